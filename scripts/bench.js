@@ -1,0 +1,68 @@
+// `npm run bench [-- name ...]`: runs each case of bench/cases in a process of its own, beside its Python peer.
+import { execFileSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpus } from "node:os";
+import { basename, resolve } from "node:path";
+import { build } from "esbuild";
+
+function installPeers() {
+  const python = resolve("bench/.venv/bin/python");
+  if (!existsSync(python)) execFileSync("python3", ["-m", "venv", "bench/.venv"], { stdio: "inherit" });
+  const install = "-m pip install --quiet --upgrade -r bench/requirements.txt".split(" ");
+  execFileSync(python, install, { stdio: "inherit" });
+  return python;
+}
+
+const duration = (seconds) =>
+  seconds >= 1 ? `${seconds.toPrecision(3)} s` : `${Number((seconds * 1000).toPrecision(3))} ms`;
+const memory = (side) => (side.peakMb ? `${Math.round(side.peakMb)} MB` : "");
+
+function formatRow({ work, ours, peer, target, limitSeconds, agreement }) {
+  const ratio = peer && peer.seconds / ours.seconds;
+  const goal = target ? `${target}x` : limitSeconds ? duration(limitSeconds) : "";
+  const missed = ratio < target || ours.seconds > limitSeconds;
+  const cells = [
+    work,
+    duration(ours.seconds),
+    peer ? `${peer.name}: ${duration(peer.seconds)}` : "",
+    peer ? `${Number(ratio.toPrecision(3))}x` : "",
+    missed ? `${goal}, **missed**` : goal,
+    [ours, peer ?? {}].map(memory).filter(Boolean).join(" / "),
+    agreement ?? "",
+  ];
+  return `| ${cells.join(" | ")} |`;
+}
+
+const all = readdirSync("bench/cases").map((file) => basename(file, ".ts"));
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : all;
+const unknown = chosen.find((name) => !all.includes(name));
+if (unknown) throw new Error(`No benchmark "${unknown}". There are: ${all.join(", ")}`);
+
+process.env.CREDENCE_BENCH_PYTHON ||= installPeers();
+await build({
+  entryPoints: chosen.map((name) => `bench/cases/${name}.ts`),
+  outdir: "bench/.build",
+  bundle: true,
+  format: "esm",
+  platform: "node",
+  packages: "external",
+  external: ["credence"],
+  tsconfigRaw: {},
+});
+
+console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.versions.node}\n`);
+console.log("| work | Credence | peer | ratio | target | peak memory, ours / peer | agreement |");
+console.log("|---|---|---|---|---|---|---|");
+for (const name of chosen) {
+  const rows = resolve(`bench/.build/${name}.rows`);
+  writeFileSync(rows, "");
+  try {
+    const env = { ...process.env, CREDENCE_BENCH_ROWS: rows };
+    execFileSync(process.execPath, [`bench/.build/${name}.js`], { stdio: "inherit", env });
+  } catch {
+    process.exitCode = 1;
+  }
+  for (const line of readFileSync(rows, "utf8").split("\n").filter(Boolean)) {
+    console.log(formatRow(JSON.parse(line)));
+  }
+}

@@ -1,0 +1,65 @@
+// Builds dist/: the SIMD kernels, the report page's script, the library and command, and the types.
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { basename, join } from "node:path";
+import { build } from "esbuild";
+
+const KERNELS = "src/math/kernels";
+const manifest = JSON.parse(readFileSync("package.json", "utf8"));
+const filesIn = (folder) => readdirSync(folder, { recursive: true }).map((file) => join(folder, file));
+
+/** Each `<name>.kernel.ts` becomes `dist/kernels/<name>.wasm`. The compiler is slow, so fresh ones are kept. */
+async function buildKernels() {
+  const sources = filesIn(KERNELS).filter((file) => file.endsWith(".ts"));
+  const changed = Math.max(...sources.map((file) => statSync(file).mtimeMs));
+  mkdirSync("dist/kernels", { recursive: true });
+  for (const source of sources.filter((file) => file.endsWith(".kernel.ts"))) {
+    const output = `dist/kernels/${basename(source, ".kernel.ts")}.wasm`;
+    if (existsSync(output) && statSync(output).mtimeMs > changed) continue;
+    const asc = await import("assemblyscript/asc");
+    const flags = "-O3 --noAssert --runtime stub --importMemory --enable simd --use abort=".split(" ");
+    const { error, stderr } = await asc.main([source, "--outFile", output, ...flags]);
+    if (error) throw new Error(stderr.toString());
+  }
+}
+
+async function buildPage() {
+  const entry = "src/report/page/main.ts";
+  if (!existsSync(entry)) return;
+  await build({ entryPoints: { page: entry }, outdir: "dist", bundle: true, minify: true, format: "iife" });
+}
+
+/** Each `<name>.worker.ts` under src/ is an entry of its own, `dist/<name>.worker.js`. */
+async function buildLibrary() {
+  const workers = filesIn("src").filter((file) => file.endsWith(".worker.ts"));
+  rmSync("dist/chunks", { recursive: true, force: true });
+  await build({
+    entryPoints: {
+      index: "src/index.ts",
+      testing: "src/testing.ts",
+      cli: "src/cli/main.ts",
+      ...Object.fromEntries(workers.map((file) => [basename(file, ".ts"), file])),
+    },
+    outdir: "dist",
+    chunkNames: "chunks/[name]-[hash]",
+    bundle: true,
+    splitting: true,
+    format: "esm",
+    platform: "node",
+    target: "node20",
+    // zod is inlined: as a package it is some eighty modules, which take longer to load than a short run.
+    external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }).filter(
+      (name) => name !== "zod",
+    ),
+  });
+}
+
+function buildTypes() {
+  rmSync("dist/types", { recursive: true, force: true });
+  execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.build.json"], {
+    stdio: "inherit",
+  });
+}
+
+await Promise.all([buildKernels(), buildPage(), buildLibrary()]);
+buildTypes();

@@ -1,0 +1,76 @@
+import { InputError } from "../math/errors.js";
+import { countUpTo } from "../math/statistics.js";
+import { adjustmentFactors, placeActions } from "./adjustment.js";
+import { formatDay } from "./day.js";
+import type { Bars, Market, MarketParts, Security, Snapshot } from "./market.js";
+
+/** Lays bars on one calendar, and settles each symbol's adjustments and delisting date. */
+export function buildMarket(parts: MarketParts): Market {
+  const bars = parts.bars
+    .filter(({ days }) => days.length > 0)
+    .sort((a, b) => (a.symbol < b.symbol ? -1 : 1));
+  if (bars.length === 0) throw new InputError("The data has no prices.");
+  const symbols = bars.map(({ symbol }) => symbol);
+  const repeated = symbols.find((symbol, index) => symbol === symbols[index - 1]);
+  if (repeated !== undefined) throw new InputError(`The data has two sets of prices for ${repeated}.`);
+
+  const days = calendarOf(bars);
+  const snapshots = new Map<string, Snapshot[]>(symbols.map((symbol) => [symbol, []]));
+  for (const snapshot of parts.snapshots ?? []) snapshots.get(snapshot.symbol)?.push(snapshot);
+  const posts = new Map(parts.posts?.map((entry) => [entry.symbol, entry]));
+  const securities = bars.map((entry): Security => {
+    const actions = placeActions(entry);
+    const firstIndex = countUpTo(days, entry.days[0]) - 1;
+    const endIndex = countUpTo(days, entry.days[entry.days.length - 1]);
+    const statedIndex = entry.delistedOn === undefined ? 0 : countUpTo(days, entry.delistedOn - 1);
+    return {
+      symbol: entry.symbol,
+      days: entry.days,
+      close: entry.close,
+      open: entry.open,
+      high: entry.high,
+      low: entry.low,
+      volume: entry.volume,
+      delistedOn: entry.delistedOn,
+      actions,
+      factors: adjustmentFactors(entry.close, actions),
+      firstIndex,
+      delistedIndex: Math.max(endIndex, statedIndex),
+      barAt: indexBars(entry.days, days.subarray(firstIndex, endIndex)),
+      snapshots: snapshots.get(entry.symbol)?.sort((a, b) => a.day - b.day) ?? [],
+      posts: posts.get(entry.symbol),
+    };
+  });
+  return {
+    symbols,
+    securities,
+    days,
+    dates: Array.from(days, formatDay),
+    membership: parts.membership,
+    series: parts.series ?? [],
+    notes: parts.notes ?? [],
+    simulated: parts.simulated ?? false,
+  };
+}
+
+function calendarOf(bars: readonly Bars[]): Int32Array {
+  const first = bars.reduce((least, { days }) => Math.min(least, days[0]), Infinity);
+  const last = bars.reduce((most, { days }) => Math.max(most, days[days.length - 1]), -Infinity);
+  const traded = new Uint8Array(last - first + 1);
+  for (const { days } of bars) {
+    for (let bar = 0; bar < days.length; bar++) traded[days[bar] - first] = 1;
+  }
+  const calendar: number[] = [];
+  for (let day = first; day <= last; day++) if (traded[day - first]) calendar.push(day);
+  return Int32Array.from(calendar);
+}
+
+function indexBars(days: Int32Array, calendar: Int32Array): Int32Array | undefined {
+  if (days.length === calendar.length) return undefined;
+  const barAt = new Int32Array(calendar.length);
+  for (let index = 0, bar = 0; index < calendar.length; index++) {
+    if (days[bar + 1] === calendar[index]) bar++;
+    barAt[index] = bar;
+  }
+  return barAt;
+}

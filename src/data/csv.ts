@@ -1,0 +1,23 @@
+export type Cell = string | number | boolean | null | undefined;
+
+const FORMULA_START = /^[=+\-@\t\r]/;
+const NEEDS_QUOTES = /[",;\r\n\t]/;
+
+/** Text that a spreadsheet would run as a formula gets a leading apostrophe, which our readers take off. */
+export function formatCell(cell: Cell): string {
+  if (typeof cell === "number") return Number.isFinite(cell) ? String(cell) : "";
+  if (typeof cell !== "string") return cell?.toString() ?? "";
+  const text = FORMULA_START.test(cell.replace(/^'+/, "")) ? `'${cell}` : cell;
+  return NEEDS_QUOTES.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+}
+
+/** The text that `formatCell` was given, from a cell that has been unquoted. */
+export function unguardCell(text: string): string {
+  return text[0] === "'" && FORMULA_START.test(text.replace(/^'+/, "")) ? text.slice(1) : text;
+}
+
+export function formatCsv(header: readonly string[], rows: Iterable<readonly Cell[]>): string {
+  const lines = [header.map(formatCell).join(",")];
+  for (const row of rows) lines.push(row.map(formatCell).join(","));
+  return `${lines.join("\n")}\n`;
+}

@@ -1,0 +1,32 @@
+import { InputError } from "../math/errors.js";
+
+/** A calendar date, as the number of days since 1970-01-01. */
+export type Day = number;
+
+export const DAY_MILLISECONDS = 86_400_000;
+
+export function formatDay(day: Day): string {
+  return new Date(day * DAY_MILLISECONDS).toISOString().slice(0, 10);
+}
+
+/** Reads a `YYYY-MM-DD` date. `what` names it in the error. */
+export function parseDay(date: string, what = "The date"): Day {
+  const day = Date.parse(date) / DAY_MILLISECONDS;
+  if (Number.isInteger(day) && formatDay(day) === date) return day;
+  throw new InputError(`${what} is ${JSON.stringify(date)}, which is not a date written as YYYY-MM-DD.`);
+}
+
+/** 0 for Monday to 6 for Sunday. */
+export function weekday(day: Day): number {
+  return (((day + 3) % 7) + 7) % 7;
+}
+
+export type Period = "weekly" | "monthly" | "quarterly";
+
+/** A number that is the same for all days of one period. Weeks start on Monday. */
+export function periodOf(day: Day, period: Period): number {
+  if (period === "weekly") return day - weekday(day);
+  const date = new Date(day * DAY_MILLISECONDS);
+  const month = date.getUTCFullYear() * 12 + date.getUTCMonth();
+  return period === "monthly" ? month : Math.floor(month / 3);
+}

@@ -1,0 +1,39 @@
+/** A dense matrix, stored row by row: the entry at (i, j) is `data[i * columns + j]`. */
+export interface Matrix {
+  readonly rows: number;
+  readonly columns: number;
+  readonly data: Float64Array;
+}
+
+export function zeros(rows: number, columns: number): Matrix {
+  return { rows, columns, data: new Float64Array(rows * columns) };
+}
+
+export function fromRows(rows: readonly ArrayLike<number>[]): Matrix {
+  const matrix = zeros(rows.length, rows[0]?.length ?? 0);
+  for (let i = 0; i < rows.length; i++) matrix.data.set(rows[i], i * matrix.columns);
+  return matrix;
+}
+
+/** A view of one row. */
+export function row({ columns, data }: Matrix, index: number): Float64Array {
+  return data.subarray(index * columns, (index + 1) * columns);
+}
+
+export function toRows(matrix: Matrix): number[][] {
+  return Array.from({ length: matrix.rows }, (_, index) => Array.from(row(matrix, index)));
+}
+
+export function transpose({ rows, columns, data }: Matrix): Matrix {
+  const result = zeros(columns, rows);
+  for (let i = 0; i < rows; i++) {
+    for (let j = 0; j < columns; j++) result.data[j * rows + i] = data[i * columns + j];
+  }
+  return result;
+}
+
+export function dot(x: ArrayLike<number>, y: ArrayLike<number>): number {
+  let total = 0;
+  for (let i = 0; i < x.length; i++) total += x[i] * y[i];
+  return total;
+}

@@ -1,0 +1,54 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+
+const PAGE_BYTES = 65_536;
+/** The first page holds the module's own constants. */
+const HEAP_START = PAGE_BYTES;
+const ALIGNMENT = 64;
+
+const compiled = new Map<string, WebAssembly.Module>();
+
+/** The path of a file that the build writes to dist/. */
+export function builtFile(name: string): string {
+  return createRequire(import.meta.url).resolve(`#dist/${name}`);
+}
+
+/**
+ * One instance of `kernels/<name>.kernel.ts`, with a memory of its own that is handed out as a stack.
+ * Kernels take byte addresses. Allocating may grow the memory, which empties every view made before it.
+ */
+export class Kernels<Exports> {
+  readonly run: Exports;
+  readonly memory = new WebAssembly.Memory({ initial: 2 });
+  /** The next free address. Setting it back to an earlier value frees all that was allocated since. */
+  top = HEAP_START;
+
+  constructor(name: string) {
+    const module =
+      compiled.get(name) ?? new WebAssembly.Module(readFileSync(builtFile(`kernels/${name}.wasm`)));
+    compiled.set(name, module);
+    this.run = new WebAssembly.Instance(module, { env: { memory: this.memory } }).exports as Exports;
+  }
+
+  /** Reserves `bytes`, which are not cleared, and returns their address. */
+  allocate(bytes: number): number {
+    const address = this.top;
+    const top = address + Math.ceil(bytes / ALIGNMENT) * ALIGNMENT;
+    const missing = top - this.memory.buffer.byteLength;
+    if (missing > 0) this.memory.grow(Math.ceil(missing / PAGE_BYTES));
+    this.top = top;
+    return address;
+  }
+
+  f64(address: number, length: number): Float64Array {
+    return new Float64Array(this.memory.buffer, address, length);
+  }
+
+  f32(address: number, length: number): Float32Array {
+    return new Float32Array(this.memory.buffer, address, length);
+  }
+
+  i32(address: number, length: number): Int32Array {
+    return new Int32Array(this.memory.buffer, address, length);
+  }
+}
