@@ -1,2 +1,26 @@
 #!/usr/bin/env node
-export {};
+import { InputError } from "../math/errors.js";
+import { createProgram } from "./program.js";
+import { clearProgress } from "./progress.js";
+
+for (const output of [process.stdout, process.stderr]) {
+  output.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code !== "EPIPE") throw error;
+  });
+}
+
+/** Bad input and a refusal by the system need only their message. Anything else is a bug, and keeps its stack. */
+function describe(error: unknown): unknown {
+  if (error instanceof InputError || (error instanceof Error && "syscall" in error)) {
+    return `error: ${error.message}`;
+  }
+  return error instanceof Error ? error.stack : error;
+}
+
+try {
+  await createProgram().parseAsync();
+} catch (error) {
+  clearProgress();
+  console.error(describe(error));
+  process.exitCode = 1;
+}
