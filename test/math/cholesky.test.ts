@@ -1,0 +1,33 @@
+import { describe, expect, it } from "vitest";
+import { cholesky } from "../../src/math/cholesky.js";
+import { dot, fromRows, toRows } from "../../src/math/matrix.js";
+import { multiplyVector } from "../../src/math/products.js";
+import { Random } from "../../src/math/random.js";
+import { gap, randomCovariance } from "../support/matrices.js";
+
+describe("cholesky", () => {
+  it.each([1, 2, 3, 4, 5, 6, 7, 8, 9, 30, 131])("solves a system of size %i", (n) => {
+    const random = new Random("cholesky", n);
+    const matrix = randomCovariance(random, n);
+    const x = Float64Array.from({ length: n }, () => random.normal());
+    const b = Float64Array.from(toRows(matrix), (row) => dot(row, x));
+    const factor = cholesky(matrix);
+    expect(gap(multiplyVector(matrix, x), b)).toBeLessThan(1e-13);
+    expect(gap(factor.solve(b), x)).toBeLessThan(1e-10);
+    expect(dot(factor.solveLower(b), factor.solveLower(b))).toBeCloseTo(dot(x, b), 10);
+  });
+
+  it("gives the determinant's logarithm", () => {
+    const matrix = fromRows([
+      [4, 2],
+      [2, 10],
+    ]);
+    expect(cholesky(matrix).logDeterminant).toBeCloseTo(Math.log(36), 12);
+  });
+
+  it("refuses singular, indefinite and undefined matrices", () => {
+    expect(cholesky(randomCovariance(new Random(1), 9, 5))).toBeUndefined();
+    expect(cholesky(fromRows([[-1]]))).toBeUndefined();
+    expect(cholesky(fromRows([[Number.NaN]]))).toBeUndefined();
+  });
+});
