@@ -1,0 +1,201 @@
+// Matrix products after Goto and van de Geijn (2008): blocks of both operands are packed into panels that
+// stay in cache, and a 4 × 8 tile of the result is summed in registers.
+import { multiplyAdd, splat } from "./lanes";
+
+const DEPTH_BLOCK: usize = 256;
+const ROW_BLOCK: usize = 16;
+const COLUMN_BLOCK: usize = 256;
+
+let packedA: usize = 0;
+let packedB: usize = 0;
+let edgeTile: usize = 0;
+let zeros: usize = 0;
+
+export function gemmWorkspaceBytes(): usize {
+  return 4 * ((ROW_BLOCK + COLUMN_BLOCK) * DEPTH_BLOCK + 32 + 8);
+}
+
+export function useGemmWorkspace(address: usize): void {
+  packedA = address;
+  packedB = packedA + 4 * ROW_BLOCK * DEPTH_BLOCK;
+  edgeTile = packedB + 4 * COLUMN_BLOCK * DEPTH_BLOCK;
+  zeros = edgeTile + 4 * 32;
+  memory.fill(zeros, 0, 4 * 8);
+}
+
+/** Packs four lanes that each lie along memory, `stride` bytes apart, by transposing 4 × 4 squares. */
+function packAcross(from: usize, stride: usize, depth: usize, to: usize, step: usize): void {
+  for (const end = from + 4 * depth; from < end; from += 16, to += 4 * step) {
+    const a = v128.load(from);
+    const b = v128.load(from + stride);
+    const c = v128.load(from + 2 * stride);
+    const d = v128.load(from + 3 * stride);
+    const lowAb = v128.shuffle<f32>(a, b, 0, 4, 1, 5);
+    const lowCd = v128.shuffle<f32>(c, d, 0, 4, 1, 5);
+    const highAb = v128.shuffle<f32>(a, b, 2, 6, 3, 7);
+    const highCd = v128.shuffle<f32>(c, d, 2, 6, 3, 7);
+    v128.store(to, v128.shuffle<f64>(lowAb, lowCd, 0, 2));
+    v128.store(to + step, v128.shuffle<f64>(lowAb, lowCd, 1, 3));
+    v128.store(to + 2 * step, v128.shuffle<f64>(highAb, highCd, 0, 2));
+    v128.store(to + 3 * step, v128.shuffle<f64>(highAb, highCd, 1, 3));
+  }
+}
+
+/**
+ * Packs `lanes` × `depth` values into panels `width` lanes wide, depth-major within a panel and padded with
+ * zeros. Strides are in bytes, and one of them is 4.
+ */
+function pack(
+  from: usize,
+  laneStride: usize,
+  depthStride: usize,
+  lanes: usize,
+  depth: usize,
+  to: usize,
+  width: usize,
+): void {
+  const step: usize = 4 * width;
+  for (let lane: usize = 0; lane < ((lanes + width - 1) & -width); lane += 4) {
+    const source = from + lane * laneStride;
+    const target = to + 4 * ((lane & -width) * depth + (lane & (width - 1)));
+    let done: usize = 0;
+    if (lane + 4 <= lanes && laneStride == 4) {
+      for (; done < depth; done++) v128.store(target + done * step, v128.load(source + done * depthStride));
+    } else if (lane + 4 <= lanes) {
+      done = depth & -4;
+      packAcross(source, laneStride, done, target, step);
+    }
+    for (; done < depth; done++) {
+      v128.store(target + done * step, splat(0));
+      for (let i: usize = 0; i < 4 && lane + i < lanes; i++) {
+        store<f32>(target + done * step + 4 * i, load<f32>(source + i * laneStride + done * depthStride));
+      }
+    }
+  }
+}
+
+/** A 4 × 8 tile: c = start + a × b, from packed panels. Strides are in bytes. */
+function tile(
+  depth: usize,
+  a: usize,
+  b: usize,
+  start: usize,
+  startStride: usize,
+  c: usize,
+  stride: usize,
+): void {
+  let left0 = v128.load(start);
+  let right0 = v128.load(start, 16);
+  let left1 = v128.load(start + startStride);
+  let right1 = v128.load(start + startStride, 16);
+  let left2 = v128.load(start + 2 * startStride);
+  let right2 = v128.load(start + 2 * startStride, 16);
+  let left3 = v128.load(start + 3 * startStride);
+  let right3 = v128.load(start + 3 * startStride, 16);
+  const end = a + 16 * depth;
+  do {
+    const left = v128.load(b);
+    const right = v128.load(b, 16);
+    let x = v128.load32_splat(a);
+    left0 = multiplyAdd(x, left, left0);
+    right0 = multiplyAdd(x, right, right0);
+    x = v128.load32_splat(a, 4);
+    left1 = multiplyAdd(x, left, left1);
+    right1 = multiplyAdd(x, right, right1);
+    x = v128.load32_splat(a, 8);
+    left2 = multiplyAdd(x, left, left2);
+    right2 = multiplyAdd(x, right, right2);
+    x = v128.load32_splat(a, 12);
+    left3 = multiplyAdd(x, left, left3);
+    right3 = multiplyAdd(x, right, right3);
+    a += 16;
+    b += 32;
+  } while (a != end);
+  v128.store(c, left0);
+  v128.store(c, right0, 16);
+  v128.store(c + stride, left1);
+  v128.store(c + stride, right1, 16);
+  v128.store(c + 2 * stride, left2);
+  v128.store(c + 2 * stride, right2, 16);
+  v128.store(c + 3 * stride, left3);
+  v128.store(c + 3 * stride, right3, 16);
+}
+
+function copyCorner(
+  rows: usize,
+  columns: usize,
+  from: usize,
+  fromStride: usize,
+  to: usize,
+  toStride: usize,
+): void {
+  for (let row: usize = 0; row < rows; row++) {
+    for (let at: usize = 0; at < 4 * columns; at += 4) {
+      store<f32>(to + row * toStride + at, load<f32>(from + row * fromStride + at));
+    }
+  }
+}
+
+/** Multiplies the packed blocks. A tile that overhangs the result goes through a spare one. */
+function multiplyPacked(
+  rows: usize,
+  columns: usize,
+  depth: usize,
+  start: usize,
+  startStride: usize,
+  c: usize,
+  stride: usize,
+): void {
+  for (let column: usize = 0; column < columns; column += 8) {
+    const b = packedB + 4 * column * depth;
+    for (let row: usize = 0; row < rows; row += 4) {
+      const a = packedA + 4 * row * depth;
+      const from = start ? start + row * startStride + 4 * column : zeros;
+      const to = c + row * stride + 4 * column;
+      if (row + 4 <= rows && column + 8 <= columns) tile(depth, a, b, from, startStride, to, stride);
+      else {
+        const height = min<usize>(4, rows - row);
+        const width = min<usize>(8, columns - column);
+        copyCorner(height, width, from, startStride, edgeTile, 32);
+        tile(depth, a, b, edgeTile, 32, edgeTile, 32);
+        copyCorner(height, width, edgeTile, 32, to, stride);
+      }
+    }
+  }
+}
+
+/**
+ * C = start + A × B, for A of `rows` × `depth` and B of `depth` × `columns`. Each operand has a stride down
+ * and a stride across, one of which is 1, so a transpose is a swap of the two. `start` is 0 for nothing,
+ * `c` to accumulate, or else the address of one row that is added to every row.
+ */
+export function gemm(
+  rows: usize,
+  columns: usize,
+  depth: usize,
+  a: usize,
+  aDown: usize,
+  aAcross: usize,
+  b: usize,
+  bDown: usize,
+  bAcross: usize,
+  c: usize,
+  cDown: usize,
+  start: usize,
+): void {
+  for (let k: usize = 0; k < depth; k += DEPTH_BLOCK) {
+    const deep = min(DEPTH_BLOCK, depth - k);
+    const base = k ? c : start;
+    const baseDown = base == c ? cDown : 0;
+    for (let column: usize = 0; column < columns; column += COLUMN_BLOCK) {
+      const wide = min(COLUMN_BLOCK, columns - column);
+      pack(b + 4 * (k * bDown + column * bAcross), 4 * bAcross, 4 * bDown, wide, deep, packedB, 8);
+      for (let row: usize = 0; row < rows; row += ROW_BLOCK) {
+        const tall = min(ROW_BLOCK, rows - row);
+        pack(a + 4 * (row * aDown + k * aAcross), 4 * aDown, 4 * aAcross, tall, deep, packedA, 4);
+        const from = base ? base + 4 * (row * baseDown + column) : 0;
+        multiplyPacked(tall, wide, deep, from, 4 * baseDown, c + 4 * (row * cDown + column), 4 * cDown);
+      }
+    }
+  }
+}
