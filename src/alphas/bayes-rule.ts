@@ -1,0 +1,143 @@
+import * as z from "zod";
+import type { Chart } from "../engine/chart.js";
+import type { Insight } from "../engine/insight.js";
+import { type Schedule, scheduleSchema } from "../engine/schedule.js";
+import type { AlphaModel, Slice } from "../engine/stages.js";
+import {
+  type BayesRuleResult,
+  bayesRule,
+  betaPosterior,
+  type ConditionalChances,
+} from "../learn/bayes-rule.js";
+import { InputError } from "../math/errors.js";
+import { normalCdf } from "../math/normal.js";
+import { count, fraction, parseOptions } from "../math/options.js";
+import { meanSeries } from "./baskets.js";
+
+export interface BayesRuleOptions {
+  /** Default `"bayes-rule"`. */
+  readonly name?: string;
+  /** The span of a rise or fall, and the life of an insight. Default 21. */
+  readonly horizonBars?: number;
+  /** The daily returns that it learns from. Default 504. */
+  readonly windowBars?: number;
+  /** The symbol, among the prices, that stands for the market. Default: the equally weighted universe. */
+  readonly market?: string;
+  /** Your own P(market up) over the horizon, or a function that gives it. Default: learnt like the others. */
+  readonly marketUp?: number | ((slice: Slice) => number);
+  /** Each probability's prior is Beta(`priorCount`, `priorCount`). Default 1, which is uniform. */
+  readonly priorCount?: number;
+  /** When to update. Default: the strategy's `rebalance`. */
+  readonly schedule?: Schedule;
+}
+
+const OPTIONS = {
+  name: z.string().min(1).default("bayes-rule"),
+  horizonBars: count().default(21),
+  windowBars: count().default(504),
+  market: z.string().optional(),
+  marketUp: z
+    .union(
+      [fraction, z.custom<(slice: Slice) => number>((value) => typeof value === "function")],
+      "must be a probability from 0 to 1, or a function that gives one",
+    )
+    .optional(),
+  priorCount: z.number().positive().default(1),
+  schedule: scheduleSchema.optional(),
+};
+
+/** A smaller return is the rounding of an adjustment, not a move. */
+const LEAST_MOVE = 1e-12;
+
+/** Learns how often each symbol rises when the market rises or falls, and weighs the two by P(market up). */
+export class BayesRuleAlpha implements AlphaModel {
+  readonly name: string;
+  readonly schedule?: Schedule;
+  readonly warmUpBars: number;
+  readonly #options: z.output<z.ZodObject<typeof OPTIONS>>;
+  readonly #latest = new Map<string, ConditionalChances & BayesRuleResult>();
+
+  constructor(options?: BayesRuleOptions) {
+    this.#options = parseOptions("BayesRuleAlpha", OPTIONS, options);
+    const { name, schedule, windowBars, horizonBars } = this.#options;
+    if (horizonBars > windowBars) {
+      throw new InputError(
+        `BayesRuleAlpha: horizonBars is ${horizonBars}: must be at most windowBars, which is ${windowBars}.`,
+      );
+    }
+    this.name = name;
+    this.schedule = schedule;
+    this.warmUpBars = windowBars + 1;
+  }
+
+  update(slice: Slice): Insight[] {
+    const { symbols, history } = slice;
+    const { windowBars, horizonBars, market, marketUp: given, priorCount } = this.#options;
+    if (symbols.length === 0) return [];
+    const returns = history.alignedReturns(market === undefined ? symbols : [...symbols, market], windowBars);
+    const marketReturns =
+      market === undefined ? meanSeries(returns, returns[0].length) : returns[symbols.length];
+    const marketMoves = directions(marketReturns, horizonBars);
+    const chanceOfRise = (
+      moves: Int8Array,
+      marketMove: number | undefined,
+    ): ReturnType<typeof betaPosterior> => {
+      let rises = 0;
+      let falls = 0;
+      for (let i = 0; i < moves.length; i++) {
+        if (marketMove !== undefined && marketMoves[i] !== marketMove) continue;
+        rises += Number(moves[i] > 0);
+        falls += Number(moves[i] < 0);
+      }
+      // Spans that begin on every day overlap, so `horizonBars` of them count as one.
+      return betaPosterior(rises / horizonBars, falls / horizonBars, priorCount);
+    };
+    const marketUp =
+      typeof given === "function" ? given(slice) : (given ?? chanceOfRise(marketMoves, undefined).mean);
+
+    this.#latest.clear();
+    return symbols.map((symbol, index) => {
+      const moves = directions(returns[index], horizonBars);
+      const [up, down] = [chanceOfRise(moves, 1), chanceOfRise(moves, -1)];
+      const chances = { marketUp, upGivenUp: up.mean, upGivenDown: down.mean };
+      const result = bayesRule(chances);
+      this.#latest.set(symbol, { ...chances, ...result });
+      const spread = Math.sqrt(marketUp ** 2 * up.variance + (1 - marketUp) ** 2 * down.variance);
+      const confidence = 2 * normalCdf(Math.abs(result.stockUp - 0.5) / spread) - 1;
+      return { symbol, score: 2 * result.stockUp - 1, confidence, weight: 1 / symbols.length, horizonBars };
+    });
+  }
+
+  charts(): Chart[] {
+    if (this.#latest.size === 0) return [];
+    return [
+      {
+        kind: "heat-map",
+        title: "Chances of a rise",
+        caption: `At the last update, over ${this.#options.horizonBars} bars.`,
+        unit: "percent",
+        centre: 0.5,
+        rows: [...this.#latest.keys()],
+        columns: ["up | market up", "up | market down", "up", "market up | up"],
+        values: [...this.#latest.values()].map((p) => [
+          p.upGivenUp,
+          p.upGivenDown,
+          p.stockUp,
+          p.marketUpGivenStockUp,
+        ]),
+      },
+    ];
+  }
+}
+
+/** The sign of the compounded return over every span of `bars` consecutive days. */
+function directions(returns: Float64Array, bars: number): Int8Array {
+  const values = new Float64Array(returns.length + 1).fill(1);
+  for (let day = 0; day < returns.length; day++) values[day + 1] = values[day] * (1 + returns[day]);
+  const moves = new Int8Array(Math.max(values.length - bars, 0));
+  for (let day = 0; day < moves.length; day++) {
+    const move = values[day + bars] / values[day] - 1;
+    moves[day] = Number(move > LEAST_MOVE) - Number(move < -LEAST_MOVE);
+  }
+  return moves;
+}

@@ -1,0 +1,142 @@
+import type { Chart } from "../../engine/chart.js";
+import type { Insight } from "../../engine/insight.js";
+import type { Schedule } from "../../engine/schedule.js";
+import type { AlphaModel, Slice } from "../../engine/stages.js";
+import { compoundedMoments } from "../../learn/hmm-forecast.js";
+import { InputError } from "../../math/errors.js";
+import { row } from "../../math/matrix.js";
+import { Random } from "../../math/random.js";
+import { deviation, mean } from "../../math/statistics.js";
+import { MOST_JOINT_SYMBOLS, meanSeries } from "../baskets.js";
+import { impliedReturns } from "../implied-returns.js";
+import { RefitClock } from "../refit-clock.js";
+import { fanChart, RegimeDiary } from "./charts.js";
+import { LogReturns } from "./log-returns.js";
+import { type HmmRegimeOptions, readOptions } from "./options.js";
+import { type Asset, pathsOf } from "./paths.js";
+import { advanceRegimes, type RegimeSetting, type RegimeState, refitRegimes, statesOn } from "./regimes.js";
+import { symbolStates } from "./symbol-states.js";
+
+const LEAST_FAN_BARS = 63;
+
+interface Outlook {
+  readonly slice: Slice;
+  readonly regimes: RegimeState;
+  readonly symbols: readonly string[];
+  readonly assets: readonly Asset[];
+  /** The mean of the symbols' daily prior returns. */
+  readonly priorReturn: number;
+}
+
+/** Finds market regimes with a Gaussian hidden Markov model, and forecasts each symbol from today's regime. */
+export class HmmRegimeAlpha implements AlphaModel {
+  readonly name: string;
+  readonly schedule?: Schedule;
+  readonly warmUpBars: number;
+  readonly #options: ReturnType<typeof readOptions>;
+  readonly #setting: RegimeSetting;
+  readonly #clock: RefitClock;
+  readonly #diary: RegimeDiary;
+  #outlook?: Outlook;
+
+  constructor(options?: HmmRegimeOptions) {
+    this.#options = readOptions(options);
+    const { name, schedule, minWindowBars, windowBars, states, series, refit } = this.#options;
+    this.name = name;
+    this.schedule = schedule;
+    this.warmUpBars = minWindowBars + 1;
+    this.#setting = { states, series, returns: new LogReturns(windowBars) };
+    this.#clock = new RefitClock(refit);
+    this.#diary = new RegimeDiary(states);
+  }
+
+  update(slice: Slice): Insight[] {
+    const { history } = slice;
+    const { horizonBars, riskAversion, meanPriorBars, confidence, pairs } = this.#options;
+    const returnsOf = (symbol: string): Float64Array => this.#setting.returns.of(history, symbol);
+    const symbols = slice.symbols.filter((symbol) =>
+      moves(returnsOf(symbol).subarray(-this.#options.minWindowBars)),
+    );
+    if (symbols.length === 0) return [];
+    const returns = symbols.map(returnsOf);
+    const regimes = this.#follow({ ...slice, symbols }, returns);
+
+    const priors = impliedReturns(history, symbols, returns, riskAversion);
+    const assets = returns.map((series, index) => ({
+      returns: series,
+      ...symbolStates(series, regimes.probabilities, priors[index], meanPriorBars),
+    }));
+    this.#outlook = { slice, regimes, symbols, assets, priorReturn: mean(priors) };
+
+    const today = statesOn(regimes.probabilities);
+    const outcomes = confidence === "gain" || pairs ? this.#simulate(this.#outlook) : [];
+    const forecasts = assets.map((asset) =>
+      compoundedMoments(today, regimes.model.transitions, asset, horizonBars),
+    );
+    const insights = symbols.map((symbol, index): Insight => {
+      const view = { symbol, expectedReturn: forecasts[index].mean, horizonBars };
+      if (confidence === "deviation") return { ...view, stdev: forecasts[index].deviation };
+      return {
+        ...view,
+        confidence: 2 * Math.abs(mean(outcomes[index].map((value) => Number(value > 0))) - 0.5),
+      };
+    });
+    for (let a = 0; pairs && a < symbols.length; a++) {
+      for (let b = a + 1; b < symbols.length; b++) {
+        const stdev = deviation(outcomes[a].map((value, path) => value - outcomes[b][path]));
+        const expectedReturn = forecasts[a].mean - forecasts[b].mean;
+        insights.push({ symbol: symbols[a], versus: symbols[b], expectedReturn, stdev, horizonBars });
+      }
+    }
+    return insights;
+  }
+
+  charts(): Chart[] {
+    if (!this.#outlook) return [];
+    const { slice, regimes, assets, priorReturn } = this.#outlook;
+    const { horizonBars, meanPriorBars, paths } = this.#options;
+    const days = regimes.probabilities.columns;
+    const seasoned = assets.map((asset) => asset.returns).filter(({ length }) => length >= days);
+    const simple = seasoned.map((series) => series.map(Math.expm1));
+    const returns = meanSeries(simple, days).map(Math.log1p);
+    const universe = { returns, ...symbolStates(returns, regimes.probabilities, priorReturn, meanPriorBars) };
+    const simulated = pathsOf(regimes, [universe], paths, new Random(slice.seed, slice.date, "fan"));
+    return [this.#diary.chart(), fanChart(simulated, Math.max(horizonBars, LEAST_FAN_BARS), slice.date)];
+  }
+
+  /** Filters the days since the last update, and then refits if that is due. */
+  #follow(slice: Slice, returns: readonly Float64Array[]): RegimeState {
+    const { history, symbols } = slice;
+    const previous = this.#outlook?.regimes;
+    const filtered = previous && advanceRegimes(this.#setting, history, previous);
+    const isDue = this.#clock.tick(slice);
+    const regimes = filtered && !isDue ? filtered : refitRegimes(this.#setting, history, symbols, filtered);
+    const days = filtered ? history.tradingDays - previous.tradingDays : 1;
+    const present = returns.filter(({ length }) => length >= days);
+    this.#diary.add(history, meanSeries(present, days), (filtered ?? regimes).probabilities);
+    return regimes;
+  }
+
+  /** Each symbol's simple return over the horizon on every path. Paths are joint within a few dozen symbols. */
+  #simulate({ slice, regimes, assets }: Outlook): Float64Array[] {
+    const { horizonBars, paths, pairs } = this.#options;
+    if (pairs && assets.length > MOST_JOINT_SYMBOLS) {
+      throw new InputError(
+        `HmmRegimeAlpha: pairs takes at most ${MOST_JOINT_SYMBOLS} symbols, but the universe has ${assets.length} on ${slice.date}. Turn it off, or narrow the universe.`,
+      );
+    }
+    const random = new Random(slice.seed, slice.date, "paths");
+    const outcomes: Float64Array[] = [];
+    for (let first = 0; first < assets.length; first += MOST_JOINT_SYMBOLS) {
+      const group = assets.slice(first, first + MOST_JOINT_SYMBOLS);
+      const { totals } = pathsOf(regimes, group, paths, random).advance(horizonBars);
+      outcomes.push(...group.map((_, index) => row(totals, index).map(Math.expm1)));
+    }
+    return outcomes;
+  }
+}
+
+/** A price that has stood still has no distribution to forecast from. */
+function moves(returns: Float64Array): boolean {
+  return returns.some((value) => Math.abs(value - returns[0]) > 1e-9);
+}

@@ -1,0 +1,69 @@
+import * as z from "zod";
+import { type Schedule, scheduleSchema } from "../../engine/schedule.js";
+import { InputError } from "../../math/errors.js";
+import { count, parseOptions } from "../../math/options.js";
+import { type SeriesInput, seriesInputSchema } from "../series-input.js";
+
+export interface HmmRegimeOptions {
+  /** Default `"hmm"`. */
+  readonly name?: string;
+  /** The number of regimes. Default 4. */
+  readonly states?: number;
+  /** The span of the forecast and the life of an insight. Default 21. */
+  readonly horizonBars?: number;
+  /** The most daily returns that it fits on. Default 1,260. */
+  readonly windowBars?: number;
+  /** The returns that a symbol needs before it gets a view. Default 504, or `windowBars` if that is less. */
+  readonly minWindowBars?: number;
+  /** When to refit, besides whenever the symbols change. Default `"monthly"`. */
+  readonly refit?: Schedule;
+  /** When to update. Default: the strategy's `rebalance`. */
+  readonly schedule?: Schedule;
+  /** Series that help to tell the regimes apart, such as `"VIX"` or `{ series: "DGS10", changeBars: 21 }`. */
+  readonly series?: readonly (string | SeriesInput)[];
+  /** The days of evidence that the market-implied return counts for in each state's mean. Default 1,008. */
+  readonly meanPriorBars?: number;
+  /** δ in that implied return. Keep it equal to the portfolio model's. Default 2.5. */
+  readonly riskAversion?: number;
+  /** A view states the exact `"deviation"` (the default), or the confidence 2|P(`"gain"`) − 0.5|. */
+  readonly confidence?: "deviation" | "gain";
+  /** Adds a view on every pair of symbols, with the deviation of the paths' differences. Default false. */
+  readonly pairs?: boolean;
+  /** How many paths it simulates for `"gain"`, `pairs` and the report. Default 1,000. */
+  readonly paths?: number;
+}
+
+type Settled = Required<Omit<HmmRegimeOptions, "schedule" | "series">> &
+  Pick<HmmRegimeOptions, "schedule"> & { readonly series: readonly SeriesInput[] };
+
+const LEAST_WINDOW_BARS = 20;
+
+const OPTIONS = {
+  name: z.string().min(1).default("hmm"),
+  states: count().max(16, "must be at most 16").default(4),
+  horizonBars: count().default(21),
+  windowBars: count(LEAST_WINDOW_BARS).default(1260),
+  minWindowBars: count(LEAST_WINDOW_BARS).optional(),
+  refit: scheduleSchema.default("monthly"),
+  schedule: scheduleSchema.optional(),
+  series: z
+    .array(z.union([z.string(), seriesInputSchema], "must be a series' name or { series, changeBars }"))
+    .default([]),
+  meanPriorBars: z.number().min(0).default(1008),
+  riskAversion: z.number().min(0).default(2.5),
+  confidence: z.enum(["deviation", "gain"]).default("deviation"),
+  pairs: z.boolean().default(false),
+  paths: count(2).default(1000),
+};
+
+export function readOptions(given?: HmmRegimeOptions): Settled {
+  const options = parseOptions("HmmRegimeAlpha", OPTIONS, given);
+  const { windowBars, minWindowBars = Math.min(504, windowBars) } = options;
+  if (minWindowBars > windowBars) {
+    throw new InputError(
+      `HmmRegimeAlpha: minWindowBars is ${minWindowBars}: must be at most windowBars, which is ${windowBars}.`,
+    );
+  }
+  const series = options.series.map((input) => (typeof input === "string" ? { series: input } : input));
+  return { ...options, minWindowBars, series };
+}

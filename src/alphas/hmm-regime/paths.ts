@@ -1,0 +1,35 @@
+import { maximiseHmm } from "../../learn/hmm.js";
+import { HmmPaths, type StateMoments, stepStates } from "../../learn/hmm-forecast.js";
+import { fromRows, zeros } from "../../math/matrix.js";
+import type { Random } from "../../math/random.js";
+import { lastDays, type RegimeState, statesOn, weakPrior } from "./regimes.js";
+
+/** An asset's log returns up to today, and their distribution in each state. */
+export interface Asset extends StateMoments {
+  readonly returns: Float64Array;
+}
+
+/** Joint paths from today on. Assets keep their own means and variances, and take each state's correlations. */
+export function pathsOf(
+  regimes: RegimeState,
+  assets: readonly Asset[],
+  paths: number,
+  random: Random,
+): HmmPaths {
+  const { model, probabilities, transitionCounts } = regimes;
+  const size = assets.length;
+  const days = Math.min(probabilities.columns, ...assets.map(({ returns }) => returns.length));
+  const joint = maximiseHmm(
+    fromRows(assets.map(({ returns }) => returns.subarray(-days))),
+    { probabilities: lastDays(probabilities, days), transitionCounts },
+    weakPrior(size),
+  );
+  const covariances = joint.covariances.map(({ data }, state) => {
+    const scales = assets.map(({ variances }, i) => Math.sqrt(variances[state] / data[i * (size + 1)]));
+    const scaled = data.map((value, at) => value * scales[Math.floor(at / size)] * scales[at % size]);
+    return { ...zeros(size, size), data: scaled };
+  });
+  const means = fromRows(covariances.map((_, state) => assets.map((asset) => asset.means[state])));
+  const start = stepStates(statesOn(probabilities), model.transitions);
+  return new HmmPaths({ start, transitions: model.transitions, means, covariances }, paths, random);
+}
