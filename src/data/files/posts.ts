@@ -1,0 +1,128 @@
+import { InputError } from "../../math/errors.js";
+import { DAY_MILLISECONDS } from "../day.js";
+import type { Posts } from "../market.js";
+import { SYMBOL_HEADINGS } from "./header.js";
+import { readTable } from "./read-table.js";
+import { symbolFinder } from "./symbols.js";
+import type { Conventions, Table } from "./table.js";
+import { TimeZone } from "./time-zone.js";
+
+/** When the exchange's day ends. */
+export interface ExchangeClock {
+  /** An IANA name. Default: America/New_York. */
+  readonly timeZone?: string;
+  /** As `HH:MM`. Default: 16:00. */
+  readonly closeTime?: string;
+}
+
+export const TEXT_HEADINGS: readonly string[] = [
+  ...["text", "full text", "tweet", "tweet text", "body", "headline", "title", "content", "message"],
+  ...["sentence", "post"],
+];
+
+const COLUMNS = {
+  timestamp: [
+    ...["timestamp", "datetime", "created at", "published at", "published", "posted at", "created utc"],
+    ...["date", "post date", "created", /^(timestamp|datetime|date|time|published)utc$/, "time"],
+  ],
+  time: ["time"],
+  symbol: [...SYMBOL_HEADINGS, "stock name", "cashtag"],
+  text: TEXT_HEADINGS,
+  score: ["score", "sentiment score", "polarity", "compound"],
+};
+
+const CASHTAG = /(?<![\w$])\$([A-Za-z][A-Za-z0-9]{0,11})([.\-_][A-Za-z]{1,2}\b)?/g;
+
+/** A posts file's rows, in file order. */
+export interface PostRows extends Omit<Posts, "symbol"> {
+  /** Left out where the file has no symbol column. See `symbolsOfPost`. */
+  readonly symbols?: readonly string[];
+  /** For the other columns, and for errors that name a row's line. */
+  readonly table: Table<keyof typeof COLUMNS>;
+}
+
+/**
+ * A time without a zone is the exchange's, unless its heading says UTC. A post with only a date is placed
+ * at that day's close, and so counts from the next day.
+ */
+export async function readPosts(file: string, options: Conventions & ExchangeClock = {}): Promise<PostRows> {
+  const table = await readTable(file, { ...options, columns: COLUMNS, required: ["timestamp"] });
+  if (!table.has("text") && !table.has("score")) {
+    throw new InputError(`${file} has neither a "text" nor a "score" column. Posts need one of them.`);
+  }
+  const scores = table.has("score") ? table.numbers("score") : new Float64Array(table.rowCount).fill(NaN);
+  const wild = scores.findIndex((score) => Math.abs(score) > 1);
+  if (wild >= 0) {
+    throw table.cellError(
+      wild,
+      "score",
+      "is not from −1 to 1. Rescale the column, or rename it if it is no sentiment.",
+    );
+  }
+  return {
+    ...timePosts(table, options),
+    symbols: table.has("symbol") ? table.texts("symbol") : undefined,
+    texts: table.has("text") ? table.texts("text") : new Array(table.rowCount).fill(""),
+    scores,
+    table,
+  };
+}
+
+function timePosts(
+  table: PostRows["table"],
+  { timeZone = "America/New_York", closeTime = "16:00" }: ExchangeClock,
+): Pick<Posts, "times" | "knownOn"> {
+  const zone = new TimeZone(timeZone);
+  const close = Date.parse(`1970-01-01T${closeTime.padStart(5, "0")}Z`);
+  if (Number.isNaN(close)) throw new InputError(`The closing time is "${closeTime}". Write it as 16:00.`);
+  const { days, times: written } = table.stamps("timestamp", table.has("time") ? "time" : undefined);
+  const unstatedOffset = /utc|gmt/i.test(table.header.cells[table.indexOf("timestamp")]) ? 0 : NaN;
+  const times = new Float64Array(days.length);
+  const knownOn = new Int32Array(days.length);
+  for (let row = 0; row < days.length; row++) {
+    if (Number.isNaN(days[row]))
+      throw table.error(row, "the post has no timestamp. Give one, or remove the row.");
+    const midnight = days[row] * DAY_MILLISECONDS;
+    // Tools write a bare date as midnight, and taking that at its word would reveal the day's posts early.
+    if (written === undefined || !(written.clocks[row] > 0)) times[row] = zone.instant(midnight + close);
+    else {
+      const offset = Number.isNaN(written.offsets[row]) ? unstatedOffset : written.offsets[row];
+      const wallTime = midnight + written.clocks[row];
+      times[row] = Number.isNaN(offset) ? zone.instant(wallTime) : wallTime - offset;
+    }
+    knownOn[row] = Math.floor((zone.wallTime(times[row]) - close) / DAY_MILLISECONDS) + 1;
+  }
+  return { times, knownOn };
+}
+
+/** The symbols that a row is about: those in its symbol cell, or else its cashtags in capitals. */
+export function symbolsOfPost({ symbols, texts }: PostRows, row: number): string[] {
+  if (symbols?.[row]) return symbols[row].split(/\s*[,;|]\s*/).map((symbol) => symbol.replace(/^\$/, ""));
+  return [...new Set(Array.from(texts[row].matchAll(CASHTAG), ([tag]) => tag.slice(1).toUpperCase()))];
+}
+
+/** The posts about each of `symbols`, oldest first. */
+export function groupPosts(rows: PostRows, symbols: readonly string[]): Posts[] {
+  const find = symbolFinder(symbols);
+  const groups = new Map<string, number[]>();
+  for (let row = 0; row < rows.times.length; row++) {
+    if (rows.texts[row] === "" && Number.isNaN(rows.scores[row])) continue;
+    for (const name of symbolsOfPost(rows, row)) {
+      const symbol = find(name);
+      if (symbol === undefined) continue;
+      const group = groups.get(symbol);
+      if (group === undefined) groups.set(symbol, [row]);
+      else if (group.at(-1) !== row) group.push(row);
+    }
+  }
+  return Array.from(groups, ([symbol, group]) => {
+    group.sort((a, b) => rows.times[a] - rows.times[b]);
+    return {
+      symbol,
+      times: new Float64Array(group.map((row) => rows.times[row])),
+      knownOn: new Int32Array(group.map((row) => rows.knownOn[row])),
+      texts: group.map((row) => rows.texts[row]),
+      scores: new Float64Array(group.map((row) => rows.scores[row])),
+    };
+  });
+}

@@ -1,0 +1,46 @@
+import { readFileSync, statSync } from "node:fs";
+import { gunzipSync } from "node:zlib";
+import { InputError } from "../../math/errors.js";
+import { expansionLimit, MAX_FILE_BYTES, tooLarge } from "./limits.js";
+
+const GZIP_CHUNK_BYTES = 256 * 1024;
+
+/** A table's file as delimited text, whether it is stored plain or as .gz, .zip or .parquet. */
+export async function readBytes(file: string): Promise<Buffer> {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (stats === undefined) throw new InputError(`There is no file ${file}.`);
+  if (stats.isDirectory()) throw new InputError(`${file} is a folder. Give a file.`);
+  if (stats.size > MAX_FILE_BYTES) throw tooLarge(file, MAX_FILE_BYTES);
+  if (/\.(xls[xmb]?|ods|numbers)$/i.test(file))
+    throw new InputError(`${file} is a workbook. Save it as CSV.`);
+  const bytes = readFileSync(file);
+  const limit = expansionLimit(bytes.length);
+  try {
+    if (/\.gz$/i.test(file))
+      return gunzipSync(bytes, { maxOutputLength: limit, chunkSize: GZIP_CHUNK_BYTES });
+    if (/\.zip$/i.test(file)) return await unzipTable(file, bytes, limit);
+    if (/\.parquet$/i.test(file)) return await (await import("./parquet.js")).parquetToCsv(file, bytes);
+    return bytes;
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    const { code, message } = error as NodeJS.ErrnoException;
+    if (code === "ERR_BUFFER_TOO_LARGE") throw tooLarge(file, limit);
+    throw new InputError(`${file} cannot be unpacked (${message}). Save or download it again.`);
+  }
+}
+
+async function unzipTable(file: string, bytes: Buffer, limit: number): Promise<Buffer> {
+  const { unzipSync } = await import("fflate");
+  let tables = 0;
+  const [table] = Object.values(
+    unzipSync(bytes, {
+      filter: ({ name, originalSize }) => {
+        if (!/\.(csv|tsv|txt)$/i.test(name) || name.startsWith("__MACOSX")) return false;
+        if (originalSize > limit) throw tooLarge(file, limit);
+        return ++tables === 1;
+      },
+    }),
+  );
+  if (tables !== 1) throw new InputError(`${file} holds ${tables} tables, not one. Unpack it into a folder.`);
+  return Buffer.from(table.buffer, table.byteOffset, table.length);
+}

@@ -1,0 +1,199 @@
+import { InputError } from "../../math/errors.js";
+import { unguardCell } from "../csv.js";
+import { type DateOrder, dateOrderOf, parsePlainDay, parseStamp } from "./date.js";
+import { cellText, type Grid } from "./grid.js";
+import { type DecimalMark, decimalMarkOf, isMissing, parseNumber, parsePlainNumber } from "./number.js";
+
+/** How to read what a file's own cells leave open. */
+export interface Conventions {
+  /** For a file whose every date could be read both ways, as 01/02/2024 can. */
+  readonly dateOrder?: DateOrder;
+  /** For a file whose every number could be read both ways, as 1,234 can. */
+  readonly decimalMark?: DecimalMark;
+}
+
+/** A column of dates and times as written: see `Stamp`. All three are NaN in a blank cell. */
+export interface Stamps {
+  readonly days: Float64Array;
+  /** Left out where no cell has a time. */
+  readonly times?: { readonly clocks: Float64Array; readonly offsets: Float64Array };
+}
+
+export interface Heading<Name extends string> {
+  readonly cells: readonly string[];
+  /** The row above the header. */
+  readonly above: readonly string[];
+  readonly separator: string;
+  readonly matches: ReadonlyMap<Name, readonly number[]>;
+}
+
+/** The rows under a header, read a column at a time. A column is given by its name or its index. */
+export class Table<Name extends string> {
+  constructor(
+    readonly file: string,
+    readonly header: Heading<Name>,
+    private readonly grid: Grid,
+    private readonly conventions: Conventions,
+  ) {}
+
+  get rowCount(): number {
+    return this.grid.rowCount;
+  }
+
+  has(name: Name): boolean {
+    return this.header.matches.has(name);
+  }
+
+  indexOf(column: Name | number): number {
+    if (typeof column === "number") return column;
+    const [index, another] = this.header.matches.get(column) ?? [];
+    if (index === undefined) throw new InputError(`${this.file} has no column for the ${column}.`);
+    if (another === undefined) return index;
+    throw new InputError(`${this.file} has two columns named "${this.header.cells[index]}". Remove one.`);
+  }
+
+  /** The rows from `start` up to but not including `end`. */
+  slice(start: number, end = this.rowCount): Table<Name> {
+    const slots = this.grid.slots.subarray(start * (this.grid.width + 2));
+    return new Table(
+      this.file,
+      this.header,
+      { ...this.grid, slots, rowCount: end - start },
+      this.conventions,
+    );
+  }
+
+  line(row: number): number {
+    return this.grid.slots[(row + 1) * (this.grid.width + 2) - 1];
+  }
+
+  /** An error that names the file and the row's line. */
+  error(row: number, message: string): InputError {
+    return new InputError(`${this.file}, line ${this.line(row)}: ${message}`);
+  }
+
+  text(row: number, column: Name | number): string {
+    const { bytes, slots, width } = this.grid;
+    const at = row * (width + 2) + this.indexOf(column);
+    return unguardCell(cellText(bytes, slots[at], slots[at + 1] - 1));
+  }
+
+  /** Empty where blank. `NA` and `000001` stay as they are. */
+  texts(column: Name | number): string[] {
+    const { bytes, slots, width, rowCount } = this.grid;
+    const index = this.indexOf(column);
+    const stride = width + 2;
+    const texts: string[] = [];
+    for (let row = 0, at = index; row < rowCount; row++, at += stride) {
+      const length = slots[at + 1] - slots[at] - 1;
+      let same = row > 0 && length === slots[at + 1 - stride] - slots[at - stride] - 1;
+      for (let i = 0; same && i < length; i++) same = bytes[slots[at] + i] === bytes[slots[at - stride] + i];
+      texts.push(same ? texts[row - 1] : this.text(row, index));
+    }
+    return texts;
+  }
+
+  /** NaN where blank, `null`, `N/A` or the like. Any other cell that is no number is an error. */
+  numbers(column: Name | number, parse = parseNumber): Float64Array {
+    const { bytes, slots, width, rowCount } = this.grid;
+    const index = this.indexOf(column);
+    const values = new Float64Array(rowCount);
+    let mark: DecimalMark | undefined;
+    let markByte = -1;
+    for (let row = 0, at = index; row < rowCount; row++, at += width + 2) {
+      values[row] = parsePlainNumber(bytes, slots[at], slots[at + 1] - 1, markByte);
+      if (!Number.isNaN(values[row]) || slots[at + 1] - 1 <= slots[at]) continue;
+      const text = this.text(row, index);
+      if (isMissing(text)) continue;
+      if (mark === undefined && /[.,]/.test(text)) {
+        mark = this.settleDecimalMark(row, index);
+        markByte = mark.charCodeAt(0);
+      }
+      values[row] = parse(text, mark ?? ".");
+      if (!Number.isNaN(values[row])) continue;
+      const mixed =
+        mark && decimalMarkOf(text) ? ` with "${mark}" as its decimal mark, as the others have` : "";
+      throw this.cellError(row, index, `is not a number${mixed}. Correct it, or leave it blank.`);
+    }
+    return values;
+  }
+
+  /** Dates as written, without any time. NaN where blank. */
+  days(column: Name | number): Float64Array {
+    return this.stamps(column).days;
+  }
+
+  /** `timeColumn` holds the time of day, where that stands apart from the date. */
+  stamps(column: Name | number, timeColumn?: Name): Stamps {
+    const { bytes, slots, width, rowCount } = this.grid;
+    const index = this.indexOf(column);
+    const days = new Float64Array(rowCount);
+    let times: Stamps["times"];
+    let order: DateOrder | undefined;
+    for (let row = 0, at = index; row < rowCount; row++, at += width + 2) {
+      days[row] = timeColumn ? NaN : parsePlainDay(bytes, slots[at], slots[at + 1] - 1);
+      if (!Number.isNaN(days[row])) continue;
+      const date = this.text(row, index);
+      if (isMissing(date)) continue;
+      const time = timeColumn && !date.includes(":") ? this.text(row, timeColumn) : "";
+      const text = time.includes(":") ? `${date} ${time}` : date;
+      const stamp = parseStamp(text, order ?? "day-first");
+      const inDoubt = !order && /^\d\d?\D/.test(text) && stamp?.day !== parseStamp(text, "month-first")?.day;
+      if (inDoubt) order = this.settleDateOrder(row, index);
+      const settled = order && inDoubt ? parseStamp(text, order) : stamp;
+      if (settled === undefined) {
+        const mixed = order && dateOrderOf(text) ? ` written ${order}, as the others are` : "";
+        throw this.cellError(row, index, `is not a date${mixed}. Write it as YYYY-MM-DD.`, text);
+      }
+      days[row] = settled.day;
+      if (Number.isNaN(settled.clock)) continue;
+      times ??= {
+        clocks: new Float64Array(rowCount).fill(NaN),
+        offsets: new Float64Array(rowCount).fill(NaN),
+      };
+      times.clocks[row] = settled.clock;
+      times.offsets[row] = settled.offset;
+    }
+    return { days, times };
+  }
+
+  /** An error that also names the column and quotes the cell. `problem` follows "which". */
+  cellError(row: number, column: Name | number, problem: string, text = this.text(row, column)): InputError {
+    const shown = JSON.stringify(text.length > 40 ? `${text.slice(0, 40)}…` : text);
+    return this.error(
+      row,
+      `${this.header.cells[this.indexOf(column)] || "a cell"} is ${shown}, which ${problem}`,
+    );
+  }
+
+  private settleDecimalMark(row: number, index: number): DecimalMark {
+    const text = this.text(row, index);
+    const usual = this.header.separator !== ";" && !text.includes(",") ? "." : undefined;
+    const mark = this.firstEvidence(index, decimalMarkOf) ?? this.conventions.decimalMark ?? usual;
+    if (mark || Number.isNaN(parseNumber(text, "."))) return mark ?? ".";
+    const problem = "could have a decimal mark or a thousands separator, and no other cell tells.";
+    throw this.cellError(row, index, `${problem} Give --decimal-mark "." or ",".`);
+  }
+
+  private settleDateOrder(row: number, index: number): DateOrder {
+    const order = this.firstEvidence(index, dateOrderOf) ?? this.conventions.dateOrder;
+    if (order) return order;
+    const problem = "could be day first or month first, and no other date tells.";
+    throw this.cellError(
+      row,
+      index,
+      `${problem} Write YYYY-MM-DD, or give --date-order day-first or month-first.`,
+    );
+  }
+
+  /** The first cell that can be read in only one way decides: in this column, or else in any other. */
+  private firstEvidence<Way>(index: number, wayOf: (text: string) => Way | undefined): Way | undefined {
+    for (const column of new Set([index, ...this.header.cells.keys()])) {
+      for (let row = 0; row < this.rowCount; row++) {
+        const way = wayOf(this.text(row, column));
+        if (way !== undefined) return way;
+      }
+    }
+    return undefined;
+  }
+}

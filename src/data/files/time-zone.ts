@@ -1,0 +1,43 @@
+import { InputError } from "../../math/errors.js";
+import { DAY_MILLISECONDS } from "../day.js";
+
+const MINUTE = 60_000;
+
+/** Converts between instants and a zone's wall clock, asking the system once a day and not once an instant. */
+export class TimeZone {
+  private readonly format: Intl.DateTimeFormat;
+  private readonly offsets = new Map<number, number>();
+
+  constructor(name: string) {
+    try {
+      this.format = new Intl.DateTimeFormat("en-US", { timeZone: name, timeZoneName: "longOffset" });
+    } catch {
+      throw new InputError(`The time zone "${name}" is unknown. Give a name such as America/New_York.`);
+    }
+  }
+
+  /** The wall clock at an instant, as milliseconds since its own 1970-01-01 00:00. */
+  wallTime(instant: number): number {
+    const midnight = Math.floor(instant / DAY_MILLISECONDS) * DAY_MILLISECONDS;
+    const offset = this.offsetAt(midnight);
+    if (offset === this.offsetAt(midnight + DAY_MILLISECONDS)) return instant + offset;
+    return instant + this.offsetAt(Math.floor(instant / MINUTE) * MINUTE);
+  }
+
+  instant(wallTime: number): number {
+    const guess = wallTime - (this.wallTime(wallTime) - wallTime);
+    return wallTime - (this.wallTime(guess) - guess);
+  }
+
+  private offsetAt(instant: number): number {
+    const minute = instant / MINUTE;
+    let offset = this.offsets.get(minute);
+    if (offset === undefined) {
+      const [, sign = "+", hours = 0, minutes = 0] =
+        /GMT([+-])(\d+):(\d+)/.exec(this.format.format(instant)) ?? [];
+      offset = Number(`${sign}1`) * (Number(hours) * 60 + Number(minutes)) * MINUTE;
+      this.offsets.set(minute, offset);
+    }
+    return offset;
+  }
+}
