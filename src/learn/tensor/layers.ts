@@ -1,5 +1,5 @@
 import { type AttentionLayout, attention } from "./attention.js";
-import type { Graph, Tensor } from "./graph.js";
+import { type Graph, requireShape, type Tensor } from "./graph.js";
 import { layerNorm, linear } from "./operations.js";
 
 /** Anything with tensors to learn. */
@@ -83,4 +83,25 @@ export class MultiHeadAttention implements Layer {
       attention(query.forward(x), key.forward(memory), value.forward(memory), heads, layout),
     );
   }
+}
+
+/** A copy of all of a layer's parameters, end to end. */
+export function readWeights({ parameters }: Layer): Float32Array {
+  const weights = new Float32Array(parameters.reduce((sum, { size }) => sum + size, 0));
+  let next = 0;
+  for (const { values, size } of parameters) {
+    weights.set(values, next);
+    next += size;
+  }
+  return weights;
+}
+
+/** The inverse of `readWeights`. */
+export function writeWeights({ parameters }: Layer, weights: Float32Array): void {
+  let next = 0;
+  for (const { values, size } of parameters) {
+    values.set(weights.subarray(next, next + size));
+    next += size;
+  }
+  requireShape(next === weights.length, `${weights.length} weights for ${next} parameters`);
 }

@@ -7,11 +7,11 @@ export function reshape(x: Tensor, columns: number): Tensor {
   return x.graph.record(out, [x], () => x.receive(out.gradient));
 }
 
-/** The rows at `indices`, which may repeat: an embedding look-up, or each sequence's first token. */
+/** The rows at `indices`, which may repeat, as in an embedding look-up. An index of −1 gives zeros. */
 export function selectRows(x: Tensor, indices: ArrayLike<number>): Tensor {
   const { graph, columns } = x;
   const count = indices.length;
-  for (let i = 0; i < count; i++) requireShape(indices[i] >= 0 && indices[i] < x.rows, "a row out of range");
+  for (let i = 0; i < count; i++) requireShape(indices[i] >= -1 && indices[i] < x.rows, "a row out of range");
   const list = graph.integers(indices);
   const out = new Tensor(graph, count, columns);
   graph.run.gatherRows(count, columns, list, x.address, out.address);

@@ -33,17 +33,20 @@ export function addRowsInto(rows: usize, columns: usize, scale: f32, x: usize, o
   for (; row < rows; row++) addInto(columns, scale, x + row * stride, out);
 }
 
-/** out[i] = x[indices[i]], by rows. */
+/** out[i] = x[indices[i]], by rows, or zeros where the index is −1. */
 export function gatherRows(count: usize, columns: usize, indices: usize, x: usize, out: usize): void {
   for (let i: usize = 0; i < count; i++) {
-    copyRow(columns, x + 4 * columns * load<u32>(indices + 4 * i), out + 4 * columns * i);
+    const row = load<i32>(indices + 4 * i);
+    if (row >= 0) copyRow(columns, x + 4 * columns * row, out + 4 * columns * i);
+    else for (let at = i * columns; at < (i + 1) * columns; at++) store<f32>(out + 4 * at, 0);
   }
 }
 
 /** out[indices[i]] += x[i], by rows. */
 export function scatterRows(count: usize, columns: usize, indices: usize, x: usize, out: usize): void {
   for (let i: usize = 0; i < count; i++) {
-    addInto(columns, 1, x + 4 * columns * i, out + 4 * columns * load<u32>(indices + 4 * i));
+    const row = load<i32>(indices + 4 * i);
+    if (row >= 0) addInto(columns, 1, x + 4 * columns * i, out + 4 * columns * row);
   }
 }
 

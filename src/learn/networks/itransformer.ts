@@ -1,0 +1,60 @@
+import { parseOptions } from "../../math/options.js";
+import { EncoderLayer, type EncoderShape } from "../tensor/encoder-layer.js";
+import { type Graph, Tensor } from "../tensor/graph.js";
+import { Linear, parametersOf, randomWeight } from "../tensor/layers.js";
+import { add, dropout } from "../tensor/operations.js";
+import { type Network, type NetworkShape, outputLayer, pathToTargets, range, rowPicker } from "./network.js";
+import { NetworkForecaster } from "./network-forecaster.js";
+import { settleTransformer, type TransformerOptions, transformerSchema } from "./options.js";
+
+/**
+ * Each column's whole window is embedded as one token, the tokens attend to each other, and each is projected
+ * to that column's next `horizon` values. A learned vector is added to each token, since the columns are
+ * different quantities and attention alone cannot tell which is which.
+ */
+export function iTransformerNetwork(
+  graph: Graph,
+  shape: NetworkShape,
+  settings: EncoderShape & { layers: number; dropout: number },
+): Network {
+  const { inputRows, columns, horizon } = shape;
+  const embedding = new Linear(graph, inputRows, settings.width);
+  const identities = randomWeight(graph, columns, settings.width);
+  const layers = range(settings.layers).map(() => new EncoderLayer(graph, settings));
+  const output = outputLayer(graph, settings.width, horizon);
+  const pickIdentities = rowPicker(0, range(columns));
+  const toTargets = pathToTargets(graph, shape, (step, column) => column * horizon + step);
+  return {
+    parameters: [identities, ...parametersOf(embedding, ...layers, output)],
+    forward(windows): Tensor {
+      const batch = windows.rows / inputRows;
+      const lengths = new Array(batch).fill(columns);
+      const embedded = embedding.forward(transposeEach(windows, inputRows));
+      let tokens = dropout(add(embedded, pickIdentities(identities, batch)), settings.dropout);
+      for (const layer of layers) tokens = layer.forward(tokens, { lengths });
+      return toTargets(output.forward(tokens));
+    },
+  };
+}
+
+/** Turns each window of `length` × columns into columns × `length`. Windows are data: no gradient flows. */
+function transposeEach(windows: Tensor, length: number): Tensor {
+  const { graph, columns, size } = windows;
+  const out = new Tensor(graph, size / length, length);
+  const [from, to] = [windows.values, out.values];
+  for (let start = 0, next = 0; start < size; start += length * columns) {
+    for (let column = 0; column < columns; column++) {
+      for (let row = 0; row < length; row++) to[next++] = from[start + row * columns + column];
+    }
+  }
+  return out;
+}
+
+/** The inverted transformer of Liu et al. (2024): attention runs across the variates, not across time. */
+export class ITransformerForecaster extends NetworkForecaster {
+  constructor(options?: TransformerOptions) {
+    const owner = "ITransformerForecaster";
+    const settings = settleTransformer(owner, parseOptions(owner, transformerSchema(32), options));
+    super("itransformer", settings, (graph, shape) => iTransformerNetwork(graph, shape, settings));
+  }
+}
