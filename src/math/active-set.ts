@@ -1,0 +1,214 @@
+import { type Curvature, type Equation, NullSpace } from "./null-space.js";
+import { WEIGHT_TOLERANCE } from "./weight-limits.js";
+import { ridgeOf, type SumLimit, slopeAbove, sumLimits, type WeightProblem } from "./weight-problem.js";
+
+/** The best weights while the active limits hold with equality and the others are ignored. */
+export interface Candidate {
+  readonly weights: Float64Array;
+  readonly riskTolerance: number;
+  readonly space: NullSpace;
+}
+
+/** An active limit that the objective pulls away from. Assets are numbered first, then the sums. */
+export interface Release {
+  readonly index: number;
+  readonly pull: number;
+  readonly upwards: boolean;
+}
+
+/** A pull below this share of the gradient's size is rounding error. */
+const PULL_TOLERANCE = 1e-13;
+
+/**
+ * A guess at which limits bind. The problem is smooth between corners: the bounds, zero under a gross limit,
+ * and the held weight where trading counts. Each weight is pinned at a corner, or free between two.
+ */
+export class ActiveSet {
+  /** Each weight's interval, whose ends are equal if it is pinned. */
+  readonly low: Float64Array;
+  readonly high: Float64Array;
+  readonly sums: readonly SumLimit[];
+  readonly isBinding: boolean[];
+  /** A risk tolerance of the size that this problem's units call for. */
+  readonly usualTolerance: number;
+  readonly #problem: WeightProblem;
+  readonly #curvature: Curvature;
+  readonly #corners: Float64Array[];
+  readonly #meanVariance: number;
+
+  constructor(problem: WeightProblem) {
+    const { covariance, expectedReturns, trading } = problem;
+    const n = expectedReturns.length;
+    this.#problem = problem;
+    this.#curvature = { covariance, ridge: ridgeOf(covariance) };
+    this.low = new Float64Array(n);
+    this.high = new Float64Array(n);
+    this.sums = sumLimits(problem);
+    this.isBinding = this.sums.map(() => false);
+    this.#corners = this.sums.flatMap(({ centre }) => (centre ? [centre] : []));
+    if (trading) this.#corners.push(trading.held);
+    let variance = 0;
+    let gain = 0;
+    for (let i = 0; i < n; i++) {
+      variance += covariance.data[i * n + i] + this.#curvature.ridge[i];
+      gain += Math.abs(expectedReturns[i]) + (trading?.costRate ?? 0);
+    }
+    this.#meanVariance = variance / n;
+    this.usualTolerance = variance / (gain || 1);
+  }
+
+  /** Makes active the limits that `weights` lie on. */
+  placeAt(weights: Float64Array): void {
+    const { minWeight, maxWeight } = this.#problem.limits;
+    for (let i = 0; i < weights.length; i++) {
+      const weight = weights[i];
+      let isCorner = weight === minWeight || weight === maxWeight;
+      for (const corners of this.#corners) isCorner ||= corners[i] === weight;
+      this.low[i] = isCorner ? weight : this.#nextCorner(i, weight, false);
+      this.high[i] = isCorner ? weight : this.#nextCorner(i, weight, true);
+    }
+    for (const [k, sum] of this.sums.entries()) {
+      this.isBinding[k] = k === 0 || this.slack(sum, weights) < WEIGHT_TOLERANCE;
+    }
+  }
+
+  /** Pins a weight at the end of its interval that `beyond` has passed. */
+  pin(i: number, beyond: number): void {
+    if (beyond < this.low[i]) this.high[i] = this.low[i];
+    else this.low[i] = this.high[i];
+  }
+
+  release({ index, upwards }: Release): void {
+    const { low, high } = this;
+    if (index >= low.length) this.isBinding[index - low.length] = false;
+    else (upwards ? high : low)[index] = this.#nextCorner(index, low[index], upwards);
+  }
+
+  /** The room left under a limit, with each weight taken to be on its interval's side of the centre. */
+  slack(sum: SumLimit, weights: Float64Array): number {
+    let slack = sum.limit;
+    for (let i = 0; i < weights.length; i++) {
+      slack -= slopeAbove(sum, i, this.low[i]) * (weights[i] - (sum.centre ? sum.centre[i] : 0));
+    }
+    return slack;
+  }
+
+  /** The expected return less costs, under the same rule as `slack`. */
+  netReturn(weights: Float64Array): number {
+    const { trading } = this.#problem;
+    let total = 0;
+    for (let i = 0; i < weights.length; i++) {
+      total += this.#problem.expectedReturns[i] * weights[i];
+      if (trading) total -= this.#costAbove(i, this.low[i]) * (weights[i] - trading.held[i]);
+    }
+    return total;
+  }
+
+  /**
+   * The optimum is a + tb, where a has the least variance and aᵀΣb = 0. So the Sharpe ratio peaks at
+   * t = variance(a) ÷ return(a), which is kept at most `maxTolerance`.
+   */
+  solve(maxTolerance: number): Candidate {
+    const { low, high } = this;
+    const { expectedReturns, riskTolerance: asked } = this.#problem;
+    const weights = low.slice();
+    const gains = new Float64Array(low.length);
+    const free: number[] = [];
+    const inUse: number[] = [];
+    for (let i = 0; i < low.length; i++) {
+      if (low[i] < high[i] || low[i] !== 0) inUse.push(i);
+      if (low[i] === high[i]) continue;
+      free.push(i);
+      weights[i] = 0;
+      gains[i] = expectedReturns[i] - this.#costAbove(i, low[i]);
+    }
+    const equations = this.sums
+      .filter((_, k) => this.isBinding[k])
+      .map(
+        (sum): Equation => ({
+          coefficients: free.map((i) => slopeAbove(sum, i, low[i])),
+          value: this.slack(sum, weights),
+        }),
+      );
+    const space = new NullSpace(this.#curvature, free, equations);
+    space.meetEquations(weights);
+
+    const risks = this.#marginalRisks(weights, inUse);
+    const back = space.move(risks);
+    let variance = 0;
+    for (const i of inUse) {
+      weights[i] -= back[i];
+      variance += weights[i] * risks[i];
+    }
+    const gain = this.netReturn(weights);
+    const peak = gain > 0 ? Math.min(variance / gain, maxTolerance) : maxTolerance;
+    const riskTolerance = asked === "max-sharpe" ? peak : asked;
+    const tilt = space.move(gains);
+    for (const i of free) weights[i] += riskTolerance * tilt[i];
+    return { weights, riskTolerance, space };
+  }
+
+  /** The active limits whose multipliers have the wrong sign at a candidate, in order of `index`. */
+  releases({ weights, riskTolerance, space }: Candidate): Release[] {
+    const { low, high } = this;
+    const { expectedReturns, limits, trading } = this.#problem;
+    const pinned: number[] = [];
+    for (let i = 0; i < low.length; i++) if (low[i] === high[i]) pinned.push(i);
+    const wanted = pinned.concat(space.pivotAssets);
+    const gradient = this.#marginalRisks(weights, wanted);
+    for (const i of wanted) gradient[i] -= riskTolerance * (expectedReturns[i] - this.#costAbove(i, low[i]));
+    const multipliers = space.multipliers(gradient);
+    const binding = this.sums.filter((_, k) => this.isBinding[k]);
+    const tolerance = PULL_TOLERANCE * this.#meanVariance * (1 + riskTolerance / this.usualTolerance);
+
+    const releases: Release[] = [];
+    for (const i of pinned) {
+      let slope = gradient[i];
+      let kink = trading?.held[i] === low[i] ? 2 * riskTolerance * trading.costRate : 0;
+      for (let k = 0; k < binding.length; k++) {
+        slope += multipliers[k] * slopeAbove(binding[k], i, low[i]);
+        if (binding[k].centre?.[i] === low[i]) kink += 2 * multipliers[k];
+      }
+      const up = low[i] < limits.maxWeight ? -slope : 0;
+      const down = low[i] > limits.minWeight ? slope - kink : 0;
+      const pull = Math.max(up, down);
+      if (pull > tolerance) releases.push({ index: i, pull, upwards: up > down });
+    }
+    for (let k = 1; k < binding.length; k++) {
+      const index = low.length + this.sums.indexOf(binding[k]);
+      if (-multipliers[k] > tolerance) releases.push({ index, pull: -multipliers[k], upwards: false });
+    }
+    return releases;
+  }
+
+  /** The entries `wanted` of Σw. */
+  #marginalRisks(weights: Float64Array, wanted: readonly number[]): Float64Array {
+    const { covariance, ridge } = this.#curvature;
+    const { data, columns } = covariance;
+    const held: number[] = [];
+    for (let i = 0; i < columns; i++) if (weights[i] !== 0) held.push(i);
+    const risks = new Float64Array(columns);
+    for (const i of wanted) {
+      let risk = ridge[i] * weights[i];
+      for (let j = 0; j < held.length; j++) risk += data[i * columns + held[j]] * weights[held[j]];
+      risks[i] = risk;
+    }
+    return risks;
+  }
+
+  #costAbove(i: number, weight: number): number {
+    const { trading } = this.#problem;
+    if (!trading) return 0;
+    return weight >= trading.held[i] ? trading.costRate : -trading.costRate;
+  }
+
+  #nextCorner(i: number, weight: number, upwards: boolean): number {
+    const { minWeight, maxWeight } = this.#problem.limits;
+    let next = upwards ? maxWeight : minWeight;
+    for (const corners of this.#corners) {
+      const corner = corners[i];
+      if (upwards ? weight < corner && corner < next : next < corner && corner < weight) next = corner;
+    }
+    return next;
+  }
+}
