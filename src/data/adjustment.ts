@@ -7,11 +7,11 @@ const SPLIT_TOLERANCE = 1e-4;
 const LARGEST_SPLIT_DENOMINATOR = 10;
 
 /** The simple ratio that a split derived from rounded factors stands for: 6.999997 is 7, 0.333333 is 1/3. */
-export function roundSplit(split: number): number {
+export function roundSplit(split: number, tolerance = SPLIT_TOLERANCE): number {
   const ratio = Math.max(split, 1 / split);
   for (let denominator = 1; denominator <= LARGEST_SPLIT_DENOMINATOR; denominator++) {
     const numerator = Math.round(ratio * denominator);
-    if (Math.abs(numerator / denominator / ratio - 1) > SPLIT_TOLERANCE) continue;
+    if (Math.abs(numerator / denominator / ratio - 1) > tolerance) continue;
     return split >= 1 ? numerator / denominator : denominator / numerator;
   }
   return split;

@@ -1,1 +1,1 @@
-export {};
+export { type LoadOptions, loadMarket } from "../data/load-market.js";

@@ -15,6 +15,8 @@ export interface Grid {
   readonly slots: Uint32Array;
   readonly width: number;
   readonly rowCount: number;
+  /** The text stops in the middle of its last row. */
+  readonly isCut: boolean;
 }
 
 export interface Position {
@@ -107,6 +109,8 @@ export function scanGrid(file: string, scanner: Scanner, width: number, headerLi
   const first = scanner.offset;
   let slots = new Uint32Array(stride * 16);
   let at = 0;
+  let isCut = false;
+  let wasFull = false;
   while (scanner.offset < bytes.length) {
     const { offset, line } = scanner;
     if (at === slots.length) {
@@ -130,8 +134,10 @@ export function scanGrid(file: string, scanner: Scanner, width: number, headerLi
     }
     slots[at + width + 1] = line;
     at += stride;
+    isCut = wasFull && cells < width && scanner.offset > bytes.length;
+    wasFull = cells >= width;
   }
-  return { bytes, slots, width, rowCount: at / stride };
+  return { bytes, slots, width, rowCount: at / stride, isCut };
 }
 
 const PADDING = new Set(Buffer.from(',;|" \t\r\n\u001a'));

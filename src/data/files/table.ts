@@ -40,6 +40,11 @@ export class Table<Name extends string> {
     return this.grid.rowCount;
   }
 
+  /** Whether the file stops in the middle of this table's last row. */
+  get isCut(): boolean {
+    return this.grid.isCut;
+  }
+
   has(name: Name): boolean {
     return this.header.matches.has(name);
   }
@@ -58,7 +63,7 @@ export class Table<Name extends string> {
     return new Table(
       this.file,
       this.header,
-      { ...this.grid, slots, rowCount: end - start },
+      { ...this.grid, slots, rowCount: end - start, isCut: this.isCut && end === this.rowCount },
       this.conventions,
     );
   }

@@ -3,17 +3,24 @@ import { DAY_MILLISECONDS } from "../day.js";
 
 const MINUTE = 60_000;
 
+export function isTimeZone(name: string): boolean {
+  try {
+    return Boolean(new Intl.DateTimeFormat("en-US", { timeZone: name }));
+  } catch {
+    return false;
+  }
+}
+
 /** Converts between instants and a zone's wall clock, asking the system once a day and not once an instant. */
 export class TimeZone {
   private readonly format: Intl.DateTimeFormat;
   private readonly offsets = new Map<number, number>();
 
   constructor(name: string) {
-    try {
-      this.format = new Intl.DateTimeFormat("en-US", { timeZone: name, timeZoneName: "longOffset" });
-    } catch {
+    if (!isTimeZone(name)) {
       throw new InputError(`The time zone "${name}" is unknown. Give a name such as America/New_York.`);
     }
+    this.format = new Intl.DateTimeFormat("en-US", { timeZone: name, timeZoneName: "longOffset" });
   }
 
   /** The wall clock at an instant, as milliseconds since its own 1970-01-01 00:00. */

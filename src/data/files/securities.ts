@@ -1,0 +1,95 @@
+import { InputError } from "../../math/errors.js";
+import type { Membership, Snapshot } from "../market.js";
+import { DATE_HEADINGS, SYMBOL_HEADINGS } from "./header.js";
+import { isMissing } from "./number.js";
+import { readTable } from "./read-table.js";
+import type { Conventions, Table } from "./table.js";
+
+const SECURITY_COLUMNS = {
+  date: DATE_HEADINGS,
+  symbol: SYMBOL_HEADINGS,
+  sector: ["sector", "gics sector", "industry"],
+  marketCap: [
+    "market_cap",
+    /^marketcapitali[sz]ation$/,
+    /^marketcap(usd|eur|gbp)$/,
+    "mkt cap",
+    "mcap",
+    "cap",
+    "market value",
+  ],
+  estimated: ["estimated"],
+};
+
+const MEMBERSHIP_COLUMNS = {
+  symbol: SYMBOL_HEADINGS,
+  start: ["start", "start date", "from", "added", "date added", "joined"],
+  end: ["end", "end date", "to", "thru", "until", "removed", "date removed", "left"],
+};
+
+/** Before any bar. */
+const UNDATED = -100_000;
+
+const UNITS: readonly [RegExp, number][] = [
+  [/\b(k|thousands?|000s?)\b/i, 1e3],
+  [/\b(m|mm|mn|mio|millions?)\b/i, 1e6],
+  [/\b(b|bn|billions?)\b/i, 1e9],
+];
+
+/** Sectors may go undated. A cap may not, since today's cap in the past would be look-ahead. */
+export async function readSnapshots(file: string, conventions: Conventions): Promise<Snapshot[]> {
+  const table = await readTable(file, { ...conventions, columns: SECURITY_COLUMNS, required: ["symbol"] });
+  if (!table.has("sector") && !table.has("marketCap")) {
+    throw new InputError(`${file} has neither a "sector" nor a "market_cap" column. It needs one of them.`);
+  }
+  const days = table.has("date") ? table.days("date") : undefined;
+  const sectors = table.has("sector") ? table.texts("sector") : undefined;
+  const caps = table.has("marketCap") ? table.numbers("marketCap") : undefined;
+  const estimates = table.has("estimated") ? table.texts("estimated") : undefined;
+  const capHeading = caps ? table.header.cells[table.indexOf("marketCap")] : "";
+  const unit = UNITS.find(([pattern]) => pattern.test(capHeading))?.[1] ?? 1;
+  return symbolsIn(table).map((symbol, row) => {
+    const day = days?.[row] ?? NaN;
+    const cap = (caps?.[row] ?? NaN) * unit;
+    if (cap < 0) throw table.cellError(row, "marketCap", "is below zero. Correct it, or leave it blank.");
+    if (cap > 0 && Number.isNaN(day)) {
+      throw table.error(
+        row,
+        `the market cap of ${symbol} has no date. Give the day on which it was known in a "date" column.`,
+      );
+    }
+    return {
+      symbol,
+      day: Number.isNaN(day) ? UNDATED : day,
+      sector: sectors && !isMissing(sectors[row]) ? sectors[row] : undefined,
+      marketCap: cap > 0 ? cap : undefined,
+      estimated: /^(true|yes|1)$/i.test(estimates?.[row] ?? "") || undefined,
+    };
+  });
+}
+
+export async function readMembership(file: string, conventions: Conventions): Promise<Membership[]> {
+  const table = await readTable(file, {
+    ...conventions,
+    columns: MEMBERSHIP_COLUMNS,
+    required: ["symbol", "start", "end"],
+  });
+  const starts = table.days("start");
+  const ends = table.days("end");
+  return symbolsIn(table).map((symbol, row) => {
+    if (ends[row] < starts[row])
+      throw table.cellError(row, "end", "is before the start. Correct one of them.");
+    return {
+      symbol,
+      start: Number.isNaN(starts[row]) ? -Infinity : starts[row],
+      end: Number.isNaN(ends[row]) ? Infinity : ends[row],
+    };
+  });
+}
+
+function symbolsIn<Name extends string>(table: Table<Name | "symbol">): string[] {
+  const symbols = table.texts("symbol");
+  if (symbols.includes(""))
+    throw table.error(symbols.indexOf(""), "the row has no symbol. Give one, or remove the row.");
+  return symbols;
+}

@@ -1,0 +1,120 @@
+import { InputError } from "../../math/errors.js";
+import { countUpTo } from "../../math/statistics.js";
+import { roundSplit } from "../adjustment.js";
+import type { Contents } from "../files/folder.js";
+import { checkBarCount } from "../files/limits.js";
+import { readTable } from "../files/read-table.js";
+import { nameOfFile } from "../files/symbols.js";
+import { type Finding, reporter } from "../findings.js";
+import type { Bars, CorporateAction } from "../market.js";
+import { arePositive, inspectMoves } from "../prices/inspect.js";
+import { type Prices, readPriceTable } from "../prices/price-file.js";
+import { type Company, readCompanies } from "./companies.js";
+
+const PRICE_SCALE = 10_000;
+const PRICES = ["open", "high", "low", "close"] as const;
+
+/** Lean keeps prices by ticker, and splits and dividends by company. This joins them into a symbol a company. */
+export async function readLean(
+  zips: readonly string[],
+  { maps, factors }: NonNullable<Contents["lean"]>,
+  symbols?: readonly string[],
+): Promise<Prices> {
+  const byName = (files: readonly string[]): Map<string, string> =>
+    new Map(files.map((file) => [nameOfFile(file).toUpperCase(), file]));
+  const zipOf = byName(zips);
+  const factorsOf = byName(factors);
+  const companies = (await readCompanies(byName(maps), [...zipOf.keys()])).filter(({ spells }) =>
+    spells.some(({ ticker }) => zipOf.has(ticker)),
+  );
+  const findings: Finding[] = [];
+  const bars: Bars[] = [];
+  let barCount = 0;
+  for (const company of companies.filter(({ symbol }) => symbols?.includes(symbol) ?? true)) {
+    const { symbol } = company;
+    const { joined, placeOf } = await joinSpells(company, zipOf);
+    if (joined.days.length === 0) continue;
+    barCount += joined.days.length;
+    checkBarCount("The data", barCount);
+    const report = reporter(findings, symbol, (bar) => `${placeOf(bar)}: ${symbol}`);
+    const factorFile = factorsOf.get(symbol);
+    const entry = { ...joined, actions: factorFile ? await readActions(factorFile, joined) : [] };
+    if (!factorFile) report("warning", "no factors", 0, "has no factor file, and so no splits or dividends.");
+    if (PRICES.every((name) => arePositive("a price", entry[name], report))) inspectMoves(entry, report);
+    bars.push(entry);
+  }
+  return { bars, symbols: companies.map(({ symbol }) => symbol), findings };
+}
+
+async function joinSpells(
+  { symbol, spells }: Company,
+  zipOf: ReadonlyMap<string, string>,
+): Promise<{ joined: Bars; placeOf: (bar: number) => string }> {
+  const columns = { open: [], high: [], low: [], close: [], volume: [] } as Record<
+    (typeof PRICES)[number] | "volume",
+    number[]
+  >;
+  const days: number[] = [];
+  const lines: number[] = [];
+  const files: string[] = [];
+  for (const { ticker, first, last } of spells) {
+    const zip = zipOf.get(ticker);
+    if (zip === undefined) continue;
+    const table = await readPriceTable(zip, {});
+    const dates = table.days("date");
+    const rows = [...dates.keys()].filter((row) => dates[row] >= first && dates[row] <= last);
+    for (const row of rows) {
+      if (dates[row] <= days[days.length - 1])
+        throw table.error(row, "the date is not after the one before. Give one bar a day, oldest first.");
+      days.push(dates[row]);
+      lines.push(table.line(row));
+      files.push(zip);
+    }
+    for (const name of [...PRICES, "volume"] as const) {
+      const values = table.numbers(name);
+      for (const row of rows) {
+        if (Number.isNaN(values[row]))
+          throw table.error(row, `the ${name} is blank. Give it, or remove the row.`);
+        columns[name].push(name === "volume" ? values[row] : values[row] / PRICE_SCALE);
+      }
+    }
+  }
+  const lastDay = spells[spells.length - 1].last;
+  const joined = {
+    symbol,
+    days: new Int32Array(days),
+    open: new Float64Array(columns.open),
+    high: new Float64Array(columns.high),
+    low: new Float64Array(columns.low),
+    close: new Float64Array(columns.close),
+    volume: new Float64Array(columns.volume),
+    delistedOn: Number.isFinite(lastDay) ? lastDay + 1 : undefined,
+  };
+  return { joined, placeOf: (bar) => `${files[bar]}, line ${lines[bar]}` };
+}
+
+/** A row's factors hold up to and including its date, so the step to the next row's falls on the day after. */
+async function readActions(file: string, { days, close }: Bars): Promise<CorporateAction[]> {
+  const table = await readTable(file, {
+    columns: { date: ["date"], price: ["price factor"], split: ["split factor"] },
+    impliedHeader: () => ["date", "price factor", "split factor", "reference price"],
+  });
+  const dates = table.days("date");
+  const priceFactors = table.numbers("price");
+  const splitFactors = table.numbers("split");
+  const actions: CorporateAction[] = [];
+  for (let row = 0; row + 1 < table.rowCount; row++) {
+    const bar = countUpTo(days, dates[row]);
+    if (bar === 0 || bar === days.length) continue;
+    const split = roundSplit(splitFactors[row + 1] / splitFactors[row]);
+    const paid = 1 - priceFactors[row] / priceFactors[row + 1];
+    if (!(dates[row] < dates[row + 1] && Number.isFinite(split + paid))) {
+      throw new InputError(
+        `${file}, line ${table.line(row)}: factors must be above zero, and in order of date.`,
+      );
+    }
+    const dividend = (Math.max(paid, 0) * close[bar - 1]) / split;
+    if (split !== 1 || dividend !== 0) actions.push({ day: dates[row] + 1, split, dividend });
+  }
+  return actions;
+}

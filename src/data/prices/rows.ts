@@ -1,0 +1,55 @@
+import { formatDay } from "../day.js";
+import type { Stamps } from "../files/table.js";
+import type { Report } from "../findings.js";
+import type { PriceTable } from "./columns.js";
+
+/** The rows that make a symbol's bars, oldest first: those with a close, and one for each date. */
+export function barRows(
+  table: PriceTable,
+  { days, times }: Stamps,
+  close: Float64Array,
+  candidates: readonly number[] | undefined,
+  report: Report,
+): Int32Array {
+  const count = candidates?.length ?? table.rowCount;
+  const rows = new Int32Array(count);
+  let kept = 0;
+  let rises = 0;
+  let falls = 0;
+  for (let at = 0; at < count; at++) {
+    const row = candidates ? candidates[at] : at;
+    if (Number.isNaN(close[row])) continue;
+    if (Number.isNaN(days[row])) throw table.error(row, "the row has no date. Give one, or remove the row.");
+    if (kept > 0 && days[row] > days[rows[kept - 1]]) rises++;
+    else if (kept > 0 && days[row] < days[rows[kept - 1]]) falls++;
+    rows[kept++] = row;
+  }
+  const ordered = rows.subarray(0, kept);
+  if (rises === kept - 1) return ordered;
+  if (falls === kept - 1) return ordered.reverse();
+
+  ordered.sort((a, b) => days[a] - days[b] || a - b);
+  return ordered.filter((row, at) => {
+    const earlier = ordered[at - 1];
+    if (days[row] !== days[earlier]) return true;
+    const twice = `has a second row for ${formatDay(days[row])}, after line ${table.line(earlier)}`;
+    if (close[row] === close[earlier]) report("detail", "repeat", row, `${twice}. It is left out.`);
+    else if (times && Math.abs(times.clocks[row] - times.clocks[earlier]) > 0) {
+      report("fault", "intraday", row, `${twice}, so these are intraday bars. Give one bar a day.`);
+    } else {
+      const closes = `with different closes (${close[earlier]} and ${close[row]})`;
+      report("fault", "two closes", row, `${twice}, ${closes}. Remove the wrong one.`);
+    }
+    return false;
+  });
+}
+
+/** The values at `rows`, which is `values` itself where that is every row in order. */
+export function pick(values: Float64Array, rows: Int32Array): Float64Array {
+  let inOrder = rows.length === values.length;
+  for (let at = 0; inOrder && at < rows.length; at++) inOrder = rows[at] === at;
+  if (inOrder) return values;
+  const picked = new Float64Array(rows.length);
+  for (let at = 0; at < rows.length; at++) picked[at] = values[rows[at]];
+  return picked;
+}
