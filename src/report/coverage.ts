@@ -1,0 +1,39 @@
+import type { Coverage } from "../data/coverage.js";
+import { formatNumber } from "./format.js";
+import { formatTable, printable } from "./table.js";
+
+const whole = (count: number): string => formatNumber(count, 0);
+const counted = (count: number, thing: string): string => `${whole(count)} ${thing}${count === 1 ? "" : "s"}`;
+
+/** What `credence data check` prints. */
+export function formatCoverage({ symbols, series, findings }: Coverage): string {
+  const symbolTable = formatTable(
+    ["symbol", "first", "last", "bars", "missing", "longest gap", "splits", "dividends", "caps", "posts"],
+    symbols.map(
+      ({ symbol, first, last, bars, missingBars, longestGap: gap, splits, dividends, caps, posts }) => [
+        ...[symbol, first, last, whole(bars), whole(missingBars)],
+        gap ? `${counted(gap.days, "day")} after ${gap.after}` : "",
+        ...[splits, dividends, caps, posts].map(whole),
+      ],
+    ),
+    3,
+  );
+  const seriesRows = series.map(({ name, first, last, values }) => [name, first, last, whole(values)]);
+  const totals = [
+    counted(symbols.length, "symbol"),
+    counted(
+      symbols.reduce((sum, { bars }) => sum + bars, 0),
+      "bar",
+    ),
+    ...["fault", "warning"].map((level) =>
+      counted(findings.filter((found) => found.level === level).length, level),
+    ),
+  ];
+  const sections = [
+    symbolTable,
+    series.length > 0 ? formatTable(["series", "first", "last", "values"], seriesRows, 3) : "",
+    findings.map(({ level, message }) => printable(`${level}: ${message}`)).join("\n"),
+    `${totals.join(", ")}.`,
+  ];
+  return sections.filter((section) => section !== "").join("\n\n");
+}
