@@ -1,1 +1,3 @@
-export {};
+export { type FetchYahooOptions, type FetchYahooResult, fetchYahoo } from "../data/yahoo/fetch-yahoo.js";
+export { type LoadYahooOptions, loadYahoo } from "../data/yahoo/load-yahoo.js";
+export type { SymbolOutcome } from "../data/yahoo/outcome.js";

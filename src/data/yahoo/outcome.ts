@@ -1,0 +1,60 @@
+import { formatDay } from "../day.js";
+import type { CorporateAction } from "../market.js";
+import type { Download } from "./download.js";
+import { actionsOnBars } from "./price-file.js";
+import type { Item } from "./request.js";
+import type { History } from "./traded-history.js";
+
+/** What a fetch did for one symbol. */
+export type SymbolOutcome = Saved | Failed;
+
+export interface Saved extends Item, Growth {
+  readonly status: "added" | "updated" | "unchanged";
+  /** Rows without a price, which were dropped. */
+  readonly emptyRows: number;
+  readonly notes: readonly string[];
+}
+
+export interface Failed extends Item {
+  readonly status: "failed";
+  /** The cause and the remedy. What was stored of the symbol is as it was. */
+  readonly error: string;
+}
+
+interface Growth {
+  /** The first and last dates now in the file. */
+  readonly from: string;
+  readonly to: string;
+  readonly bars: number;
+  readonly newBars: number;
+  readonly newSplits: number;
+  readonly newDividends: number;
+}
+
+export function growthOf(before: History, after: History): Growth {
+  const countNew = (isKind: (action: CorporateAction) => boolean): number => {
+    const known = new Set(before.actions.filter(isKind).map(({ day }) => day));
+    return actionsOnBars(after).filter((action) => isKind(action) && !known.has(action.day)).length;
+  };
+  return {
+    from: formatDay(after.bars[0].day),
+    to: formatDay(after.bars[after.bars.length - 1].day),
+    bars: after.bars.length,
+    newBars: after.bars.length - before.bars.length,
+    newSplits: countNew(({ split }) => split !== 1),
+    newDividends: countNew(({ dividend }) => dividend !== 0),
+  };
+}
+
+/** What a download lacks, or where it is not like the stocks, which are in `currency`. */
+export function notesOn(download: Download, currency: string | undefined): string[] {
+  if (download.companyFailure !== undefined) {
+    return [`Its sector and share counts could not be fetched. ${download.companyFailure}`];
+  }
+  if (download.company?.counts.length === 0)
+    return ["Yahoo has no share counts to make its market caps from."];
+  if (currency && download.currency && download.currency !== currency) {
+    return [`It is in ${download.currency} and the stocks are in ${currency}. It is not converted.`];
+  }
+  return [];
+}

@@ -1,0 +1,94 @@
+import { createHash } from "node:crypto";
+import { readFileSync, rmSync } from "node:fs";
+import { basename, join } from "node:path";
+import { formatCsv } from "../csv.js";
+import { formatDay } from "../day.js";
+import { readSnapshots } from "../files/securities.js";
+import { nameOfFile, symbolFinder } from "../files/symbols.js";
+import type { Snapshot } from "../market.js";
+import { writeFileAtomically } from "../write-file.js";
+import { tablesIn } from "./own-files.js";
+import { EARLIEST_DAY } from "./request.js";
+import { byDay } from "./traded-history.js";
+
+const HEADER = ["date", "symbol", "sector", "market_cap", "estimated"];
+
+/** A folder's `securities.csv`. Rows are only ever added: each stored one is what was known on its day. */
+export class SecuritiesFile {
+  private readonly bySymbol = new Map<string, Snapshot[]>();
+  private readonly find: (symbol: string) => string | undefined;
+  private hasGrown = false;
+
+  private constructor(
+    private readonly folder: string,
+    private readonly original: string | undefined,
+    private readonly stored: readonly Snapshot[],
+  ) {
+    for (const row of stored) this.rowsOf(row.symbol).push(row);
+    this.find = symbolFinder([...this.bySymbol.keys()]);
+  }
+
+  static async open(folder: string): Promise<SecuritiesFile> {
+    const file = tablesIn(folder).find((path) => nameOfFile(path).toLowerCase() === "securities");
+    return new SecuritiesFile(folder, file, file ? await readSnapshots(file, {}) : []);
+  }
+
+  add(symbol: string, fresh: readonly Snapshot[]): void {
+    const spelling = this.find(symbol) ?? symbol;
+    const rows = this.rowsOf(spelling);
+    const added = rowsToAdd(rows.toSorted(byDay), fresh);
+    rows.push(...added.map((row) => ({ ...row, symbol: spelling })));
+    this.hasGrown ||= added.length > 0;
+  }
+
+  /** Returns where the earlier file was kept, if writing its rows again would not have given the same file. */
+  save(): string | undefined {
+    if (!this.hasGrown) return undefined;
+    const path = join(this.folder, "securities.csv");
+    const copy = this.original && this.keepUnlessOurs(this.original);
+    if (this.original && this.original !== path) rmSync(this.original);
+    writeFileAtomically(path, formatRows([...this.bySymbol.values()].flat()));
+    return copy;
+  }
+
+  private keepUnlessOurs(file: string): string | undefined {
+    const bytes = readFileSync(file);
+    if (bytes.toString() === formatRows(this.stored)) return undefined;
+    const digest = createHash("sha256").update(bytes).digest("hex").slice(0, 8);
+    const copy = join(this.folder, "originals", `${digest}-${basename(file)}`);
+    writeFileAtomically(copy, bytes);
+    return copy;
+  }
+
+  private rowsOf(symbol: string): Snapshot[] {
+    const rows = this.bySymbol.get(symbol) ?? [];
+    this.bySymbol.set(symbol, rows);
+    return rows;
+  }
+}
+
+/** Caps go before the first stored one and after the last, but no estimate follows a known cap. */
+function rowsToAdd(stored: readonly Snapshot[], fresh: readonly Snapshot[]): Snapshot[] {
+  const caps = stored.filter(({ marketCap }) => marketCap !== undefined);
+  const sectors = stored.filter(({ sector }) => sector !== undefined);
+  const hasKnownCap = caps.some(({ estimated }) => !estimated);
+  const isNew = ({ day, marketCap, estimated }: Snapshot): boolean => {
+    if (marketCap === undefined) return sectors.length === 0 || day < sectors[0].day;
+    if (caps.length === 0 || day < caps[0].day) return true;
+    return day > caps[caps.length - 1].day && !(estimated && hasKnownCap);
+  };
+  return fresh.filter(isNew).map((row) => ({
+    ...row,
+    sector: (sectors.findLast(({ day }) => day <= row.day) ?? sectors[0] ?? row).sector,
+  }));
+}
+
+function formatRows(snapshots: readonly Snapshot[]): string {
+  const rows = snapshots
+    .toSorted((a, b) => Number(a.symbol > b.symbol) - Number(a.symbol < b.symbol) || byDay(a, b))
+    .map(({ day, symbol, sector, marketCap, estimated = false }) => {
+      const undated = day < EARLIEST_DAY;
+      return [undated ? "" : formatDay(day), symbol, sector, marketCap, estimated];
+    });
+  return formatCsv(HEADER, rows);
+}

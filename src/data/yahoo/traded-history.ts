@@ -1,0 +1,133 @@
+import { IANAZone } from "luxon";
+import { DAY_MILLISECONDS, type Day } from "../day.js";
+import type { CorporateAction } from "../market.js";
+import { RequestError } from "./patient-fetch.js";
+import type { ChartReply } from "./replies.js";
+
+/** Symbols under `prices` are traded, and those under `series` are only watched. */
+export type Role = "prices" | "series";
+
+export interface Bar {
+  readonly day: Day;
+  readonly open: number;
+  readonly high: number;
+  readonly low: number;
+  readonly close: number;
+  readonly volume: number;
+}
+
+/** Bars in traded prices and their actions, both oldest first. */
+export interface History {
+  readonly bars: readonly Bar[];
+  readonly actions: readonly CorporateAction[];
+}
+
+export interface TradedHistory extends History {
+  readonly currency?: string;
+  /** How many of Yahoo's units make one of `currency`: 100 for pence. */
+  readonly subunits: number;
+  readonly timeZone: string;
+  /** Days for which Yahoo has a row without a price. */
+  readonly emptyDays: readonly Day[];
+  /** The last date at the exchange whose bar can no longer change. */
+  readonly finishedDay: Day;
+  /** When the current or latest session's bar is final, in milliseconds since 1970. */
+  readonly settlesAt: number;
+}
+
+const SUBUNITS = new Map<string | undefined, [currency: string, subunits: number]>([
+  ["GBp", ["GBP", 100]],
+  ["GBX", ["GBP", 100]],
+  ["ZAc", ["ZAR", 100]],
+  ["ILA", ["ILS", 100]],
+  ["USX", ["USD", 100]],
+  ["KWF", ["KWD", 1000]],
+]);
+const MINUTE_MILLISECONDS = 60_000;
+/** Yahoo's quotes lag by up to 20 minutes, and closing auctions end after the session. */
+const SETTLING_MILLISECONDS = 30 * MINUTE_MILLISECONDS;
+
+/** Yahoo's prices are 32-bit floats: digits past the seventh are noise. */
+export function roundPrice(price: number): number {
+  return Number(price.toPrecision(7));
+}
+
+/** How many shares one share at the close of `day` has since become. */
+export function splitsAfter(actions: readonly CorporateAction[], day: Day): number {
+  return actions.reduce((product, action) => (action.day > day ? product * action.split : product), 1);
+}
+
+/** Turns a chart into what was traded: Yahoo's prices, volumes and dividends are all adjusted for splits. */
+export function tradedHistory(chart: ChartReply, role: Role, now: number): TradedHistory {
+  const { meta, timestamp, indicators, events } = chart;
+  const dayOf = exchangeDays(meta.exchangeTimezoneName);
+  const quoted = meta.currency ?? undefined;
+  const [currency, subunits] = SUBUNITS.get(quoted) ?? [quoted, 1];
+  const today = dayOf(now);
+  const sessionEnd = meta.currentTradingPeriod?.regular.end ?? now;
+  const settlesAt = sessionEnd + SETTLING_MILLISECONDS;
+  const sessionDay = dayOf(sessionEnd - 1);
+  const todayIsOver = sessionDay > today || (sessionDay === today && now >= settlesAt);
+  const finishedDay = todayIsOver ? today : today - 1;
+
+  const splits = events.splits
+    .map(({ date, numerator, denominator }) => ({
+      day: dayOf(date),
+      split: numerator / denominator,
+      dividend: 0,
+    }))
+    .filter(({ day }) => day <= today);
+  const dividends = events.dividends
+    .filter(({ amount }) => amount > 0)
+    .map(({ date, amount }) => {
+      const day = dayOf(date);
+      return { day, split: 1, dividend: roundPrice((amount * splitsAfter(splits, day)) / subunits) };
+    });
+
+  const [quote] = indicators.quote;
+  if (timestamp.length !== (quote?.close.length ?? 0)) {
+    throw new RequestError("Yahoo's reply has more dates than prices, or fewer.");
+  }
+  const usable = (value: number | null): value is number =>
+    typeof value === "number" && (role === "series" || value > 0);
+  const days = timestamp.map(dayOf);
+  const bars = new Map<Day, Bar>();
+  for (const [row, day] of days.entries()) {
+    const close = quote.close[row];
+    if (day > finishedDay || !usable(close)) continue;
+    const shares = splitsAfter(splits, day);
+    const traded = (value: number | null, otherwise: number): number =>
+      usable(value) ? roundPrice((value * shares) / subunits) : otherwise;
+    const last = traded(close, 0);
+    const open = traded(quote.open[row], last);
+    bars.set(day, {
+      day,
+      open,
+      high: traded(quote.high[row], Math.max(open, last)),
+      low: traded(quote.low[row], Math.min(open, last)),
+      close: last,
+      volume: Math.round((quote.volume[row] ?? 0) / shares),
+    });
+  }
+  return {
+    bars: [...bars.values()].sort(byDay),
+    actions: [...splits, ...dividends].sort(byDay),
+    emptyDays: days.filter((day) => day <= finishedDay && !bars.has(day)),
+    timeZone: meta.exchangeTimezoneName,
+    currency,
+    subunits,
+    finishedDay,
+    settlesAt,
+  };
+}
+
+export function byDay(a: { readonly day: Day }, b: { readonly day: Day }): number {
+  return a.day - b.day;
+}
+
+/** The date at the exchange of an instant. The reply's own `gmtoffset` is today's, and wrong half the year. */
+function exchangeDays(timeZone: string): (time: number) => Day {
+  const zone = IANAZone.create(timeZone);
+  if (!zone.isValid) throw new RequestError(`Yahoo gives the unknown time zone ${timeZone}.`);
+  return (time) => Math.floor((time + zone.offset(time) * MINUTE_MILLISECONDS) / DAY_MILLISECONDS);
+}

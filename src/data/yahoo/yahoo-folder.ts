@@ -1,0 +1,142 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { InputError } from "../../math/errors.js";
+import type { Day } from "../day.js";
+import { writeFileAtomically } from "../write-file.js";
+import type { Download } from "./download.js";
+import { fileNameOf } from "./file-name.js";
+import { type Manifest, openManifest, saveManifest } from "./manifest.js";
+import { snapshotsOf } from "./market-caps.js";
+import { mergeHistory } from "./merge-history.js";
+import { growthOf, notesOn, type Saved, type SymbolOutcome } from "./outcome.js";
+import { entryIn, guardOwnFiles } from "./own-files.js";
+import { formatPriceFile, readPriceFile } from "./price-file.js";
+import type { DayRange, Item } from "./request.js";
+import { SecuritiesFile } from "./securities-file.js";
+import type { History } from "./traded-history.js";
+
+const NAMED_IN_A_NOTE = 20;
+
+function pathOf(folder: string, { symbol, role }: Item): string {
+  return join(entryIn(folder, role), `${fileNameOf(symbol)}.csv`);
+}
+
+/** A data folder that downloads are saved into. Call `close` after the last. */
+export class YahooFolder {
+  private hasSaved = false;
+
+  private constructor(
+    private readonly folder: string,
+    private readonly manifest: Manifest,
+    private readonly securities: SecuritiesFile,
+    private readonly refuseOwn: (item: Item) => void,
+  ) {}
+
+  static async open(folder: string): Promise<YahooFolder> {
+    const manifest = openManifest(entryIn(folder, "credence.json"));
+    const guard = await guardOwnFiles(folder, new Set(manifest.yahoo.map((item) => pathOf(folder, item))));
+    return new YahooFolder(folder, manifest, await SecuritiesFile.open(folder), guard);
+  }
+
+  /** What earlier fetches wrote and is still there. */
+  get fetched(): Manifest["yahoo"] {
+    return this.manifest.yahoo.filter((item) => existsSync(pathOf(this.folder, item)));
+  }
+
+  /** What an earlier fetch stored of an item. Refuses one that the user's own files hold. */
+  async read(item: Item): Promise<History> {
+    this.refuseOwn(item);
+    const path = pathOf(this.folder, item);
+    return existsSync(path) ? readPriceFile(path, item.symbol) : { bars: [], actions: [] };
+  }
+
+  /** Saves the download's bars over the range, the stored ones, and any gap between the two. */
+  save(item: Item, stored: History, download: Download, range: DayRange): SymbolOutcome {
+    try {
+      return this.write(item, stored, download, range);
+    } catch (error) {
+      if (error instanceof InputError) return { ...item, status: "failed", error: error.message };
+      throw error;
+    }
+  }
+
+  /** Returns notes on the folder as a whole. */
+  close(): string[] {
+    if (!this.hasSaved) return [];
+    this.saveManifest();
+    const copy = this.securities.save();
+    const notes = copy
+      ? [`securities.csv was written again with the new rows. Your original is ${copy}.`]
+      : [];
+    const stocks = this.fetched.filter(({ role }) => role === "prices");
+    const last =
+      stocks
+        .map(({ to }) => to)
+        .sort()
+        .at(-1) ?? "";
+    const behind = stocks.filter(({ to }) => to < last).map(({ symbol }) => symbol);
+    if (behind.length > 0) {
+      const named =
+        behind.slice(0, NAMED_IN_A_NOTE).join(", ") + (behind.length > NAMED_IN_A_NOTE ? ", …" : "");
+      notes.push(
+        `These end before ${last}, so a run takes them for delisted unless they are fetched again: ${named}.`,
+      );
+    }
+    return notes;
+  }
+
+  private write(item: Item, stored: History, download: Download, range: DayRange): Saved {
+    const from = Math.min(range.from, stored.bars[0]?.day ?? Infinity);
+    const to = Math.max(range.to, stored.bars.at(-1)?.day ?? -Infinity);
+    const isWanted = (day: Day): boolean => day >= from && day <= to;
+    const bars = download.bars.filter(({ day }) => isWanted(day));
+    if (bars.length === 0) throw new InputError("Yahoo has no prices for these dates.");
+    const path = pathOf(this.folder, item);
+    const { revisedBars, ...history } = mergeHistory(stored, { bars, actions: download.actions }, path);
+    const growth = growthOf(stored, history);
+    this.admit(item, download, growth.to);
+
+    const text = formatPriceFile(item.symbol, history);
+    const isSame = stored.bars.length > 0 && readFileSync(path, "utf8") === text;
+    if (!isSame) writeFileAtomically(path, text);
+    if (download.company) {
+      const lastDay = history.bars[history.bars.length - 1].day;
+      const actions = [...history.actions, ...download.actions.filter(({ day }) => day > lastDay)];
+      this.securities.add(item.symbol, snapshotsOf(item.symbol, download.company, history.bars, actions));
+    }
+    const notes = notesOn(download, this.manifest.currency);
+    if (revisedBars > 0) notes.push(`Yahoo has revised ${revisedBars} of the stored closes.`);
+    const status = stored.bars.length === 0 ? "added" : isSame ? "unchanged" : "updated";
+    return { ...item, status, ...growth, emptyRows: download.emptyDays.filter(isWanted).length, notes };
+  }
+
+  /** Lists an item before its file is written, so that an interruption cannot make that file seem the user's. */
+  private admit({ symbol, role }: Item, { currency, timeZone }: Download, to: string): void {
+    const { manifest } = this;
+    const listed = manifest.yahoo.find(
+      (entry) => entry.role === role && entry.symbol.toUpperCase() === symbol.toUpperCase(),
+    );
+    if (listed && listed.symbol !== symbol && existsSync(pathOf(this.folder, listed))) {
+      throw new InputError(`Yahoo ignores letter case, and the data already has it as ${listed.symbol}.`);
+    }
+    if (role === "prices") {
+      if (currency === undefined) throw new InputError("Yahoo does not say which currency it is in.");
+      manifest.currency ??= currency;
+      manifest.timeZone ??= timeZone;
+      if (currency !== manifest.currency) {
+        throw new InputError(
+          `It trades in ${currency}, and the other stocks in ${manifest.currency}. Keep each currency to its own data.`,
+        );
+      }
+    }
+    const isNew = listed?.symbol !== symbol;
+    if (listed) Object.assign(listed, { symbol, to });
+    else manifest.yahoo.push({ symbol, role, to });
+    if (isNew) this.saveManifest();
+    this.hasSaved = true;
+  }
+
+  private saveManifest(): void {
+    saveManifest(entryIn(this.folder, "credence.json"), this.manifest);
+  }
+}

@@ -1,0 +1,3 @@
+import { fakeYahoo } from "./fake-yahoo.js";
+
+globalThis.fetch = fakeYahoo(JSON.parse(process.env.FAKE_YAHOO));
