@@ -1,8 +1,9 @@
-import { sampleCovariance } from "../math/statistics.js";
+import { deviation } from "../math/statistics.js";
 
 /** The most symbols that a model takes one by one. More are summed up as baskets. */
 export const MOST_JOINT_SYMBOLS = 36;
 const BASKET_COUNT = 5;
+const RANKING_BARS = 126;
 
 /**
  * Groups series of returns into the dimensions of a joint model, and gives each group's indices. Up to
@@ -11,8 +12,8 @@ const BASKET_COUNT = 5;
  */
 export function formBaskets(returns: readonly Float64Array[]): number[][] {
   if (returns.length <= MOST_JOINT_SYMBOLS) return returns.map((_, index) => [index]);
-  const variances = returns.map((series) => sampleCovariance(series, series));
-  const ranked = returns.map((_, index) => index).sort((a, b) => variances[a] - variances[b]);
+  const volatilities = returns.map((series) => deviation(series.subarray(-RANKING_BARS)));
+  const ranked = returns.map((_, index) => index).sort((a, b) => volatilities[a] - volatilities[b]);
   const edge = (basket: number): number => Math.round((basket * ranked.length) / BASKET_COUNT);
   return Array.from({ length: BASKET_COUNT }, (_, basket) => ranked.slice(edge(basket), edge(basket + 1)));
 }

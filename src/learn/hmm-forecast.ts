@@ -1,6 +1,7 @@
 import { Cholesky } from "../math/cholesky.js";
-import { fromRows, type Matrix, row, zeros } from "../math/matrix.js";
+import { fromRows, type Matrix, row, toRows, zeros } from "../math/matrix.js";
 import type { Random } from "../math/random.js";
+import { sum } from "../math/statistics.js";
 import type { GaussianHmm } from "./hmm.js";
 
 /** The state probabilities one step on: p′ = pA. */
@@ -41,7 +42,7 @@ export function compoundedMoments(
       for (let state = 0; state < next.length; state++) next[state] *= growth[state];
       weights = next;
     }
-    return weights.reduce((a, b) => a + b, 0);
+    return sum(weights);
   });
   return { mean: first - 1, deviation: Math.sqrt(Math.max(second - first * first, 0)) };
 }
@@ -57,7 +58,10 @@ export class HmmPaths {
   readonly #model: GaussianHmm;
   readonly #random: Random;
   readonly #roots: readonly Matrix[];
-  readonly #logStay: readonly number[];
+  /** 1 / log P(stay), for each state. */
+  readonly #stayScales: Float64Array;
+  /** Cumulative probabilities: a row for leaving each state, and a last one for the first step. */
+  readonly #edges: Float64Array;
   readonly #states: Int32Array;
   /** How many more steps each path takes in its state. */
   readonly #stays: Float64Array;
@@ -69,14 +73,19 @@ export class HmmPaths {
     this.#model = model;
     this.#random = random;
     this.#roots = covariances.map(lowerRoot);
-    this.#logStay = start.map((_, state) => Math.log(transitions.data[state * (start.length + 1)]));
-    this.#states = new Int32Array(paths).map(() => pick(start, 0, start.length, random.uniform(), -1));
-    this.#stays = Float64Array.from(this.#states, (state) => this.#drawStay(state));
+    this.#stayScales = Float64Array.from(
+      start,
+      (_, state) => 1 / Math.log(transitions.data[state * (start.length + 1)]),
+    );
+    const exits = toRows(transitions).map((chances, state) => chances.with(state, 0));
+    this.#edges = cumulativeShares([...exits, start]);
+    this.#states = new Int32Array(paths).map(() => this.#drawState(start.length));
+    this.#stays = new Float64Array(paths).map((_, path) => this.#drawStay(this.#states[path]));
     this.#shocks = new Float64Array(means.columns);
   }
 
   advance(steps: number): this {
-    const { rows: states, data: transitions } = this.#model.transitions;
+    const states = this.#stayScales.length;
     const visits = new Float64Array(states);
     for (let path = 0; path < this.#states.length; path++) {
       let state = this.#states[path];
@@ -85,8 +94,7 @@ export class HmmPaths {
       while (stay < left) {
         visits[state] += stay;
         left -= stay;
-        const leaving = this.#random.uniform() * (1 - transitions[state * (states + 1)]);
-        state = pick(transitions, state * states, states, leaving, state);
+        state = this.#drawState(state);
         stay = this.#drawStay(state);
       }
       visits[state] += left;
@@ -100,10 +108,17 @@ export class HmmPaths {
     return this;
   }
 
-  /** A geometric number of steps, from 1 up. */
+  #drawState(from: number): number {
+    const states = this.#stayScales.length;
+    const draw = this.#random.uniform();
+    let state = 0;
+    for (let edge = 0; edge < states - 1; edge++) state += Number(draw > this.#edges[from * states + edge]);
+    return state;
+  }
+
+  /** A geometric number of steps, from 1 up; Infinity in a state that is never left. */
   #drawStay(state: number): number {
-    const logStay = this.#logStay[state];
-    return logStay < 0 ? 1 + Math.floor(Math.log(this.#random.uniform()) / logStay) : Infinity;
+    return 1 + Math.floor(Math.abs(Math.log(this.#random.uniform()) * this.#stayScales[state]));
   }
 
   #emit(path: number, state: number, steps: number): void {
@@ -121,21 +136,11 @@ export class HmmPaths {
   }
 }
 
-/** Which of the `count` weights from `offset` on, passing over `skipped`, takes their sum beyond `target`. */
-function pick(
-  weights: ArrayLike<number>,
-  offset: number,
-  count: number,
-  target: number,
-  skipped: number,
-): number {
-  let chosen = 0;
-  for (let index = 0, total = 0; index < count && total <= target; index++) {
-    if (index === skipped) continue;
-    total += weights[offset + index];
-    chosen = index;
-  }
-  return chosen;
+/** Each row's running sums as shares of its total. */
+function cumulativeShares(rows: readonly (readonly number[])[]): Float64Array {
+  return Float64Array.from(
+    rows.flatMap((weights) => weights.map((_, index) => sum(weights.slice(0, index + 1)) / sum(weights))),
+  );
 }
 
 /** L with LLᵀ = Σ, whose rows are the columns of L⁻¹Σ. */

@@ -1,5 +1,7 @@
 import { fromRows, type Matrix, row, toRows, zeros } from "../math/matrix.js";
+import { sum } from "../math/statistics.js";
 import type { HmmFit, StateAssignment } from "./hmm.js";
+import { withWorkspace } from "./hmm-workspace.js";
 
 const NEIGHBOURS = 10;
 
@@ -56,4 +58,36 @@ export function orderByVolatility(fit: HmmFit, features: number): HmmFit {
     transitionCounts: byBoth(fit.transitionCounts),
     logLikelihood: fit.logLikelihood,
   };
+}
+
+/** Σ w, Σ w x and Σ w x² in each state, where w is the state's probability at each step. */
+export interface StateSums {
+  readonly counts: readonly number[];
+  readonly sums: readonly number[];
+  readonly squares: readonly number[];
+}
+
+/** The sums of each series x over the steps that it shares with `probabilities`. All end at the same step. */
+export function sumByState(probabilities: Matrix, series: readonly Float64Array[]): StateSums[] {
+  const { rows: states, columns: steps } = probabilities;
+  const countsOver = new Map<number, number[]>();
+  return withWorkspace(probabilities, (space) => {
+    const { kernels, width } = space;
+    const [x, out] = [space.reserve(width), space.reserve(2 * states)];
+    const [padded, pairs] = [kernels.f64(x, width).fill(0), kernels.f64(out, 2 * states)];
+    return series.map((values) => {
+      const shared = Math.min(values.length, steps);
+      const counts =
+        countsOver.get(shared) ??
+        Array.from({ length: states }, (_, state) => sum(row(probabilities, state).subarray(-shared)));
+      countsOver.set(shared, counts);
+      padded.fill(0, 0, steps - shared).set(values.subarray(-shared), steps - shared);
+      kernels.run.weightedSums(space.observations, states, width, x, out);
+      return {
+        counts,
+        sums: counts.map((_, state) => pairs[2 * state]),
+        squares: counts.map((_, state) => pairs[2 * state + 1]),
+      };
+    });
+  });
 }

@@ -6,6 +6,7 @@ interface HmmKernels {
   logDensities(...args: number[]): void;
   forward(...args: number[]): number;
   backward(...args: number[]): void;
+  weightedSums(...args: number[]): void;
   weightedMoments(...args: number[]): void;
 }
 

@@ -32,6 +32,8 @@ export interface HmmFit extends StateAssignment {
 export interface HmmPrior {
   /** Added to the count of every transition and of every first state. */
   readonly transitions: number;
+  /** Added again to the count of each state's transition to itself, which makes states last. */
+  readonly stays: number;
   /** Each state gets this many more observations, spread evenly over all the steps. */
   readonly observations: number;
   /** Added to every variance. */
@@ -87,9 +89,10 @@ export function smoothStates(model: GaussianHmm, observations: Matrix): HmmFit {
 export function maximiseHmm(observations: Matrix, assignment: StateAssignment, prior: HmmPrior): GaussianHmm {
   const { probabilities, transitionCounts } = assignment;
   const states = probabilities.rows;
-  const shares = (counts: readonly number[]): number[] => {
-    const total = sum(counts) + states * prior.transitions;
-    return counts.map((count) => (count + prior.transitions) / total);
+  const shares = (counts: readonly number[], from?: number): number[] => {
+    const padded = counts.map((count, to) => count + prior.transitions + (to === from ? prior.stays : 0));
+    const total = sum(padded);
+    return padded.map((count) => count / total);
   };
   return withWorkspace(observations, (space) => {
     const { kernels, features, steps, width } = space;

@@ -1,4 +1,4 @@
-import { type Matrix, zeros } from "../math/matrix.js";
+import { type Matrix, row, zeros } from "../math/matrix.js";
 
 /** The share of the largest feature variance that is added to every variance, as in scikit-learn. */
 const VARIANCE_SMOOTHING = 1e-9;
@@ -31,7 +31,7 @@ export function fitNaiveBayes(
     const starts: number[] = [];
     for (let i = 0; i < samples.rows; i++) if (labels[i] === label) starts.push(i * features);
     counts.push(starts.length);
-    if (starts.length > 0) measureClass(samples, starts, means.data, variances.data, label * features);
+    if (starts.length > 0) measureClass(samples, starts, row(means, label), row(variances, label));
   }
   const total = counts.reduce((a, b) => a + b, 0);
   const smoothing = VARIANCE_SMOOTHING * largestVariance(means, variances, counts, total) || LEAST_VARIANCE;
@@ -67,26 +67,38 @@ export function classProbabilities(model: GaussianNaiveBayes, features: Float64A
   return odds.map((value) => value / total);
 }
 
-/** The moments of the rows that begin at `starts`, taken about the first of them so that no digits cancel. */
+/**
+ * The moments of the rows that begin at `starts`, two columns at a time. They are taken about the first of the
+ * rows, so that no digits cancel.
+ */
 function measureClass(
   { columns, data }: Matrix,
   starts: readonly number[],
   means: Float64Array,
   variances: Float64Array,
-  offset: number,
 ): void {
   const count = starts.length;
-  for (let j = 0; j < columns; j++) {
-    const origin = data[starts[0] + j];
-    let sum = 0;
-    let squares = 0;
+  for (let j = 0; j < columns; j += 2) {
+    const k = Math.min(j + 1, columns - 1);
+    const originJ = data[starts[0] + j];
+    const originK = data[starts[0] + k];
+    let sumJ = 0;
+    let sumK = 0;
+    let squaresJ = 0;
+    let squaresK = 0;
     for (let i = 1; i < count; i++) {
-      const gap = data[starts[i] + j] - origin;
-      sum += gap;
-      squares += gap * gap;
+      const start = starts[i];
+      const gapJ = data[start + j] - originJ;
+      const gapK = data[start + k] - originK;
+      sumJ += gapJ;
+      sumK += gapK;
+      squaresJ += gapJ * gapJ;
+      squaresK += gapK * gapK;
     }
-    means[offset + j] = origin + sum / count;
-    variances[offset + j] = (squares - (sum * sum) / count) / count;
+    means[j] = originJ + sumJ / count;
+    means[k] = originK + sumK / count;
+    variances[j] = (squaresJ - (sumJ * sumJ) / count) / count;
+    variances[k] = (squaresK - (sumK * sumK) / count) / count;
   }
 }
 

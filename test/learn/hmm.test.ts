@@ -17,8 +17,8 @@ const modelOf = ({ start, transitions, means, covariances }) => ({
   covariances: covariances.map(fromRows),
 });
 const initial = modelOf(reference.initial);
-const NO_PRIOR = { transitions: 0, observations: 0, varianceFloor: 0 };
-const WEAK_PRIOR = { transitions: 1, observations: 5, varianceFloor: 1e-8 };
+const NO_PRIOR = { transitions: 0, stays: 0, observations: 0, varianceFloor: 0 };
+const WEAK_PRIOR = { transitions: 1, stays: 0, observations: 5, varianceFloor: 1e-8 };
 const near = (values, digits) => values.flat(2).map((value) => expect.closeTo(value, digits));
 const everyTenth = (matrix) =>
   toRows(matrix).flatMap((values) => values.filter((_, step) => step % 10 === 0));

@@ -10,12 +10,12 @@ import { deviation, mean } from "../../math/statistics.js";
 import { MOST_JOINT_SYMBOLS, meanSeries } from "../baskets.js";
 import { impliedReturns } from "../implied-returns.js";
 import { RefitClock } from "../refit-clock.js";
+import { type Asset, assetsByState } from "./assets.js";
 import { fanChart, RegimeDiary } from "./charts.js";
 import { LogReturns } from "./log-returns.js";
 import { type HmmRegimeOptions, readOptions } from "./options.js";
-import { type Asset, pathsOf } from "./paths.js";
+import { pathsOf } from "./paths.js";
 import { advanceRegimes, type RegimeSetting, type RegimeState, refitRegimes, statesOn } from "./regimes.js";
-import { symbolStates } from "./symbol-states.js";
 
 const LEAST_FAN_BARS = 63;
 
@@ -41,11 +41,11 @@ export class HmmRegimeAlpha implements AlphaModel {
 
   constructor(options?: HmmRegimeOptions) {
     this.#options = readOptions(options);
-    const { name, schedule, minWindowBars, windowBars, states, series, refit } = this.#options;
+    const { name, schedule, minWindowBars, windowBars, states, stickiness, series, refit } = this.#options;
     this.name = name;
     this.schedule = schedule;
     this.warmUpBars = minWindowBars + 1;
-    this.#setting = { states, series, returns: new LogReturns(windowBars) };
+    this.#setting = { states, stickiness, series, returns: new LogReturns(windowBars) };
     this.#clock = new RefitClock(refit);
     this.#diary = new RegimeDiary(states);
   }
@@ -54,7 +54,7 @@ export class HmmRegimeAlpha implements AlphaModel {
     const { history } = slice;
     const { horizonBars, riskAversion, meanPriorBars, confidence, pairs } = this.#options;
     const returnsOf = (symbol: string): Float64Array => this.#setting.returns.of(history, symbol);
-    const symbols = slice.symbols.filter((symbol) =>
+    const symbols = slice.symbols.toSorted().filter((symbol) =>
       moves(returnsOf(symbol).subarray(-this.#options.minWindowBars)),
     );
     if (symbols.length === 0) return [];
@@ -62,10 +62,7 @@ export class HmmRegimeAlpha implements AlphaModel {
     const regimes = this.#follow({ ...slice, symbols }, returns);
 
     const priors = impliedReturns(history, symbols, returns, riskAversion);
-    const assets = returns.map((series, index) => ({
-      returns: series,
-      ...symbolStates(series, regimes.probabilities, priors[index], meanPriorBars),
-    }));
+    const assets = assetsByState(returns, regimes.probabilities, priors, meanPriorBars);
     this.#outlook = { slice, regimes, symbols, assets, priorReturn: mean(priors) };
 
     const today = statesOn(regimes.probabilities);
@@ -99,8 +96,8 @@ export class HmmRegimeAlpha implements AlphaModel {
     const seasoned = assets.map((asset) => asset.returns).filter(({ length }) => length >= days);
     const simple = seasoned.map((series) => series.map(Math.expm1));
     const returns = meanSeries(simple, days).map(Math.log1p);
-    const universe = { returns, ...symbolStates(returns, regimes.probabilities, priorReturn, meanPriorBars) };
-    const simulated = pathsOf(regimes, [universe], paths, new Random(slice.seed, slice.date, "fan"));
+    const universe = assetsByState([returns], regimes.probabilities, [priorReturn], meanPriorBars);
+    const simulated = pathsOf(regimes, universe, paths, new Random(slice.seed, slice.date, "fan"));
     return [this.#diary.chart(), fanChart(simulated, Math.max(horizonBars, LEAST_FAN_BARS), slice.date)];
   }
 

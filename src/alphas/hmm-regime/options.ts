@@ -9,6 +9,8 @@ export interface HmmRegimeOptions {
   readonly name?: string;
   /** The number of regimes. Default 4. */
   readonly states?: number;
+  /** The prior that regimes last, in windows' worth of days on which a state stays. 0 is none. Default 1. */
+  readonly stickiness?: number;
   /** The span of the forecast and the life of an insight. Default 21. */
   readonly horizonBars?: number;
   /** The most daily returns that it fits on. Default 1,260. */
@@ -41,6 +43,7 @@ const LEAST_WINDOW_BARS = 20;
 const OPTIONS = {
   name: z.string().min(1).default("hmm"),
   states: count().max(16, "must be at most 16").default(4),
+  stickiness: z.number().min(0).default(1),
   horizonBars: count().default(21),
   windowBars: count(LEAST_WINDOW_BARS).default(1260),
   minWindowBars: count(LEAST_WINDOW_BARS).optional(),

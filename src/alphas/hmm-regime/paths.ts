@@ -1,13 +1,9 @@
 import { maximiseHmm } from "../../learn/hmm.js";
-import { HmmPaths, type StateMoments, stepStates } from "../../learn/hmm-forecast.js";
-import { fromRows, zeros } from "../../math/matrix.js";
+import { HmmPaths, stepStates } from "../../learn/hmm-forecast.js";
+import { fromRows } from "../../math/matrix.js";
 import type { Random } from "../../math/random.js";
+import type { Asset } from "./assets.js";
 import { lastDays, type RegimeState, statesOn, weakPrior } from "./regimes.js";
-
-/** An asset's log returns up to today, and their distribution in each state. */
-export interface Asset extends StateMoments {
-  readonly returns: Float64Array;
-}
 
 /** Joint paths from today on. Assets keep their own means and variances, and take each state's correlations. */
 export function pathsOf(
@@ -27,7 +23,7 @@ export function pathsOf(
   const covariances = joint.covariances.map(({ data }, state) => {
     const scales = assets.map(({ variances }, i) => Math.sqrt(variances[state] / data[i * (size + 1)]));
     const scaled = data.map((value, at) => value * scales[Math.floor(at / size)] * scales[at % size]);
-    return { ...zeros(size, size), data: scaled };
+    return { rows: size, columns: size, data: scaled };
   });
   const means = fromRows(covariances.map((_, state) => assets.map((asset) => asset.means[state])));
   const start = stepStates(statesOn(probabilities), model.transitions);

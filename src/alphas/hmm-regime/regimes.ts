@@ -3,7 +3,6 @@ import {
   filterStates,
   fitHmm,
   type GaussianHmm,
-  type HmmFit,
   type HmmPrior,
   type StateAssignment,
 } from "../../learn/hmm.js";
@@ -15,8 +14,8 @@ import { readSeries, type SeriesInput } from "../series-input.js";
 import type { LogReturns } from "./log-returns.js";
 
 const FIRST_FIT_STEPS = 50;
-/** A refit starts from the last fit, whose window differs by a few days in a thousand. */
-const REFIT_STEPS = 2;
+/** A refit starts from the last fit, whose window differs by a few days in a hundred, so EM runs on across refits. */
+const REFIT_STEPS = 1;
 /** The gain in log-likelihood a day below which a fit stops early. */
 const TOLERANCE = 1e-4;
 
@@ -30,13 +29,14 @@ export interface RegimeState extends StateAssignment {
 
 export interface RegimeSetting {
   readonly states: number;
+  readonly stickiness: number;
   readonly series: readonly SeriesInput[];
   readonly returns: LogReturns;
 }
 
 /** Enough pseudo-counts to keep an empty state finite, and too few to move one that has data. */
 export function weakPrior(dimensions: number): HmmPrior {
-  return { transitions: 1, observations: dimensions + 2, varianceFloor: 1e-8 };
+  return { transitions: 1, stays: 0, observations: dimensions + 2, varianceFloor: 1e-8 };
 }
 
 /** The state probabilities on one day of the window; by default today. */
@@ -64,8 +64,8 @@ export function refitRegimes(
   const start = previous
     ? { ...previous, probabilities: lastDays(previous.probabilities, days) }
     : assignByVolatility(observations, baskets.length, setting.states);
-  const fit: HmmFit = fitHmm(observations, start, {
-    prior: weakPrior(observations.rows),
+  const fit = fitHmm(observations, start, {
+    prior: { ...weakPrior(observations.rows), stays: setting.stickiness * days },
     steps: previous ? REFIT_STEPS : FIRST_FIT_STEPS,
     tolerance: TOLERANCE * days,
   });

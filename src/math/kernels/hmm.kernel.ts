@@ -105,7 +105,7 @@ export function forward(
   for (let step: usize = 0; step < steps; step++) {
     let largest = at(densities, step);
     for (let k: usize = 1; k < states; k++) largest = max(largest, at(densities, k * width + step));
-    let total = 0.0;
+    let evidence = 0.0;
     for (let to: usize = 0; to < states; to++) {
       let predicted = step == 0 ? at(start, to) : 0;
       for (let from: usize = 0; step > 0 && from < states; from++) {
@@ -115,15 +115,15 @@ export function forward(
       const density = Math.exp(max(at(densities, cell) - largest, LEAST_LOG_RATIO));
       put(densities, cell, density);
       put(filtered, cell, predicted * density);
-      total += predicted * density;
+      evidence += predicted * density;
     }
-    const scale = 1 / total;
+    const scale = 1 / evidence;
     for (let cell = step; cell < states * width; cell += width) {
       put(densities, cell, at(densities, cell) * scale);
       put(filtered, cell, at(filtered, cell) * scale);
     }
     logLikelihood += largest;
-    likelihood *= total;
+    likelihood *= evidence;
     if (likelihood < 1e-30) {
       logLikelihood += Math.log(likelihood);
       likelihood = 1;
@@ -187,6 +187,29 @@ export function weightedMoments(
   gram(scratch, features, width, covariance);
 }
 
+/** For each state in turn, Σ w x and Σ w x², where w is its row of `probabilities`. */
+export function weightedSums(probabilities: usize, states: usize, width: usize, x: usize, out: usize): void {
+  for (let state: usize = 0; state < states; state++) {
+    const weights = probabilities + ((state * width) << 3);
+    let sums = f64x2.splat(0);
+    let squares = sums;
+    for (let k: usize = 0; k < width << 3; k += 32) {
+      const first = v128.load(x + k);
+      const second = v128.load(x + k, 16);
+      const a = f64x2.mul(v128.load(weights + k), first);
+      const b = f64x2.mul(v128.load(weights + k, 16), second);
+      sums = f64x2.add(sums, f64x2.add(a, b));
+      squares = f64x2.add(squares, f64x2.add(f64x2.mul(a, first), f64x2.mul(b, second)));
+    }
+    put(out, 2 * state, total(sums));
+    put(out, 2 * state + 1, total(squares));
+  }
+}
+
+function total(pair: v128): f64 {
+  return f64x2.extract_lane(pair, 0) + f64x2.extract_lane(pair, 1);
+}
+
 function dot(x: usize, y: usize, width: usize): f64 {
   let even = f64x2.splat(0);
   let odd = even;
@@ -194,6 +217,5 @@ function dot(x: usize, y: usize, width: usize): f64 {
     even = f64x2.add(even, f64x2.mul(v128.load(x + k), v128.load(y + k)));
     odd = f64x2.add(odd, f64x2.mul(v128.load(x + k, 16), v128.load(y + k, 16)));
   }
-  const pair = f64x2.add(even, odd);
-  return f64x2.extract_lane(pair, 0) + f64x2.extract_lane(pair, 1);
+  return total(f64x2.add(even, odd));
 }
