@@ -11,7 +11,6 @@ import {
   yahooOptions,
   yahooSource,
 } from "./request.js";
-import { YahooFolder } from "./yahoo-folder.js";
 
 export interface FetchYahooOptions extends YahooOptions {
   /** As Yahoo spells them, all in one currency. With neither these nor `series`, all that were fetched before. */
@@ -31,6 +30,7 @@ export interface FetchYahooResult {
 export async function fetchYahoo(options: FetchYahooOptions): Promise<FetchYahooResult> {
   const settings = parseOptions("fetchYahoo", { ...yahooOptions, out: z.string().min(1) }, options);
   const range = rangeOf(settings);
+  const { YahooFolder } = await import("./yahoo-folder.js");
   const folder = await YahooFolder.open(settings.out);
   const named = itemsOf(settings.symbols, settings.series);
   const items = named.length > 0 ? named : folder.fetched.map(({ symbol, role }) => ({ symbol, role }));
@@ -41,7 +41,7 @@ export async function fetchYahoo(options: FetchYahooOptions): Promise<FetchYahoo
   }
 
   const source = yahooSource(settings);
-  const prepare = async (item: Item): Promise<Parameters<YahooFolder["save"]>> => {
+  const prepare = async (item: Item): Promise<Parameters<typeof folder.save>> => {
     const stored = await folder.read(item);
     const storedFrom = stored.bars[0]?.day ?? range.from;
     const from = settings.from === undefined ? storedFrom : Math.min(range.from, storedFrom);

@@ -1,5 +1,8 @@
 import { InputError } from "../../math/errors.js";
 import { formatDay } from "../day.js";
+import type { CorporateAction } from "../market.js";
+import type { Growth } from "./outcome.js";
+import { actionsOnBars } from "./price-file.js";
 import { byDay, type History } from "./traded-history.js";
 
 /** Well above the rounding of prices that Yahoo has adjusted for a split since they were stored. */
@@ -46,4 +49,19 @@ export function mergeHistory(
     ...fresh.actions.filter(({ day }) => day >= since && day <= last),
   ];
   return { bars: [...bars.values()].sort(byDay), actions: actions.sort(byDay), revisedBars };
+}
+
+export function growthOf(before: History, after: History): Growth {
+  const countNew = (isKind: (action: CorporateAction) => boolean): number => {
+    const known = new Set(before.actions.filter(isKind).map(({ day }) => day));
+    return actionsOnBars(after).filter((action) => isKind(action) && !known.has(action.day)).length;
+  };
+  return {
+    from: formatDay(after.bars[0].day),
+    to: formatDay(after.bars[after.bars.length - 1].day),
+    bars: after.bars.length,
+    newBars: after.bars.length - before.bars.length,
+    newSplits: countNew(({ split }) => split !== 1),
+    newDividends: countNew(({ dividend }) => dividend !== 0),
+  };
 }

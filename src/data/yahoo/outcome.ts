@@ -1,9 +1,5 @@
-import { formatDay } from "../day.js";
-import type { CorporateAction } from "../market.js";
 import type { Download } from "./download.js";
-import { actionsOnBars } from "./price-file.js";
 import type { Item } from "./request.js";
-import type { History } from "./traded-history.js";
 
 /** What a fetch did for one symbol. */
 export type SymbolOutcome = Saved | Failed;
@@ -21,7 +17,7 @@ export interface Failed extends Item {
   readonly error: string;
 }
 
-interface Growth {
+export interface Growth {
   /** The first and last dates now in the file. */
   readonly from: string;
   readonly to: string;
@@ -29,21 +25,6 @@ interface Growth {
   readonly newBars: number;
   readonly newSplits: number;
   readonly newDividends: number;
-}
-
-export function growthOf(before: History, after: History): Growth {
-  const countNew = (isKind: (action: CorporateAction) => boolean): number => {
-    const known = new Set(before.actions.filter(isKind).map(({ day }) => day));
-    return actionsOnBars(after).filter((action) => isKind(action) && !known.has(action.day)).length;
-  };
-  return {
-    from: formatDay(after.bars[0].day),
-    to: formatDay(after.bars[after.bars.length - 1].day),
-    bars: after.bars.length,
-    newBars: after.bars.length - before.bars.length,
-    newSplits: countNew(({ split }) => split !== 1),
-    newDividends: countNew(({ dividend }) => dividend !== 0),
-  };
 }
 
 /** What a download lacks, or where it is not like the stocks, which are in `currency`. */

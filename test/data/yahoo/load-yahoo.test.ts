@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { readdirSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, expect, test, vi } from "vitest";
 import { cacheFolder } from "../../../src/data/cache-folder.js";
@@ -61,6 +61,22 @@ test("a cut cache file is fetched again", async () => {
   const market = await loadYahoo(options);
   writeFileSync(join(cacheFolder("yahoo"), "prices/A.json"), '{"format":1,"fr');
   expect(await loadYahoo(options)).toEqual(market);
+});
+
+test("a cut table in the cache is written again", async () => {
+  const options = { symbols: ["A"], fetch: fakeYahoo(stocks) };
+  const market = await loadYahoo(options);
+  const folders = join(cacheFolder("yahoo"), "folders");
+  truncateSync(join(folders, readdirSync(folders)[0], "prices/A.csv"), 500);
+  expect(await loadYahoo(options)).toEqual(market);
+});
+
+test("a stock halted on the last date is not delisted, and one that has ended is", async () => {
+  const ended = { closes: weekdays("2020-01-02", "2020-01-03") };
+  const halted = { closes: { ...ended.closes, "2020-03-02": 100 } };
+  const fetch = fakeYahoo({ A: short, ENDED: ended, HALTED: halted });
+  const { securities } = await loadYahoo({ symbols: ["A", "ENDED", "HALTED"], to: "2020-01-08", fetch });
+  expect(securities.map(({ delistedIndex }) => delistedIndex)).toEqual([5, 2, 5]);
 });
 
 test("the market says when a company could not be asked about", async () => {
