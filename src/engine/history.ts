@@ -4,7 +4,7 @@ import { latestBar, type Market, type Security } from "../data/market.js";
 import { InputError } from "../math/errors.js";
 import { countUpTo } from "../math/statistics.js";
 import { mergeBars, type Ohlcv, type PeriodBars, periodStarts } from "./period-bars.js";
-import { listNames, symbolIds } from "./symbol-table.js";
+import { listNames, symbolIds, unknownSymbol } from "./symbol-table.js";
 
 export interface Post {
   /** Milliseconds since 1970, UTC. */
@@ -166,8 +166,8 @@ export class History {
    */
   holdingReturn(symbol: string, barsAgo: number, bars: number): number | undefined {
     const security = this.#security(symbol);
-    const ordered = this.#index - barsAgo;
-    const closed = ordered + bars + 1;
+    const ordered = this.#index - fit(barsAgo, Infinity);
+    const closed = ordered + fit(bars, Infinity) + 1;
     if (closed > this.#index) return undefined;
     const entry = latestBar(security, ordered) + 1;
     const exit = latestBar(security, closed);
@@ -240,9 +240,7 @@ export class History {
   }
 
   #security(symbol: string): Security {
-    const id = this.#ids.get(symbol);
-    if (id !== undefined) return this.#market.securities[id];
-    throw new InputError(`${symbol} is not in the data, which has ${listNames(this.#market.symbols)}.`);
+    return this.#market.securities[this.#ids.get(symbol) ?? unknownSymbol(symbol, this.#market)];
   }
 
   #series(name: string): Market["series"][number] {

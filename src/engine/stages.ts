@@ -97,8 +97,8 @@ export interface PortfolioContext extends PortfolioSetting {
   /** The active insights of every alpha. */
   readonly insights: readonly IssuedInsight[];
   readonly account: Account;
-  /** Records something that qualifies the result. Results say at how many rebalances it held. */
-  readonly note: (text: string) => void;
+  /** Records something that qualifies the result. Results say at how many rebalances it held, and add up `count`. */
+  readonly note: (text: string, count?: number) => void;
   /** Records why the targets are what they are. */
   readonly explain: (attribution: Attribution) => void;
 }
@@ -124,10 +124,10 @@ export interface TradingContext {
   readonly account: Account;
   /** Today's targets: at a rebalance one for every holding, and otherwise only those of risk models. */
   readonly targets: Targets;
+  readonly isRebalance: boolean;
 }
 
 export interface RiskContext extends TradingContext {
-  readonly isRebalance: boolean;
   readonly barsPerYear: number;
   /** Ends every active insight on the symbol. */
   readonly cancelInsights: (symbol: string) => void;

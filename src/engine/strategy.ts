@@ -89,7 +89,10 @@ export function createStrategy(source: StrategySource, given: Parameters = {}): 
 }
 
 /** Refuses parameters that no strategy asked for, since a misspelt one would silently change nothing. */
-export function checkParameters(given: Parameters, strategies: readonly CreatedStrategy[]): void {
+export function checkParameters(
+  given: Parameters,
+  strategies: readonly Pick<CreatedStrategy, "asked">[],
+): void {
   const asked = new Set(strategies.flatMap((created) => created.asked));
   const unknown = Object.keys(given).find((name) => !asked.has(name));
   if (unknown === undefined) return;

@@ -1,4 +1,5 @@
 import type { Market } from "../data/market.js";
+import { InputError } from "../math/errors.js";
 
 const tables = new WeakMap<Market, ReadonlyMap<string, number>>();
 
@@ -14,4 +15,11 @@ export function listNames(names: readonly string[]): string {
   const shown = 12;
   if (names.length === 0) return "none";
   return names.slice(0, shown).join(", ") + (names.length > shown ? ` and ${names.length - shown} more` : "");
+}
+
+/** Throws. `context` begins the message, and says who named the symbol and when. */
+export function unknownSymbol(symbol: string, market: Market, context = "The strategy asked for"): never {
+  throw new InputError(
+    `${context} ${symbol}, which is not in the data. It has ${listNames(market.symbols)}.`,
+  );
 }

@@ -1,0 +1,59 @@
+import { type BarAction, latestBar, type Market, type Security } from "../data/market.js";
+import { countUpTo } from "../math/statistics.js";
+
+/** A market's sparse events by calendar index, so that a day costs nothing for symbols to which nothing happens. */
+export interface Calendar {
+  readonly actions: ReadonlyMap<number, readonly { readonly id: number; readonly action: BarAction }[]>;
+  readonly delistings: ReadonlyMap<number, readonly number[]>;
+  /** For each symbol, the spans `[start, end)` in which it is listed. */
+  readonly listed: readonly (readonly Span[])[];
+  /** The same, within the market's membership where it has one. */
+  readonly members: readonly (readonly Span[])[];
+}
+
+export type Span = readonly [start: number, end: number];
+
+const calendars = new WeakMap<Market, Calendar>();
+
+export function calendarOf(market: Market): Calendar {
+  const calendar = calendars.get(market) ?? indexEvents(market);
+  calendars.set(market, calendar);
+  return calendar;
+}
+
+/** The security's bar at a calendar index; −1 if it has none that day. */
+export function barOn(security: Security, days: Int32Array, index: number): number {
+  const bar = latestBar(security, index);
+  return bar >= 0 && security.days[bar] === days[index] ? bar : -1;
+}
+
+/** The calendar index of the first trading day on or after `day`. */
+export function indexFrom(days: Int32Array, day: number): number {
+  return countUpTo(days, day - 1);
+}
+
+function indexEvents({ securities, days, membership }: Market): Calendar {
+  const actions = new Map<number, { id: number; action: BarAction }[]>();
+  const delistings = new Map<number, number[]>();
+  const spells = new Map<string, Span[]>();
+  for (const { symbol, start, end } of membership ?? []) {
+    append(spells, symbol, [indexFrom(days, start), indexFrom(days, end)]);
+  }
+  securities.forEach((security, id) => {
+    for (const action of security.actions) append(actions, indexFrom(days, action.day), { id, action });
+    append(delistings, security.delistedIndex, id);
+  });
+  const listed = securities.map(({ firstIndex, delistedIndex }): Span[] => [[firstIndex, delistedIndex]]);
+  const members = securities.map(({ symbol, firstIndex, delistedIndex }) =>
+    (spells.get(symbol) ?? [])
+      .map(([start, end]): Span => [Math.max(start, firstIndex), Math.min(end, delistedIndex)])
+      .filter(([start, end]) => start < end),
+  );
+  return { actions, delistings, listed, members: membership ? members : listed };
+}
+
+function append<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): void {
+  const list = lists.get(key);
+  if (list) list.push(value);
+  else lists.set(key, [value]);
+}

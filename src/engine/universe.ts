@@ -1,0 +1,109 @@
+import type { Market } from "../data/market.js";
+import { InputError } from "../math/errors.js";
+import { barOn, calendarOf, indexFrom, type Span } from "./calendar.js";
+import type { UniverseChanges } from "./stages.js";
+import { symbolIds, unknownSymbol } from "./symbol-table.js";
+
+export interface UniverseScope {
+  readonly market: Market;
+  /** Narrows every universe to these. */
+  readonly symbols?: readonly string[];
+  /** Left out of the default universe. */
+  readonly benchmark?: string;
+}
+
+/** Who may be traded, day by day: the candidates, narrowed by the latest selection if there is a model. */
+export class Universe {
+  readonly #market: Market;
+  readonly #spans: readonly (readonly Span[])[];
+  readonly #changeDays = new Set<number>();
+  #candidates: readonly number[] | undefined;
+  #selected: ReadonlySet<number> | undefined;
+  #members: readonly number[] = [];
+  #isStale = false;
+
+  /** A `fixed` list stands in place of the data's membership, and may include the benchmark. */
+  constructor({ market, symbols, benchmark }: UniverseScope, fixed: readonly string[] | undefined) {
+    const { listed, members } = calendarOf(market);
+    const allowed = symbols && idsOf(symbols, market, "The run's symbols include");
+    const chosen = fixed && idsOf(fixed, market, "The universe names");
+    this.#market = market;
+    this.#spans = market.symbols.map((symbol, id) => {
+      if (allowed?.has(id) === false) return [];
+      if (chosen) return chosen.has(id) ? listed[id] : [];
+      return symbol === benchmark ? [] : members[id];
+    });
+    for (const spans of this.#spans) {
+      for (const [start, end] of spans) this.#changeDays.add(start).add(end);
+    }
+  }
+
+  /** The first calendar index at which some candidate has `warmUpBars`; Infinity if none ever does. */
+  firstReadyIndex(warmUpBars: number): number {
+    const { securities, days } = this.#market;
+    let first = Infinity;
+    securities.forEach((security, id) => {
+      if (security.days.length < warmUpBars) return;
+      const ready = indexFrom(days, security.days[Math.max(warmUpBars, 1) - 1]);
+      for (const [start, end] of this.#spans[id]) {
+        if (ready < end) first = Math.min(first, Math.max(start, ready));
+      }
+    });
+    return first;
+  }
+
+  advanceTo(index: number): void {
+    if (this.#candidates && !this.#changeDays.has(index)) return;
+    const isCandidate = (id: number): boolean =>
+      this.#spans[id].some(([start, end]) => start <= index && index < end);
+    this.#candidates = [...this.#spans.keys()].filter(isCandidate);
+    this.#isStale = true;
+  }
+
+  select(symbols: readonly string[], date: string): void {
+    if (!Array.isArray(symbols)) {
+      throw new InputError(`On ${date}, the universe's select() did not return an array of symbols.`);
+    }
+    this.#selected = idsOf(symbols, this.#market, `On ${date}, the universe selected`);
+    this.#isStale = true;
+  }
+
+  /** Brings the members up to date, and returns how they changed if they did. */
+  settle(): UniverseChanges | undefined {
+    if (!this.#isStale) return undefined;
+    this.#isStale = false;
+    const before = this.#members;
+    this.#members = this.#candidates?.filter((id) => this.#selected?.has(id) ?? true) ?? [];
+    const added = this.#missingFrom(before, this.#members);
+    const removed = this.#missingFrom(this.#members, before);
+    return added.length + removed.length > 0 ? { added, removed } : undefined;
+  }
+
+  readyCandidates(index: number, warmUpBars = 0): string[] {
+    return this.#ready(this.#candidates ?? [], index, warmUpBars);
+  }
+
+  readyMembers(index: number, warmUpBars = 0): string[] {
+    return this.#ready(this.#members, index, warmUpBars);
+  }
+
+  #ready(ids: readonly number[], index: number, warmUpBars: number): string[] {
+    const { securities, days, symbols } = this.#market;
+    const leastBar = Math.max(warmUpBars, 1) - 1;
+    const ready: string[] = [];
+    for (let i = 0; i < ids.length; i++) {
+      if (barOn(securities[ids[i]], days, index) >= leastBar) ready.push(symbols[ids[i]]);
+    }
+    return ready;
+  }
+
+  #missingFrom(ids: readonly number[], others: readonly number[]): string[] {
+    const present = new Set(ids);
+    return others.filter((id) => !present.has(id)).map((id) => this.#market.symbols[id]);
+  }
+}
+
+function idsOf(symbols: readonly string[], market: Market, context: string): Set<number> {
+  const ids = symbolIds(market);
+  return new Set(symbols.map((symbol) => ids.get(symbol) ?? unknownSymbol(symbol, market, context)));
+}

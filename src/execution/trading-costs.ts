@@ -1,0 +1,36 @@
+import type { Security } from "../data/market.js";
+import type { CostModel } from "../engine/costs.js";
+import { type FeeSchedule, feeFor } from "./fees.js";
+import { squareRootImpact } from "./impact.js";
+
+export interface CostSettings extends FeeSchedule {
+  readonly slippageBps: number;
+  readonly impact: number;
+  readonly borrowBps: number;
+}
+
+/** The costs that a run's options describe. */
+export class TradingCosts implements CostModel {
+  readonly proportionalRate: number;
+  readonly borrowRate: number;
+  readonly #fees: FeeSchedule;
+  readonly #slippage: number;
+  readonly #impact: number;
+
+  constructor({ feeBps, feePerShare, minimumFee, slippageBps, impact, borrowBps }: CostSettings) {
+    this.proportionalRate = (feeBps + slippageBps) / 10_000;
+    this.borrowRate = borrowBps / 10_000;
+    this.#fees = { feeBps, feePerShare, minimumFee };
+    this.#slippage = slippageBps / 10_000;
+    this.#impact = impact;
+  }
+
+  slippage(security: Security, bar: number, quantity: number): number {
+    if (this.#impact === 0) return this.#slippage;
+    return this.#slippage + squareRootImpact(security, bar, quantity, this.#impact);
+  }
+
+  fee(quantity: number, price: number): number {
+    return feeFor(this.#fees, quantity, price);
+  }
+}

@@ -1,0 +1,44 @@
+import { roundToLots } from "../engine/lots.js";
+import type { ExecutionModel, Order, TradingContext } from "../engine/stages.js";
+import { InputError } from "../math/errors.js";
+import { count, fraction, parseOptions } from "../math/options.js";
+import { mean } from "../math/statistics.js";
+import { quantityToReach } from "./immediate-execution.js";
+
+export interface VolumeLimitedExecutionOptions {
+  /** The largest order, as a fraction of the symbol's mean daily volume. Default 0.05. */
+  readonly maxVolumeShare?: number;
+  /** The bars over which volume is averaged, today's included. Default 21. */
+  readonly windowBars?: number;
+}
+
+/** Orders at most a share of the usual volume each day, and carries the rest of each target over. */
+export class VolumeLimitedExecution implements ExecutionModel {
+  readonly #options: Required<VolumeLimitedExecutionOptions>;
+  readonly #unfinished = new Map<string, number>();
+
+  constructor(options?: VolumeLimitedExecutionOptions) {
+    const shape = { maxVolumeShare: fraction.positive().default(0.05), windowBars: count().default(21) };
+    this.#options = parseOptions("VolumeLimitedExecution", shape, options);
+  }
+
+  orders({ slice, account, targets, isRebalance }: TradingContext): Order[] {
+    if (isRebalance) this.#unfinished.clear();
+    for (const [symbol, weight] of targets) this.#unfinished.set(symbol, weight);
+    const orders: Order[] = [];
+    for (const [symbol, weight] of this.#unfinished) {
+      if (!slice.history.hasVolumes(symbol)) {
+        throw new InputError(`VolumeLimitedExecution needs volumes, and the data has none for ${symbol}.`);
+      }
+      const usual = mean(slice.history.volumes(symbol, this.#options.windowBars));
+      const limit = roundToLots(usual * this.#options.maxVolumeShare, account.lotSize);
+      const pending = account.pending(symbol);
+      const wanted = quantityToReach(account, symbol, weight);
+      const fits = Math.abs(wanted + pending) <= limit;
+      const quantity = fits ? wanted : Math.sign(wanted + pending) * limit - pending;
+      if (fits || wanted === 0) this.#unfinished.delete(symbol);
+      if (quantity !== 0) orders.push({ symbol, quantity });
+    }
+    return orders;
+  }
+}
