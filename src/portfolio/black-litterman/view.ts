@@ -1,0 +1,89 @@
+import type { IssuedInsight } from "../../engine/insight.js";
+import type { PortfolioSetting } from "../../engine/stages.js";
+import { type Matrix, zeros } from "../../math/matrix.js";
+import type { Equilibrium } from "./equilibrium.js";
+
+/** A score of 1 is a surprise of this many standard deviations over the view's horizon. */
+const SCORE_SCALE = 0.1;
+const DEFAULT_CONFIDENCE = 0.5;
+/** An annual variance below this is a constant price, whose expected return no view can move. */
+const LEAST_VARIANCE = 1e-14;
+export const NO_LEG = -1;
+
+/** An insight in Black-Litterman's terms. Returns and variances are annual. */
+export interface View {
+  readonly insight: IssuedInsight;
+  /** Positions in the equilibrium's symbols. An absolute view's `short` is `NO_LEG`. */
+  readonly long: number;
+  readonly short: number;
+  /** pΣpᵀ. */
+  readonly variance: number;
+  /** The return that the market implies, with the risk-free rate if the view is absolute. */
+  readonly implied: number;
+  /** The view's return less the implied one. */
+  readonly surprise: number;
+  /** Idzorek's, above 0. The view's error variance is τ × variance × (1 − confidence) ÷ confidence. */
+  readonly confidence: number;
+}
+
+/** The views among the insights. One with no confidence, no risk, or a leg outside the equilibrium is left out. */
+export function viewsOf(
+  insights: readonly IssuedInsight[],
+  equilibrium: Equilibrium,
+  { riskFreeRate, barsPerYear }: PortfolioSetting,
+): View[] {
+  const { positions, covariance, prior } = equilibrium;
+  const views: View[] = [];
+  for (const insight of insights) {
+    const long = positions.get(insight.symbol);
+    const short = insight.versus === undefined ? NO_LEG : positions.get(insight.versus);
+    if (long === undefined || short === undefined) continue;
+    const variance = covarianceOf(covariance, { long, short }, { long, short });
+    const years = insight.horizonBars / barsPerYear;
+    const confidence =
+      insight.stdev === undefined
+        ? (insight.confidence ?? DEFAULT_CONFIDENCE)
+        : variance / (variance + insight.stdev ** 2 / years);
+    if (variance < LEAST_VARIANCE || confidence === 0) continue;
+    const implied = prior[long] + (short === NO_LEG ? riskFreeRate : -prior[short]);
+    const surprise =
+      insight.score === undefined
+        ? (insight.expectedReturn ?? 0) / years - implied
+        : insight.score * SCORE_SCALE * Math.sqrt(variance / years);
+    views.push({ insight, long, short, variance, implied, surprise, confidence });
+  }
+  return views;
+}
+
+type Legs = Pick<View, "long" | "short">;
+
+/** pΣqᵀ for two views' portfolios. */
+export function covarianceOf({ data, columns }: Matrix, p: Legs, q: Legs): number {
+  let total = data[p.long * columns + q.long];
+  if (q.short !== NO_LEG) total -= data[p.long * columns + q.short];
+  if (p.short === NO_LEG) return total;
+  total -= data[p.short * columns + q.long];
+  return q.short === NO_LEG ? total : total + data[p.short * columns + q.short];
+}
+
+/** PΣPᵀ. */
+export function viewCovariance(covariance: Matrix, views: readonly Legs[]): Matrix {
+  const size = views.length;
+  const result = zeros(size, size);
+  for (let i = 0; i < size; i++) {
+    for (let j = 0; j < size; j++) result.data[i * size + j] = covarianceOf(covariance, views[i], views[j]);
+  }
+  return result;
+}
+
+export function nameOf({ insight: { alpha, symbol, versus, date } }: View): string {
+  return `${alpha}'s view of ${date} on ${symbol}${versus === undefined ? "" : ` versus ${versus}`}`;
+}
+
+/** Scales each surprise by its confidence relative to the highest, so that confidences only rank the views. */
+export function ranked(views: readonly View[]): View[] {
+  const highest = views.reduce((most, { confidence }) => Math.max(most, confidence), 0);
+  return views.map((view) =>
+    view.confidence === highest ? view : { ...view, surprise: (view.surprise * view.confidence) / highest },
+  );
+}

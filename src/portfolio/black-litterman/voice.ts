@@ -1,0 +1,92 @@
+import type { AlphaAttribution } from "../../engine/attribution.js";
+import type { IssuedInsight } from "../../engine/insight.js";
+import type { PortfolioSetting } from "../../engine/stages.js";
+import { mean, sum } from "../../math/statistics.js";
+import { betOn } from "./bet.js";
+import type { Equilibrium } from "./equilibrium.js";
+import { independentViews } from "./redundancy.js";
+import { sayOf } from "./say.js";
+import { TrackRecord } from "./track-record.js";
+import { ranked, type View, viewsOf } from "./view.js";
+
+export interface VoiceSettings {
+  readonly riskAversion: number;
+  readonly recordHalfLifeBars: number;
+  readonly viewDamping: number;
+}
+
+/** What an alpha brings to a rebalance. */
+export interface Statement {
+  readonly views: readonly View[];
+  readonly confidence: number;
+}
+
+/** One alpha as the portfolio hears it: its record, and the confidence that its views get for it. */
+export class Voice {
+  readonly name: string;
+  readonly record: TrackRecord;
+  readonly #isCalibrated: boolean;
+  readonly #settings: VoiceSettings;
+  #lastShift = new Map<string, number>();
+
+  constructor(name: string, isCalibrated: boolean, settings: VoiceSettings) {
+    this.name = name;
+    this.record = new TrackRecord(settings.recordHalfLifeBars);
+    this.#isCalibrated = isCalibrated;
+    this.#settings = settings;
+  }
+
+  /** Enters newly issued insights in the record. */
+  hear(insights: readonly IssuedInsight[], equilibrium: Equilibrium, setting: PortfolioSetting): void {
+    const views = ranked(
+      independentViews(viewsOf(insights, equilibrium, setting), equilibrium.symbols.length, false),
+    );
+    for (const bars of new Set(views.map(({ insight }) => insight.horizonBars))) {
+      this.record.add(
+        views.filter(({ insight }) => insight.horizonBars === bars),
+        equilibrium,
+        setting,
+      );
+    }
+  }
+
+  /** Turns the active insights into views. One shorter than the holding period counts only for its own bars. */
+  speak(insights: readonly IssuedInsight[], equilibrium: Equilibrium, setting: PortfolioSetting): Statement {
+    const given = viewsOf(insights, equilibrium, setting);
+    const independent = independentViews(given, equilibrium.symbols.length, !this.#isCalibrated);
+    const views = (this.#isCalibrated ? ranked(independent) : independent).map((view) => {
+      const share = view.insight.horizonBars / setting.holdingBars;
+      return share < 1 ? { ...view, surprise: view.surprise * share } : view;
+    });
+    if (!this.#isCalibrated) {
+      return { views, confidence: views.length > 0 ? mean(views.map(({ confidence }) => confidence)) : 0 };
+    }
+    const gross = views.length > 0 ? sum(betOn(views, equilibrium).weights.map(Math.abs)) : 0;
+    const confidence = sayOf(this.record.evidence, gross / 2 / this.#settings.riskAversion);
+    return { views: confidence > 0 ? views.map((view) => ({ ...view, confidence })) : [], confidence };
+  }
+
+  /** Its part in the rebalance, with its shift damped towards the one before. */
+  attribute(
+    { views, confidence }: Statement,
+    shift: Float64Array,
+    symbols: readonly string[],
+  ): AlphaAttribution {
+    const damping = this.#settings.viewDamping;
+    if (damping > 0) {
+      symbols.forEach((symbol, i) => {
+        shift[i] += damping * ((this.#lastShift.get(symbol) ?? 0) - shift[i]);
+      });
+      this.#lastShift = new Map(symbols.map((symbol, i) => [symbol, shift[i]]));
+    }
+    const { name, record } = this;
+    return {
+      name,
+      views: views.length,
+      confidence,
+      calibrated: this.#isCalibrated,
+      ...record.summary,
+      shift,
+    };
+  }
+}

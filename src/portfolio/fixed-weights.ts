@@ -1,0 +1,26 @@
+import * as z from "zod";
+import type { PortfolioContext, PortfolioModel, Targets } from "../engine/stages.js";
+import { InputError } from "../math/errors.js";
+import { parseOptions } from "../math/options.js";
+import { sum } from "../math/statistics.js";
+
+/** Restores the given weights at each rebalance. What they leave over, and a symbol not yet listed, is cash. */
+export class FixedWeights implements PortfolioModel {
+  readonly #weights: Targets;
+
+  /** As in `new FixedWeights({ SPY: 0.6, TLT: 0.4 })`. A negative weight is a short position. */
+  constructor(weights: Readonly<Record<string, number>> | Targets) {
+    const given: Readonly<Record<string, number>> =
+      weights instanceof Map ? Object.fromEntries(weights) : weights;
+    parseOptions("FixedWeights", { weights: z.record(z.string(), z.number()) }, { weights: given });
+    this.#weights = new Map(Object.entries(given).sort(([a], [b]) => (a < b ? -1 : 1)));
+    const total = sum([...this.#weights.values()]);
+    if (total > 1.001) {
+      throw new InputError(`FixedWeights add up to ${total}, and cash cannot be borrowed. Write 60% as 0.6.`);
+    }
+  }
+
+  targets({ slice: { history } }: PortfolioContext): Targets {
+    return new Map([...this.#weights].filter(([symbol]) => history.closes(symbol, 1).length > 0));
+  }
+}

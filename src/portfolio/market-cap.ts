@@ -1,0 +1,11 @@
+import type { PortfolioContext, PortfolioModel, Targets } from "../engine/stages.js";
+import { marketWeightsOf } from "./market-weights.js";
+
+/** Each symbol in proportion to its point-in-time market cap. */
+export class MarketCap implements PortfolioModel {
+  targets({ slice, note }: PortfolioContext): Targets {
+    const { weights, notes } = marketWeightsOf(slice);
+    for (const text of notes) note(text);
+    return new Map(slice.symbols.map((symbol, i) => [symbol, weights[i]]));
+  }
+}
