@@ -54,9 +54,9 @@ export class HmmRegimeAlpha implements AlphaModel {
     const { history } = slice;
     const { horizonBars, riskAversion, meanPriorBars, confidence, pairs } = this.#options;
     const returnsOf = (symbol: string): Float64Array => this.#setting.returns.of(history, symbol);
-    const symbols = slice.symbols.toSorted().filter((symbol) =>
-      moves(returnsOf(symbol).subarray(-this.#options.minWindowBars)),
-    );
+    const symbols = slice.symbols
+      .toSorted()
+      .filter((symbol) => moves(returnsOf(symbol).subarray(-this.#options.minWindowBars)));
     if (symbols.length === 0) return [];
     const returns = symbols.map(returnsOf);
     const regimes = this.#follow({ ...slice, symbols }, returns);

@@ -1,0 +1,57 @@
+import type { History } from "../engine/history.js";
+import type { RiskContext, RiskModel, Targets } from "../engine/stages.js";
+import { fraction, parseOptions } from "../math/options.js";
+
+export interface TrailingStopOptions {
+  /** The move against a position, from its best close since the fill, at which it is closed. Default 0.1. */
+  readonly maxDrawdown?: number;
+}
+
+interface Trail {
+  readonly side: number;
+  /** The symbol's bar count when `ratio` was last updated. */
+  readonly bars: number;
+  /** The close ÷ the best price so far. As a ratio it is untouched by splits and dividends. */
+  readonly ratio: number;
+}
+
+/** Closes a position that has fallen from its peak (risen from its low, if short), and cancels its insights. */
+export class TrailingStop implements RiskModel {
+  readonly #maxDrawdown: number;
+  #trails = new Map<string, Trail>();
+
+  constructor(options?: TrailingStopOptions) {
+    this.#maxDrawdown = parseOptions(
+      "TrailingStop",
+      { maxDrawdown: fraction.positive().default(0.1) },
+      options,
+    ).maxDrawdown;
+  }
+
+  adjust({ slice, account, cancelInsights }: RiskContext): Targets {
+    const exits = new Map<string, number>();
+    const trails = new Map<string, Trail>();
+    for (const symbol of account.symbols) {
+      const side = Math.sign(account.quantity(symbol));
+      if (side === 0) continue;
+      const trail = follow(this.#trails.get(symbol), side, symbol, slice.history);
+      if (side * (1 - trail.ratio) < this.#maxDrawdown - 1e-12) trails.set(symbol, trail);
+      else {
+        exits.set(symbol, 0);
+        cancelInsights(symbol);
+      }
+    }
+    this.#trails = trails;
+    return exits;
+  }
+}
+
+/** A new position's trail starts from today's open, at which it was filled. */
+function follow(previous: Trail | undefined, side: number, symbol: string, history: History): Trail {
+  const bars = history.barCount(symbol);
+  const ratio =
+    previous?.side === side
+      ? previous.ratio * (1 + history.trailingReturn(symbol, bars - previous.bars))
+      : history.closes(symbol, 1)[0] / history.opens(symbol, 1)[0];
+  return { side, bars, ratio: side > 0 ? Math.min(ratio, 1) : Math.max(ratio, 1) };
+}

@@ -1,0 +1,63 @@
+import type { History } from "../engine/history.js";
+import type { RiskContext, RiskModel, Targets } from "../engine/stages.js";
+import { count, fraction, parseOptions } from "../math/options.js";
+import { deviation } from "../math/statistics.js";
+
+export interface VolatilityTargetOptions {
+  /** Annual. Default 0.1. */
+  readonly volatility?: number;
+  /** The returns that volatility is measured on. Default 63. */
+  readonly windowBars?: number;
+  /** Between rebalances it trades only when the exposure is off by more than this share. Default 0.1. */
+  readonly tolerance?: number;
+}
+
+const shape = {
+  volatility: fraction.positive().default(0.1),
+  windowBars: count(2).default(63),
+  tolerance: fraction.default(0.1),
+};
+
+/** Scales all positions to a target volatility, with the rest in cash. It never goes above the portfolio model's size. */
+export class VolatilityTarget implements RiskModel {
+  readonly warmUpBars: number;
+  readonly #options: Required<VolatilityTargetOptions>;
+  /** The positions' size, as a share of what the portfolio model asked for. */
+  #exposure = 1;
+
+  constructor(options?: VolatilityTargetOptions) {
+    this.#options = parseOptions("VolatilityTarget", shape, options);
+    this.warmUpBars = this.#options.windowBars + 1;
+  }
+
+  adjust({ slice, account, targets, isRebalance, barsPerYear }: RiskContext): Targets {
+    if (isRebalance) this.#exposure = 1;
+    const committed = (symbol: string): number =>
+      ((account.quantity(symbol) + account.pending(symbol)) * account.price(symbol)) / account.equity;
+    const weights = new Map([
+      ...account.symbols.map((symbol) => [symbol, committed(symbol)] as const),
+      ...targets,
+    ]);
+    const volatility =
+      dailyVolatility(weights, slice.history, this.#options.windowBars) * Math.sqrt(barsPerYear);
+    const scale = Math.min(this.#options.volatility / volatility, 1 / this.#exposure);
+    if (!(Math.abs(scale - 1) > (isRebalance ? 0 : this.#options.tolerance))) return new Map();
+    this.#exposure *= scale;
+    return new Map([...weights].map(([symbol, weight]) => [symbol, weight * scale]));
+  }
+}
+
+/** Of today's weights on past returns. Before a young symbol's first bar, the others stand in for it. */
+function dailyVolatility(weights: Targets, history: History, windowBars: number): number {
+  const returns = new Float64Array(windowBars);
+  const covered = new Float64Array(windowBars);
+  for (const [symbol, weight] of weights) {
+    const [window] = history.alignedReturns([symbol], windowBars);
+    for (let i = 0, day = windowBars - window.length; i < window.length; i++, day++) {
+      returns[day] += weight * window[i];
+      covered[day] += Math.abs(weight);
+    }
+  }
+  const gross = covered[windowBars - 1];
+  return deviation(returns.map((value, day) => (value * gross) / covered[day]).filter(Number.isFinite));
+}
