@@ -1,9 +1,22 @@
+export { atr, ema, rsi, sma, zScore } from "./alphas/indicators.js";
+export { type ManualView, ManualViews, type ManualViewsOptions } from "./alphas/manual-views.js";
+export { type ArrayMarketOptions, marketFromArrays, type SymbolArrays } from "./data/from-arrays.js";
 export type { Market } from "./data/market.js";
+export { type SampleMarketOptions, sampleMarket } from "./data/sample/sample-market.js";
+export type { AlphaAttribution, Attribution } from "./engine/attribution.js";
 export type { Chart } from "./engine/chart.js";
 export type { History, Post } from "./engine/history.js";
 export type { Insight, IssuedInsight } from "./engine/insight.js";
+export type { DatedTargets, LogLine, Trade } from "./engine/journal.js";
+export type { Ohlcv, PeriodBars } from "./engine/period-bars.js";
+export type { Schedule } from "./engine/schedule.js";
 export type * from "./engine/stages.js";
-export { Strategy } from "./engine/strategy.js";
+export { type Parameters as StrategyParameters, Strategy, type StrategySource } from "./engine/strategy.js";
+export { ImmediateExecution, quantityToReach } from "./execution/immediate-execution.js";
+export {
+  VolumeLimitedExecution,
+  type VolumeLimitedExecutionOptions,
+} from "./execution/volume-limited-execution.js";
 export * from "./exports/bayesian.js";
 export * from "./exports/data.js";
 export * from "./exports/forecast.js";
@@ -14,3 +27,21 @@ export * from "./exports/research.js";
 export * from "./exports/sentiment.js";
 export * from "./exports/yahoo.js";
 export { InputError } from "./math/errors.js";
+export { Random } from "./math/random.js";
+export { BlackLitterman } from "./portfolio/black-litterman/model.js";
+export type { BlackLittermanOptions } from "./portfolio/black-litterman/options.js";
+export { EqualWeight } from "./portfolio/equal-weight.js";
+export { FixedWeights } from "./portfolio/fixed-weights.js";
+export { InsightWeighting, type InsightWeightingOptions } from "./portfolio/insight-weighting.js";
+export { MarketCap } from "./portfolio/market-cap.js";
+export { backtest } from "./research/backtest.js";
+export { type CompareOptions, type Comparison, compare } from "./research/compare.js";
+export type { BacktestResult, Metrics } from "./research/result.js";
+export type { RunOptions } from "./research/run-options.js";
+export { type RunEvent, stream } from "./research/stream.js";
+export { DrawdownLimit, type DrawdownLimitOptions } from "./risk/drawdown-limit.js";
+export { TrailingStop, type TrailingStopOptions } from "./risk/trailing-stop.js";
+export { VolatilityTarget, type VolatilityTargetOptions } from "./risk/volatility-target.js";
+export { IndexMembership, type MembershipSpell } from "./universe/index-membership.js";
+export { LargestByCap, type LargestByCapOptions } from "./universe/largest-by-cap.js";
+export { MostTraded, type MostTradedOptions } from "./universe/most-traded.js";

@@ -1,1 +1,1 @@
-export {};
+export { type ContractOptions, checkAlphaContract } from "./contract/alpha-contract.js";

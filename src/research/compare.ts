@@ -1,0 +1,87 @@
+import * as z from "zod";
+import { checkParameters, type StrategySource } from "../engine/strategy.js";
+import { InputError } from "../math/errors.js";
+import { parseOptions } from "../math/options.js";
+import { type Contender, createBaselines, createContender } from "./contender.js";
+import type { Performance } from "./metrics.js";
+import { type BacktestResult, curveMetrics } from "./result.js";
+import { type RunOptions, runShape } from "./run-options.js";
+import { type Settings, settingsOf } from "./settings.js";
+import { simulate } from "./simulate.js";
+import { type Span, spanOf } from "./span.js";
+
+export interface CompareOptions extends RunOptions {
+  /** Default true. */
+  readonly baselines?: boolean;
+}
+
+/** The benchmark, held without costs. */
+export interface BenchmarkResult {
+  readonly name: string;
+  /** For each of the comparison's dates, scaled to the initial cash. */
+  readonly equity: Float64Array;
+  readonly metrics: Performance;
+}
+
+export interface Comparison {
+  /** The strategies, then `equal-weight`, `market-cap` and `markowitz`. */
+  readonly portfolios: readonly BacktestResult[];
+  readonly benchmark?: BenchmarkResult;
+  readonly dates: readonly string[];
+  readonly simulated: boolean;
+  /** What a reader should know of the data. Each portfolio has notes of its own too. */
+  readonly notes: readonly string[];
+}
+
+export const compareShape = { ...runShape, baselines: z.boolean().default(true) };
+
+/** Runs one or more strategies, and the baselines of the first, on the same days and with the same costs. */
+export async function compare(
+  strategies: StrategySource | readonly StrategySource[],
+  options: CompareOptions,
+): Promise<Comparison> {
+  const checked = parseOptions("compare", compareShape, options);
+  const sources = [strategies].flat();
+  if (sources.length === 0) throw new InputError("There is no strategy to compare.");
+  const settings = settingsOf(checked);
+  const contenders = sources.map((source) => createContender(source, checked.param));
+  checkParameters(checked.param, contenders);
+  if (checked.baselines) contenders.push(...createBaselines(sources[0], checked.param));
+  const span = spanOf(contenders, settings, checked);
+  const portfolios: BacktestResult[] = [];
+  for (const contender of withDistinctNames(contenders)) {
+    portfolios.push(await simulate([{ contender, ...span }], settings, checked));
+  }
+  return comparisonOf(portfolios, settings, span);
+}
+
+export function comparisonOf(
+  portfolios: readonly BacktestResult[],
+  settings: Settings,
+  { firstIndex, lastIndex }: Span,
+): Comparison {
+  const { market, benchmark: name, cash } = settings;
+  const dates = market.dates.slice(firstIndex, lastIndex + 1);
+  const comparison = { portfolios, dates, simulated: market.simulated, notes: market.notes };
+  const levels = settings.benchmarkLevels?.subarray(firstIndex, lastIndex + 1);
+  if (!levels || name === undefined) return comparison;
+  const missing = levels.filter(Number.isNaN).length;
+  if (missing > 0) {
+    const note = `The benchmark ${name} lacks ${missing} of the run's ${dates.length} days. Figures against it use the rest.`;
+    return { ...comparison, notes: [...market.notes, note] };
+  }
+  const equity = levels.map((level) => (cash * level) / levels[0]);
+  return { ...comparison, benchmark: { name, equity, metrics: curveMetrics(equity, settings, firstIndex) } };
+}
+
+/** Baselines keep their names. */
+function withDistinctNames(contenders: readonly Contender[]): Contender[] {
+  const taken = new Set(contenders.filter(({ isBaseline }) => isBaseline).map(({ name }) => name));
+  return contenders.map((contender) => {
+    if (contender.isBaseline) return contender;
+    let name = contender.name;
+    for (let copy = 2; taken.has(name); copy++) name = `${contender.name} ${copy}`;
+    taken.add(name);
+    return { ...contender, name };
+  });
+}

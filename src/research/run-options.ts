@@ -1,0 +1,92 @@
+import * as z from "zod";
+import type { Market } from "../data/market.js";
+import type { LogLine } from "../engine/journal.js";
+import type { Parameters } from "../engine/strategy.js";
+import { count, parseOptions } from "../math/options.js";
+
+export interface RunOptions {
+  readonly market: Market;
+  /** Trade only these. Default: all. */
+  readonly symbols?: readonly string[];
+  /** `YYYY-MM-DD`. Default: the first day on which every stage has its warm-up. */
+  readonly from?: string;
+  /** `YYYY-MM-DD`, included. Default: the last day of the data. */
+  readonly to?: string;
+  /** Default 1,000,000. */
+  readonly cash?: number;
+  /** In basis points of the value traded. Default 1. */
+  readonly feeBps?: number;
+  /** In cash, on top of `feeBps`. Default 0. */
+  readonly feePerShare?: number;
+  /** The least fee of a fill, in cash. Default 0. */
+  readonly minimumFee?: number;
+  /** Default 5. */
+  readonly slippageBps?: number;
+  /** Adds this × daily volatility × √(shares ÷ daily volume) to the slippage. Default 0; 1 is usual. */
+  readonly impact?: number;
+  /** The annual charge on short positions. Default 0. */
+  readonly borrowBps?: number;
+  /** Trade parts of shares. Default false. */
+  readonly fractional?: boolean;
+  /** Trade multiples of this many shares. Default 1. */
+  readonly lotSize?: number;
+  /** An annual rate as a fraction, or the name of a series in percent. Cash earns it. Default 0. */
+  readonly riskFree?: number | string;
+  /** A series or symbol to measure against. */
+  readonly benchmark?: string;
+  /** Values for the strategy's `parameter` calls. */
+  readonly param?: Parameters;
+  /** Default 0. */
+  readonly seed?: number;
+  /** Default 252. */
+  readonly barsPerYear?: number;
+  /** Called after each day with the portfolio's name, and the share of its run that is done. */
+  readonly onProgress?: (name: string, done: number) => void;
+  /** Called with each line of a strategy's log, as it is written. */
+  readonly onLog?: (line: LogLine) => void;
+}
+
+export type Listeners = Pick<RunOptions, "onProgress" | "onLog">;
+
+type Optional = "symbols" | "from" | "to" | "benchmark" | keyof Listeners;
+export type CheckedRunOptions = Required<Omit<RunOptions, Optional>> & Pick<RunOptions, Optional>;
+
+const amount = z.number().min(0, "must be at least 0");
+const basisPoints = amount.max(2500, "must be at most 2500 basis points");
+const RATE = "must be a series or an annual rate as a fraction (write 4% as 0.04)";
+
+/** For the functions that take a run's options and more. */
+export const runShape = {
+  market: z.custom<Market>(
+    (value) => Array.isArray((value as Market | undefined)?.securities),
+    "must be what sampleMarket(), marketFromArrays() or an awaited loadMarket() gives",
+  ),
+  symbols: z.array(z.string()).min(1).optional(),
+  from: z.string().optional(),
+  to: z.string().optional(),
+  cash: z.number().positive("must be above 0").default(1_000_000),
+  feeBps: basisPoints.default(1),
+  feePerShare: amount.default(0),
+  minimumFee: amount.default(0),
+  slippageBps: basisPoints.default(5),
+  impact: amount.default(0),
+  borrowBps: amount.default(0),
+  fractional: z.boolean().default(false),
+  lotSize: count().default(1),
+  riskFree: z.union([z.number().min(-0.1, RATE).max(0.45, RATE), z.string()], RATE).default(0),
+  benchmark: z.string().optional(),
+  param: z
+    .record(
+      z.string(),
+      z.union([z.custom<number>((value) => typeof value === "number"), z.string(), z.boolean()]),
+    )
+    .default({}),
+  seed: z.int().default(0),
+  barsPerYear: count().default(252),
+  onProgress: z.custom<RunOptions["onProgress"]>((value) => typeof value === "function").optional(),
+  onLog: z.custom<RunOptions["onLog"]>((value) => typeof value === "function").optional(),
+};
+
+export function checkRunOptions(owner: string, options: RunOptions): CheckedRunOptions {
+  return parseOptions(owner, runShape, options);
+}

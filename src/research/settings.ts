@@ -1,0 +1,82 @@
+import type { Market } from "../data/market.js";
+import type { RunSettings } from "../engine/desk.js";
+import { listNames } from "../engine/symbol-table.js";
+import { TradingCosts } from "../execution/trading-costs.js";
+import { InputError } from "../math/errors.js";
+import { countUpTo } from "../math/statistics.js";
+import type { CheckedRunOptions } from "./run-options.js";
+
+/** What all the runs of a comparison or search share. */
+export interface Settings extends RunSettings {
+  /** By calendar index: the benchmark's total return index, NaN outside its dates. */
+  readonly benchmarkLevels?: Float64Array;
+  /** The first calendar index at which the risk-free rate is known. */
+  readonly riskFreeFrom: number;
+}
+
+export function settingsOf(options: CheckedRunOptions): Settings {
+  const { market, symbols, cash, seed, barsPerYear, benchmark, fractional, lotSize, riskFree } = options;
+  if (fractional && lotSize !== 1)
+    throw new InputError("Shares cannot be both fractional and traded in lots.");
+  return {
+    market,
+    symbols,
+    cash,
+    seed,
+    barsPerYear,
+    benchmark,
+    benchmarkLevels: benchmark === undefined ? undefined : benchmarkLevels(market, benchmark),
+    lotSize: fractional ? 0 : lotSize,
+    costs: new TradingCosts(options),
+    ...riskFreeRates(market, riskFree),
+  };
+}
+
+function riskFreeRates(
+  market: Market,
+  riskFree: number | string,
+): Pick<Settings, "riskFreeRates" | "riskFreeFrom"> {
+  const rates = new Float64Array(market.days.length);
+  if (typeof riskFree === "number") return { riskFreeRates: rates.fill(riskFree), riskFreeFrom: 0 };
+  const series = market.series.find(({ name }) => name === riskFree);
+  if (!series) {
+    throw new InputError(
+      `The risk-free rate "${riskFree}" is neither a fraction, such as 0.04, nor a series. ` +
+        `The data's series are: ${seriesNames(market)}.`,
+    );
+  }
+  const riskFreeFrom = countUpTo(market.days, series.knownOn[0] - 1);
+  for (let index = riskFreeFrom; index < rates.length; index++) {
+    rates[index] = series.values[countUpTo(series.knownOn, market.days[index]) - 1] / 100;
+    if (Math.abs(rates[index]) <= 1) continue;
+    throw new InputError(
+      `${riskFree} is ${rates[index] * 100} on ${market.dates[index]}: not a rate in percent.`,
+    );
+  }
+  return { riskFreeRates: rates, riskFreeFrom };
+}
+
+/** A benchmark is only measured against, never traded on, so its values count on their own dates. */
+function benchmarkLevels(market: Market, name: string): Float64Array {
+  const security = market.securities.find(({ symbol }) => symbol === name);
+  const source =
+    market.series.find((series) => series.name === name) ??
+    (security && { ...security, values: security.close });
+  if (!source) {
+    throw new InputError(
+      `The benchmark ${name} is not in the data. Its series are: ${seriesNames(market)}. ` +
+        `Its symbols are: ${listNames(market.symbols)}.`,
+    );
+  }
+  const { days, values, factors } = source;
+  if (values.some((value) => value <= 0))
+    throw new InputError(`The benchmark ${name} is not a price: it reaches 0.`);
+  return Float64Array.from(market.days, (day) => {
+    const latest = countUpTo(days, day) - 1;
+    return latest < 0 || day > days[days.length - 1] ? Number.NaN : values[latest] * (factors?.[latest] ?? 1);
+  });
+}
+
+function seriesNames({ series }: Market): string {
+  return listNames(series.map(({ name }) => name));
+}

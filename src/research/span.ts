@@ -1,0 +1,67 @@
+import { parseDay } from "../data/day.js";
+import { indexFrom } from "../engine/calendar.js";
+import { warmUpBarsOf } from "../engine/stage-set.js";
+import { Universe } from "../engine/universe.js";
+import { InputError } from "../math/errors.js";
+import type { Contender } from "./contender.js";
+import type { RunOptions } from "./run-options.js";
+import type { Settings } from "./settings.js";
+
+/** Calendar indices, both included. */
+export interface Span {
+  readonly firstIndex: number;
+  readonly lastIndex: number;
+}
+
+/** The days that the contenders all trade. */
+export function spanOf(
+  contenders: readonly Contender[],
+  settings: Settings,
+  { from, to }: Pick<RunOptions, "from" | "to">,
+): Span {
+  const { days, dates } = settings.market;
+  const range = `The data runs from ${dates[0]} to ${dates.at(-1)}.`;
+  const askedIndex = from === undefined ? undefined : indexFrom(days, parseDay(from, "The first date"));
+  const lastIndex = (to === undefined ? days.length : indexFrom(days, parseDay(to, "The last date") + 1)) - 1;
+  if (from !== undefined && to !== undefined && from > to) {
+    throw new InputError(`The first date, ${from}, is after the last, ${to}.`);
+  }
+  if ((askedIndex ?? 0) > lastIndex) {
+    throw new InputError(
+      `There is no trading day from ${from ?? "the start"} to ${to ?? "the end"}. ${range}`,
+    );
+  }
+
+  const { index, need, hint } = readiness(contenders, settings);
+  if (index >= days.length) throw new InputError(`${need}, which the data never gives. ${range}${hint}`);
+  const firstIndex = askedIndex ?? index;
+  if (firstIndex < index || firstIndex > lastIndex) {
+    const when = firstIndex < index ? `on ${from}` : `by ${to}`;
+    throw new InputError(
+      `${need}, which the data does not give ${when}. The first date that works is ${dates[index]}.${hint}`,
+    );
+  }
+  return { firstIndex, lastIndex };
+}
+
+interface Readiness {
+  readonly index: number;
+  readonly need: string;
+  readonly hint: string;
+}
+
+/** The first day on which every contender can trade, and what holds it back. */
+function readiness(contenders: readonly Contender[], settings: Settings): Readiness {
+  let latest: Readiness = { index: settings.riskFreeFrom, need: "The run needs a risk-free rate", hint: "" };
+  for (const { name, isBaseline, stages } of contenders) {
+    const bars = warmUpBarsOf(stages);
+    const index = new Universe(settings, stages.symbols).firstReadyIndex(bars);
+    if (index <= latest.index) continue;
+    latest = {
+      index,
+      need: `${isBaseline ? `The ${name} baseline` : name} needs a symbol in its universe${bars > 1 ? ` with ${bars} bars` : ""}`,
+      hint: isBaseline ? " Without baselines (--no-baselines), only the strategy's warm-up counts." : "",
+    };
+  }
+  return latest;
+}
