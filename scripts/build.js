@@ -1,6 +1,6 @@
 // Builds dist/: the SIMD kernels, the report page's script, the library and command, and the types.
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build } from "esbuild";
 
@@ -63,3 +63,4 @@ function buildTypes() {
 
 await Promise.all([buildKernels(), buildPage(), buildLibrary()]);
 buildTypes();
+copyFileSync("strategies/momentum.ts", "dist/starter.ts");

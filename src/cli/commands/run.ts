@@ -1,0 +1,23 @@
+import type { Command } from "commander";
+import { addRunFlags, addSettingFlags, type RunFlags } from "../flags.js";
+
+export function addRunCommands(program: Command): void {
+  program
+    .command("init")
+    .description("write a starter strategy in the current folder")
+    .argument("[file]", "where to write it", "my-strategy.ts")
+    .action(async (file: string) => (await import("../init.js")).init(file));
+
+  addRunFlags(program.command("run"))
+    .description("backtest a strategy beside equal-weight, market-cap and Markowitz baselines")
+    .argument("<strategy>", "a file whose default export is a Strategy class")
+    .action(async (file: string, flags: RunFlags) => (await import("../run.js")).run(file, flags));
+
+  addSettingFlags(program.command("explain"))
+    .description("show one rebalance: the prior, each alpha's record and pull, the posterior and the weights")
+    .argument("<strategy>", "a file whose default export is a Strategy class")
+    .optionsGroup("Output:")
+    .option("--date <date>", "the last rebalance on or before this day (default: the last of the run)")
+    .option("--json", "print JSON in place of the tables")
+    .action(async (file: string, flags: RunFlags) => (await import("../explain.js")).explain(file, flags));
+}

@@ -1,0 +1,11 @@
+import { constants, copyFileSync, existsSync } from "node:fs";
+import { InputError } from "../math/errors.js";
+import { builtFile } from "../math/wasm.js";
+import { print } from "./print.js";
+
+export function init(file: string): void {
+  if (existsSync(file))
+    throw new InputError(`${file} exists already. Give another name: credence init <file>.`);
+  copyFileSync(builtFile("starter.ts"), file, constants.COPYFILE_EXCL);
+  print(`Wrote ${file}. Run it on the simulated sample with: credence run ${file}`);
+}
