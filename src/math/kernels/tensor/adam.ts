@@ -23,7 +23,8 @@ export function adamStep(
   epsilon: f32,
   keep: f32,
 ): void {
-  for (let at: usize = 0; at < 4 * size; at += 16) {
+  let at: usize = 0;
+  do {
     const g = f32x4.mul(v128.load(gradient + at), splat(clip));
     let m = v128.load(first + at);
     let v = v128.load(second + at);
@@ -34,5 +35,6 @@ export function adamStep(
     v128.store(first + at, m);
     v128.store(second + at, v);
     v128.store(gradient + at, splat(0));
-  }
+    at += 16;
+  } while (at < 4 * size);
 }

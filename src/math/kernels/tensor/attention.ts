@@ -3,23 +3,32 @@
 import { gemm } from "./gemm";
 import { exp2, LOG2_E, laneMax, laneSum, multiplyAdd, splat } from "./lanes";
 
-/** softmax(scale × row) in place, over the first `visible` entries. The rest of the row becomes 0. */
-function softmax(row: usize, padded: usize, visible: usize, scale: f32): void {
-  const hidden = splat(-Infinity);
-  for (let at: usize = 4 * visible; at < 4 * padded; at += 4) store<f32>(row + at, -Infinity);
-  let largest = hidden;
-  for (let at = row; at < row + 4 * padded; at += 16) largest = f32x4.pmax(largest, v128.load(at));
+/** Subtracts the largest of a row's first `visible` scores, scales them, and sets the others to −∞. */
+function centre(row: usize, padded: usize, visible: usize, scale: f32): void {
+  const end = row + 4 * padded;
+  for (let at = row + 4 * visible; at < end; at += 4) store<f32>(at, -Infinity);
+  let largest = v128.load(row);
+  for (let at = row + 16; at < end; at += 16) largest = f32x4.pmax(largest, v128.load(at));
   largest = laneMax(largest);
-  let total = splat(0);
-  for (let at = row; at < row + 4 * padded; at += 16) {
+  for (let at = row; at < end; at += 16)
+    v128.store(at, f32x4.mul(f32x4.sub(v128.load(at), largest), splat(scale)));
+}
+
+/** Replaces each x by 2ˣ ÷ the row's sum of them, where −∞ gives exactly 0. */
+function normalise(rows: usize, padded: usize, scores: usize): void {
+  const end = scores + 4 * rows * padded;
+  let at = scores;
+  do {
     const score = v128.load(at);
-    const power = inline.always(exp2(f32x4.mul(f32x4.sub(score, largest), splat(scale * LOG2_E))));
-    const weight = v128.andnot(power, f32x4.eq(score, hidden));
-    v128.store(at, weight);
-    total = f32x4.add(total, weight);
+    v128.store(at, v128.andnot(inline.always(exp2(score)), f32x4.eq(score, splat(-Infinity))));
+    at += 16;
+  } while (at < end);
+  for (let row = scores; row < end; row += 4 * padded) {
+    let total = splat(0);
+    for (at = row; at < row + 4 * padded; at += 16) total = f32x4.add(total, v128.load(at));
+    const share = f32x4.div(splat(1), laneSum(total));
+    for (at = row; at < row + 4 * padded; at += 16) v128.store(at, f32x4.mul(v128.load(at), share));
   }
-  const share = f32x4.div(splat(1), laneSum(total));
-  for (let at = row; at < row + 4 * padded; at += 16) v128.store(at, f32x4.mul(v128.load(at), share));
 }
 
 /** Informer's sparsity measure of each query: its largest sampled score, less their sum ÷ `keys`. */
@@ -45,9 +54,10 @@ function measureQueries(
 }
 
 function countAbove(size: usize, values: usize, level: f32): usize {
+  const bar = splat(level);
   let count: usize = 0;
   for (let at = values; at < values + 4 * size; at += 16) {
-    count += popcnt(i32x4.bitmask(f32x4.gt(v128.load(at), splat(level))));
+    count += popcnt(i32x4.bitmask(f32x4.gt(v128.load(at), bar)));
   }
   return count;
 }
@@ -83,12 +93,10 @@ export function attend(
     const visible = causal ? query + 1 : keys;
     const lazy = sampled > 0 && countAbove(queries, spare, load<f32>(spare + 4 * query)) >= active;
     store<f32>(attends + 4 * query, lazy ? 0 : 1);
-    if (!lazy) softmax(row, padded, visible, scale);
-    else {
-      const share: f32 = 1 / <f32>visible;
-      for (let key: usize = 0; key < padded; key++) store<f32>(row + 4 * key, key < visible ? share : 0);
-    }
+    if (lazy) for (let at = row; at < row + 4 * padded; at += 16) v128.store(at, splat(0));
+    centre(row, padded, visible, scale * LOG2_E);
   }
+  normalise(queries, padded, weights);
   gemm(queries, width, keys, weights, padded, 1, v, down, 1, out, down, 0);
 }
 

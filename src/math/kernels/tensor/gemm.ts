@@ -1,9 +1,9 @@
 // Matrix products after Goto and van de Geijn (2008): blocks of both operands are packed into panels that
 // stay in cache, and a 4 × 8 tile of the result is summed in registers.
-import { multiplyAdd, splat } from "./lanes";
+import { copyRow, multiplyAdd, splat } from "./lanes";
 
 const DEPTH_BLOCK: usize = 256;
-const ROW_BLOCK: usize = 16;
+const ROW_BLOCK: usize = 32;
 const COLUMN_BLOCK: usize = 256;
 
 let packedA: usize = 0;
@@ -41,6 +41,16 @@ function packAcross(from: usize, stride: usize, depth: usize, to: usize, step: u
   }
 }
 
+/** Packs four lanes that lie side by side, with successive depths `stride` bytes apart. */
+function packAlong(from: usize, stride: usize, depth: usize, to: usize, step: usize): void {
+  for (const end = to + step * depth; to < end; from += 4 * stride, to += 4 * step) {
+    v128.store(to, v128.load(from));
+    v128.store(to + step, v128.load(from + stride));
+    v128.store(to + 2 * step, v128.load(from + 2 * stride));
+    v128.store(to + 3 * step, v128.load(from + 3 * stride));
+  }
+}
+
 /**
  * Packs `lanes` × `depth` values into panels `width` lanes wide, depth-major within a panel and padded with
  * zeros. Strides are in bytes, and one of them is 4.
@@ -58,18 +68,18 @@ function pack(
   for (let lane: usize = 0; lane < ((lanes + width - 1) & -width); lane += 4) {
     const source = from + lane * laneStride;
     const target = to + 4 * ((lane & -width) * depth + (lane & (width - 1)));
-    let done: usize = 0;
-    if (lane + 4 <= lanes && laneStride == 4) {
-      for (; done < depth; done++) v128.store(target + done * step, v128.load(source + done * depthStride));
-    } else if (lane + 4 <= lanes) {
-      done = depth & -4;
-      packAcross(source, laneStride, done, target, step);
-    }
+    const filled = lane < lanes ? min<usize>(4, lanes - lane) : 0;
+    let done: usize = filled == 4 ? depth & -4 : 0;
+    if (laneStride == 4) packAlong(source, depthStride, done, target, step);
+    else packAcross(source, laneStride, done, target, step);
     for (; done < depth; done++) {
-      v128.store(target + done * step, splat(0));
-      for (let i: usize = 0; i < 4 && lane + i < lanes; i++) {
-        store<f32>(target + done * step + 4 * i, load<f32>(source + i * laneStride + done * depthStride));
-      }
+      const at = source + done * depthStride;
+      let values = splat(0);
+      if (filled > 0) values = v128.load32_zero(at);
+      if (filled > 1) values = v128.load32_lane(at + laneStride, values, 1);
+      if (filled > 2) values = v128.load32_lane(at + 2 * laneStride, values, 2);
+      if (filled > 3) values = v128.load32_lane(at + 3 * laneStride, values, 3);
+      v128.store(target + done * step, values);
     }
   }
 }
@@ -130,9 +140,7 @@ function copyCorner(
   toStride: usize,
 ): void {
   for (let row: usize = 0; row < rows; row++) {
-    for (let at: usize = 0; at < 4 * columns; at += 4) {
-      store<f32>(to + row * toStride + at, load<f32>(from + row * fromStride + at));
-    }
+    copyRow(columns, from + row * fromStride, to + row * toStride);
   }
 }
 

@@ -1,5 +1,7 @@
 // Arithmetic on four floats at once. Nothing here fuses a multiply with an add, so results are the same
 // bytes on every processor.
+//
+// Loops with many constants are written do-while: V8 rebuilds vector constants on every turn of a for loop.
 
 export function splat(value: f32): v128 {
   return f32x4.splat(value);
@@ -12,6 +14,12 @@ export function multiplyAdd(a: v128, b: v128, c: v128): v128 {
 
 export function addTo(address: usize, value: v128): void {
   v128.store(address, f32x4.add(v128.load(address), value));
+}
+
+export function copyRow(columns: usize, from: usize, to: usize): void {
+  let at: usize = 0;
+  for (; at + 16 <= 4 * columns; at += 16) v128.store(to + at, v128.load(from + at));
+  for (; at < 4 * columns; at += 4) store<f32>(to + at, load<f32>(from + at));
 }
 
 /** The sum of the lanes, in every lane. */

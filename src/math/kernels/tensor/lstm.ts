@@ -5,10 +5,12 @@ import { exp2, LOG2_E, multiplyAdd, splat } from "./lanes";
 function squash(bytes: usize, height: f32, x: usize, to: usize): void {
   const rate = splat(-height * LOG2_E);
   const floor = splat(1 - height);
-  for (let at: usize = 0; at < bytes; at += 16) {
+  let at: usize = 0;
+  do {
     const decay = inline.always(exp2(f32x4.mul(v128.load(x + at), rate)));
     v128.store(to + at, f32x4.add(f32x4.div(splat(height), f32x4.add(decay, splat(1))), floor));
-  }
+    at += 16;
+  } while (at < bytes);
 }
 
 /** Activates the gates in place, then cell = f × previous + i × g, squashed = tanh(cell), out = o × squashed. */

@@ -1,11 +1,5 @@
 import { addInto } from "./elementwise";
-import { addTo } from "./lanes";
-
-function copyRow(columns: usize, from: usize, to: usize): void {
-  let at: usize = 0;
-  for (; at + 16 <= 4 * columns; at += 16) v128.store(to + at, v128.load(from + at));
-  for (; at < 4 * columns; at += 4) store<f32>(to + at, load<f32>(from + at));
-}
+import { addTo, copyRow } from "./lanes";
 
 export function copyRows(
   rows: usize,
