@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from "node:util";
 import { InputError } from "../../math/errors.js";
 import type { Matrix } from "../../math/matrix.js";
 import { Random } from "../../math/random.js";
@@ -59,7 +58,7 @@ export abstract class NetworkForecaster implements Forecaster<NetworkState> {
   }
 
   #model(shape: NetworkShape, random: Random, state?: NetworkState): Model {
-    if (state && !isDeepStrictEqual(state.shape, shape)) {
+    if (state && JSON.stringify(state.shape) !== JSON.stringify(shape)) {
       throw new InputError(
         `This ${this.name} fit is for other columns, targets, horizon or input rows. Fit it afresh.`,
       );

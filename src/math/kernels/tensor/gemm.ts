@@ -1,6 +1,7 @@
 // Matrix products after Goto and van de Geijn (2008): blocks of both operands are packed into panels that
 // stay in cache, and a 4 × 8 tile of the result is summed in registers.
-import { copyRow, multiplyAdd, splat } from "./lanes";
+import { tile } from "./gemm-tile";
+import { copyRow, splat } from "./lanes";
 
 const DEPTH_BLOCK: usize = 256;
 const ROW_BLOCK: usize = 32;
@@ -82,53 +83,6 @@ function pack(
       v128.store(target + done * step, values);
     }
   }
-}
-
-/** A 4 × 8 tile: c = start + a × b, from packed panels. Strides are in bytes. */
-function tile(
-  depth: usize,
-  a: usize,
-  b: usize,
-  start: usize,
-  startStride: usize,
-  c: usize,
-  stride: usize,
-): void {
-  let left0 = v128.load(start);
-  let right0 = v128.load(start, 16);
-  let left1 = v128.load(start + startStride);
-  let right1 = v128.load(start + startStride, 16);
-  let left2 = v128.load(start + 2 * startStride);
-  let right2 = v128.load(start + 2 * startStride, 16);
-  let left3 = v128.load(start + 3 * startStride);
-  let right3 = v128.load(start + 3 * startStride, 16);
-  const end = a + 16 * depth;
-  do {
-    const left = v128.load(b);
-    const right = v128.load(b, 16);
-    let x = v128.load32_splat(a);
-    left0 = multiplyAdd(x, left, left0);
-    right0 = multiplyAdd(x, right, right0);
-    x = v128.load32_splat(a, 4);
-    left1 = multiplyAdd(x, left, left1);
-    right1 = multiplyAdd(x, right, right1);
-    x = v128.load32_splat(a, 8);
-    left2 = multiplyAdd(x, left, left2);
-    right2 = multiplyAdd(x, right, right2);
-    x = v128.load32_splat(a, 12);
-    left3 = multiplyAdd(x, left, left3);
-    right3 = multiplyAdd(x, right, right3);
-    a += 16;
-    b += 32;
-  } while (a != end);
-  v128.store(c, left0);
-  v128.store(c, right0, 16);
-  v128.store(c + stride, left1);
-  v128.store(c + stride, right1, 16);
-  v128.store(c + 2 * stride, left2);
-  v128.store(c + 2 * stride, right2, 16);
-  v128.store(c + 3 * stride, left3);
-  v128.store(c + 3 * stride, right3, 16);
 }
 
 function copyCorner(
