@@ -1,0 +1,19 @@
+import type { Ohlcv } from "../../engine/period-bars.js";
+import { type Matrix, zeros } from "../../math/matrix.js";
+import type { FactorColumn } from "./factors.js";
+
+export function longestLookback(factors: readonly FactorColumn[]): number {
+  return Math.max(...factors.map(({ lookbackBars }) => lookbackBars));
+}
+
+/** Bars × factors, without the first bars, for which some factor is not ready. */
+export function factorTable(bars: Ohlcv, factors: readonly FactorColumn[]): Matrix {
+  const skipped = longestLookback(factors);
+  const table = zeros(bars.close.length - skipped, factors.length);
+  factors.forEach((factor, column) => {
+    const values = factor.values(bars);
+    for (let row = 0; row < table.rows; row++)
+      table.data[row * table.columns + column] = values[skipped + row];
+  });
+  return table;
+}

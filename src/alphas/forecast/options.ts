@@ -1,0 +1,72 @@
+import * as z from "zod";
+import type { Forecaster } from "../../learn/forecaster.js";
+import { count } from "../../math/options.js";
+import type { ForecastFactor } from "./user-factor.js";
+
+/** When a forecaster is fitted, and on what. */
+export interface TrainingOptions {
+  /** Each fit learns from at most this many of a symbol's latest bars. Default 1,260; `Infinity` takes all. */
+  readonly windowBars?: number;
+  /** The least number of bars from one fit to the next. Default 252; `Infinity` fits once. */
+  readonly refitBars?: number;
+  /** Factors of your own, beside the standard fourteen. */
+  readonly extraFactors?: readonly ForecastFactor[];
+  /** Whether fits are kept on disk and reused. Default true. */
+  readonly cache?: boolean;
+}
+
+export interface ForecastAlphaOptions extends TrainingOptions {
+  readonly forecaster: Forecaster;
+  /** The holding period, which the views are for. Default 21, to suit a monthly rebalance. */
+  readonly horizonBars?: number;
+  /** Default: the forecaster's name, then `-forecast` or `-hybrid`. */
+  readonly name?: string;
+  /** Reports the share of the current fit that is done, from 0 to 1. */
+  readonly onProgress?: (share: number) => void;
+}
+
+const NAME = z.string().min(1);
+const barsOrAll = z.union(
+  [count(), z.literal(Infinity)],
+  "must be a whole number of at least 1, or Infinity",
+);
+
+export function callable<Callback>(): z.ZodType<Callback> {
+  return z.custom<Callback>((value) => typeof value === "function", "must be a function");
+}
+
+/** Checks an object and passes it on as it is, where `z.object` would give a copy without its class. */
+function shapedLike<Value>(shape: z.ZodRawShape, message: string): z.ZodType<Value> {
+  return z.custom<Value>((value) => z.object(shape).safeParse(value).success, message);
+}
+
+export const forecasterSchema: z.ZodType<Forecaster> = shapedLike(
+  {
+    name: NAME,
+    inputRows: count(),
+    settingsKey: z.string().optional(),
+    fit: callable(),
+    predict: callable(),
+  },
+  "must be a forecaster such as new ArimaForecaster(), with a name, inputRows, fit and predict",
+);
+
+const factorSchema = shapedLike<ForecastFactor>(
+  { name: NAME, windowBars: count(), target: z.enum(["mean", "last"]).optional(), value: callable() },
+  'must be a factor, with a name, windowBars, a value function and optionally a target of "mean" or "last"',
+);
+
+export const trainingShape = {
+  windowBars: barsOrAll.default(1260),
+  refitBars: barsOrAll.default(252),
+  extraFactors: z.array(factorSchema).default([]),
+  cache: z.boolean().default(true),
+};
+
+export const alphaShape = {
+  forecaster: forecasterSchema,
+  horizonBars: count().default(21),
+  name: NAME.optional(),
+  ...trainingShape,
+  onProgress: callable<(share: number) => void>().optional(),
+};

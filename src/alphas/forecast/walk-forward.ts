@@ -1,0 +1,121 @@
+import type { Slice } from "../../engine/stages.js";
+import type { BoostingOptions } from "../../learn/boosting/boosting.js";
+import { InputError } from "../../math/errors.js";
+import { factorTable, longestLookback } from "./factor-table.js";
+import { STANDARD_FACTORS } from "./factors.js";
+import { cachedFit, fitKey } from "./fit-cache.js";
+import type { ForecastAlphaOptions, TrainingOptions } from "./options.js";
+import {
+  fitReturnModel,
+  leastRows,
+  type Method,
+  predictReturns,
+  type ReturnModel,
+  type SymbolWindow,
+} from "./return-model.js";
+import { columnOf } from "./user-factor.js";
+
+export interface WalkForwardSettings
+  extends Required<TrainingOptions>,
+    Pick<ForecastAlphaOptions, "forecaster" | "onProgress"> {
+  readonly name: string;
+  readonly horizonBars: number;
+  readonly boosting?: BoostingOptions;
+}
+
+export interface ReturnForecast {
+  readonly symbol: string;
+  /** The simple total return over the horizon. */
+  readonly expectedReturn: number;
+  /** The root mean square error of such forecasts on held-out rows. */
+  readonly stdev: number;
+}
+
+/** A first fit waits for two years of bars, unless the window is shorter or the horizon needs more. */
+const USUAL_WARM_UP_BARS = 504;
+/** Prices that never move leave no error, but no view is certain. */
+const LEAST_STDEV = 1e-6;
+
+/** Forecasts returns day by day, and refits on what is known by then whenever a fit is due. */
+export class WalkForward {
+  readonly method: Method;
+  readonly warmUpBars: number;
+  readonly #settings: WalkForwardSettings;
+  #latest?: { readonly model: ReturnModel; readonly key?: string; readonly tradingDays: number };
+
+  constructor(settings: WalkForwardSettings) {
+    const { name, forecaster, horizonBars, boosting, extraFactors, windowBars } = settings;
+    this.#settings = settings;
+    this.method = {
+      forecaster,
+      horizonBars,
+      boosting,
+      factors: [...STANDARD_FACTORS, ...extraFactors.map(columnOf)],
+    };
+    const leastBars = longestLookback(this.method.factors) + leastRows(this.method);
+    if (windowBars < leastBars) {
+      throw new InputError(
+        `${name}: windowBars is ${windowBars}, too few to train and validate at a horizon of ${horizonBars}. Give at least ${leastBars}.`,
+      );
+    }
+    this.warmUpBars = Math.max(leastBars, Math.min(windowBars, USUAL_WARM_UP_BARS));
+  }
+
+  /** The latest fit. */
+  get model(): ReturnModel | undefined {
+    return this.#latest?.model;
+  }
+
+  /** One forecast for each of the slice's symbols, which must have `warmUpBars` bars. */
+  async forecast(slice: Slice): Promise<ReturnForecast[]> {
+    const { symbols, history } = slice;
+    if (symbols.length === 0) return [];
+    const latest = this.#latest;
+    const isFresh = latest && history.tradingDays - latest.tradingDays < this.#settings.refitBars;
+    const model = isFresh ? latest.model : await this.#refit(slice);
+    const { factors, forecaster } = this.method;
+    const bars = longestLookback(factors) + forecaster.inputRows;
+    const tables = symbols.map((symbol) => factorTable(history.ohlcv(symbol, bars), factors));
+    const returns = await predictReturns(this.method, model, tables);
+    return symbols.map((symbol, index) => ({
+      symbol,
+      expectedReturn: returns[index],
+      stdev: Math.max(model.errors.get(symbol) ?? model.error, LEAST_STDEV),
+    }));
+  }
+
+  async #refit(slice: Slice): Promise<ReturnModel> {
+    const { name, onProgress } = this.#settings;
+    const windows = slice.symbols.toSorted().map((symbol) => this.#window(slice, symbol));
+    const context = { previous: this.model, seed: slice.seed, onProgress };
+    const fit = (): Promise<ReturnModel> => fitReturnModel(this.method, windows, context);
+    const key = this.#key(windows, slice.seed);
+    const model = await (key ? cachedFit(key, fit, (message) => slice.log(`${name}: ${message}`)) : fit());
+    this.#latest = { model, key, tradingDays: slice.history.tradingDays };
+    return model;
+  }
+
+  #window({ history }: Slice, symbol: string): SymbolWindow {
+    const bars = history.ohlcv(symbol, this.#settings.windowBars);
+    const factors = factorTable(bars, this.method.factors);
+    const dates = history.barDates(symbol, factors.rows);
+    return { symbol, factors, dates, closes: bars.close.subarray(-factors.rows) };
+  }
+
+  /** All that a fit depends on, which includes the fit that it starts from. */
+  #key(windows: readonly SymbolWindow[], seed: number): string | undefined {
+    const { forecaster, factors, horizonBars, boosting } = this.method;
+    const { name, inputRows, settingsKey } = forecaster;
+    if (!this.#settings.cache || settingsKey === undefined) return undefined;
+    const targets = factors.map(({ target }) => target);
+    return fitKey([
+      JSON.stringify([name, inputRows, settingsKey, targets, horizonBars, boosting, seed, this.#latest?.key]),
+      ...windows.flatMap((window) => [
+        window.symbol,
+        window.dates.join(),
+        window.closes,
+        window.factors.data,
+      ]),
+    ]);
+  }
+}
