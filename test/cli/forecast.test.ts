@@ -1,0 +1,33 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { credence, folderWith } from "../support/files.js";
+
+const small = ["forecast", "--symbols", "SIM01,SIM02", "--window-bars", "300", "--from", "2023-06-01"];
+
+test("--json and --out give the same errors, with no-change last", () => {
+  const out = join(folderWith(), "out");
+  const { stdout, status } = credence([...small, "--model", "ARIMA,lstm", "--json", "--out", out]);
+  expect(status).toBe(0);
+  const { models } = JSON.parse(stdout);
+  expect(models.map(({ name }) => name)).toEqual(["arima", "lstm", "no-change"]);
+  for (const { mse, mae, rmse } of models) {
+    expect(rmse ** 2).toBeCloseTo(mse, 9);
+    expect(mae).toBeLessThan(rmse);
+  }
+  expect(JSON.parse(readFileSync(join(out, "summary.json"), "utf8")).models).toEqual(models);
+});
+
+test("the table says that the sample is simulated", () => {
+  expect(credence([...small, "--model", "arima"]).stdout).toMatch(
+    /2023-06-01 to.*simulated.*\narima .*\nno-change .*1\.0000/s,
+  );
+});
+
+test("an unknown model is refused with the choices", () => {
+  const { status, stderr } = credence(["forecast", "--model", "prophet"]);
+  expect([status, stderr]).toEqual([
+    1,
+    'error: There is no model "prophet". Choose from arima, lstm, informer, itransformer.\n',
+  ]);
+});
