@@ -1,3 +1,6 @@
+export { BeliefFileAlpha, type BeliefFileOptions } from "./alphas/beliefs/alpha.js";
+export { type Belief, formatBeliefs } from "./alphas/beliefs/format.js";
+export { type BeliefOptions, readBeliefs } from "./alphas/beliefs/read.js";
 export { atr, ema, rsi, sma, zScore } from "./alphas/indicators.js";
 export { type ManualView, ManualViews, type ManualViewsOptions } from "./alphas/manual-views.js";
 export { type ArrayMarketOptions, marketFromArrays, type SymbolArrays } from "./data/from-arrays.js";

@@ -1,0 +1,46 @@
+import * as z from "zod";
+import type { Insight } from "../../engine/insight.js";
+import type { AlphaModel, Slice } from "../../engine/stages.js";
+import { count, parseOptions } from "../../math/options.js";
+import { ManualViews } from "../manual-views.js";
+import { type BeliefOptions, readBeliefs } from "./read.js";
+
+export interface BeliefFileOptions extends BeliefOptions {
+  /** One source's files, absolute and relative. Its pairs then add nothing where they restate its other views. */
+  readonly files: string | readonly string[];
+  /** Default `"beliefs"`. */
+  readonly name?: string;
+}
+
+const shape = {
+  files: z.union([z.string(), z.array(z.string()).min(1)], "must be a path or an array of paths"),
+  name: z.string().default("beliefs"),
+  asOf: z.iso.date("must be a date written as YYYY-MM-DD").optional(),
+  horizonBars: count().optional(),
+  dateOrder: z.enum(["day-first", "month-first"]).optional(),
+  decimalMark: z.enum([".", ","]).optional(),
+};
+
+/** Views from belief files, each known from its date and taken at its stated confidence. */
+export class BeliefFileAlpha implements AlphaModel {
+  readonly name: string;
+  readonly calibrate = false;
+  readonly #files: readonly string[];
+  readonly #options: BeliefOptions;
+  #views: ManualViews | undefined;
+
+  constructor(options: BeliefFileOptions) {
+    const { files, name, ...rest } = parseOptions("BeliefFileAlpha", shape, options);
+    this.name = name;
+    this.#files = [files].flat();
+    this.#options = rest;
+  }
+
+  async update(slice: Slice): Promise<Insight[]> {
+    if (!this.#views) {
+      const views = await Promise.all(this.#files.map((file) => readBeliefs(file, this.#options)));
+      this.#views = new ManualViews(views.flat(), { name: this.name });
+    }
+    return this.#views.update(slice);
+  }
+}
