@@ -39,6 +39,7 @@ export { InsightWeighting, type InsightWeightingOptions } from "./portfolio/insi
 export { MarketCap } from "./portfolio/market-cap.js";
 export { backtest } from "./research/backtest.js";
 export { type CompareOptions, type Comparison, compare } from "./research/compare.js";
+export { type Performance, performanceOf } from "./research/metrics.js";
 export type { BacktestResult, Metrics } from "./research/result.js";
 export type { RunOptions } from "./research/run-options.js";
 export { type RunEvent, stream } from "./research/stream.js";

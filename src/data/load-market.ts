@@ -1,4 +1,5 @@
-import { resolve } from "node:path";
+import { statSync } from "node:fs";
+import { dirname, resolve } from "node:path";
 import * as z from "zod";
 import { InputError } from "../math/errors.js";
 import { parseOptions } from "../math/options.js";
@@ -36,7 +37,8 @@ export async function loadMarket(source: string, options?: LoadOptions): Promise
   const { findings, ...parts } = await readData(source, options);
   const [fault] = summarise(findings, "fault");
   if (fault !== undefined) throw new InputError(fault);
-  return buildMarket({ ...parts, notes: summarise(findings, "warning") });
+  const folder = statSync(source).isDirectory() ? source : dirname(source);
+  return { ...buildMarket({ ...parts, notes: summarise(findings, "warning") }), folder };
 }
 
 /** A source's contents, faults and all. */

@@ -119,6 +119,8 @@ export interface Market {
   readonly series: readonly Series[];
   readonly notes: readonly string[];
   readonly simulated: boolean;
+  /** The folder that it was read from. */
+  readonly folder?: string;
 }
 
 /** The security's latest bar on or before a calendar index; −1 before its first. */

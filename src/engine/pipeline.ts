@@ -80,6 +80,7 @@ export class Pipeline {
       date: market.dates[index],
       history: new History(market, index, ids),
       seed,
+      dataFolder: market.folder,
       log: (message) => this.#desk.journal.addLog(index, String(message)),
       isTrading: index >= this.#phase.firstIndex,
       isRebalance: this.#isRebalanceDue(index),

@@ -13,6 +13,8 @@ export interface Slice {
   readonly history: History;
   /** The run's seed, from which a stage derives any random numbers. */
   readonly seed: number;
+  /** The folder that the data came from, for a stage that keeps files of its own there. */
+  readonly dataFolder?: string;
   /** Adds a dated line to the run's log. */
   readonly log: (message: string) => void;
 }

@@ -10,6 +10,7 @@ export interface TradingDay extends Tick {
   readonly date: string;
   readonly history: History;
   readonly seed: number;
+  readonly dataFolder: string | undefined;
   readonly log: (message: string) => void;
   /** False before the run's first day, while the alphas only build their records. */
   readonly isTrading: boolean;
@@ -18,8 +19,11 @@ export interface TradingDay extends Tick {
   insights: readonly IssuedInsight[];
 }
 
-export function sliceOf({ date, history, seed, log }: TradingDay, symbols: readonly string[]): Slice {
-  return { date, symbols, history, seed, log };
+export function sliceOf(
+  { date, history, seed, dataFolder, log }: TradingDay,
+  symbols: readonly string[],
+): Slice {
+  return { date, symbols, history, seed, dataFolder, log };
 }
 
 /** The slice of a stage that runs daily and seldom looks at the symbols, which are listed only if it does. */
@@ -27,6 +31,7 @@ export class LazySlice implements Slice {
   readonly date: string;
   readonly history: History;
   readonly seed: number;
+  readonly dataFolder: string | undefined;
   readonly log: (message: string) => void;
   readonly #universe: Universe;
   readonly #index: number;
@@ -37,6 +42,7 @@ export class LazySlice implements Slice {
     this.date = day.date;
     this.history = day.history;
     this.seed = day.seed;
+    this.dataFolder = day.dataFolder;
     this.log = day.log;
     this.#universe = universe;
     this.#index = day.index;

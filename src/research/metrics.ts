@@ -54,10 +54,11 @@ export function excessReturns(
   return excess;
 }
 
+/** The figures of any daily equity curve. `riskFreeRates` has an annual rate for each of its days. */
 export function performanceOf(
   equity: ArrayLike<number>,
-  riskFreeRates: ArrayLike<number>,
-  barsPerYear: number,
+  riskFreeRates: ArrayLike<number> = new Float64Array(equity.length),
+  barsPerYear = 252,
 ): Performance {
   const returns = returnsOf(equity);
   const excess = excessReturns(returns, riskFreeRates, barsPerYear);

@@ -117,7 +117,8 @@ function notesOf(journal: Journal, dates: readonly string[]): string[] {
   const rebalances = journal.decisions.filter(({ isRebalance }) => isRebalance).length;
   const notes = [...journal.notes].map(([text, { indices, total }]) => {
     const share = `${indices.size} of ${rebalances} rebalances (${Math.round((100 * indices.size) / rebalances)}%)`;
-    return `At ${share}, ${text.replace(/\.$/, "")}${total > 0 ? ` (${total} in all)` : ""}.`;
+    const clause = text.replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase()).replace(/\.$/, "");
+    return `At ${share}, ${clause}${total > 0 ? ` (${total} in all)` : ""}.`;
   });
   if (journal.equity[dates.length - 1] <= 0)
     notes.push(`Equity ran out on ${dates.at(-1)}, which ended the run.`);

@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import * as z from "zod";
 import type { Insight } from "../../engine/insight.js";
 import type { AlphaModel, Slice } from "../../engine/stages.js";
@@ -6,7 +8,7 @@ import { ManualViews } from "../manual-views.js";
 import { type BeliefOptions, readBeliefs } from "./read.js";
 
 export interface BeliefFileOptions extends BeliefOptions {
-  /** One source's files, absolute and relative. Its pairs then add nothing where they restate its other views. */
+  /** One source's absolute and relative beliefs: paths from the current folder, or else from the data's. */
   readonly files: string | readonly string[];
   /** Default `"beliefs"`. */
   readonly name?: string;
@@ -38,7 +40,10 @@ export class BeliefFileAlpha implements AlphaModel {
 
   async update(slice: Slice): Promise<Insight[]> {
     if (!this.#views) {
-      const views = await Promise.all(this.#files.map((file) => readBeliefs(file, this.#options)));
+      const paths = this.#files.map((file) =>
+        existsSync(file) ? file : resolve(slice.dataFolder ?? "", file),
+      );
+      const views = await Promise.all(paths.map((path) => readBeliefs(path, this.#options)));
       this.#views = new ManualViews(views.flat(), { name: this.name });
     }
     return this.#views.update(slice);

@@ -1,0 +1,21 @@
+import { type Market, marketFromArrays, sampleMarket } from "credence";
+
+/** Seeded, adjusted prices with a bar for every symbol on every day, which is all that vectorbt models. */
+export function densePrices(symbols: number, years: number): Market {
+  const { securities, dates } = sampleMarket({ symbols: symbols + 3, years, seed: 7 });
+  const columns = securities.slice(0, symbols).map(({ symbol, factors, volume, ...prices }) => {
+    const adjusted = (name: "open" | "high" | "low" | "close"): Float64Array =>
+      (prices[name] as Float64Array).map((price, bar) => Number((price * factors[bar]).toPrecision(7)));
+    return [symbol, { open: adjusted("open"), high: adjusted("high"), low: adjusted("low"), close: adjusted("close"), volume }];
+  });
+  return marketFromArrays(Object.fromEntries(columns), { dates });
+}
+
+/** One symbol after another. */
+export function flatten({ securities, days }: Market, column: "open" | "close"): Float64Array {
+  const values = new Float64Array(securities.length * days.length);
+  securities.forEach((security, id) => {
+    values.set(security[column] as Float64Array, id * days.length);
+  });
+  return values;
+}
