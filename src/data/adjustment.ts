@@ -31,13 +31,13 @@ export function placeActions({ symbol, days, close, actions = [] }: Bars): BarAc
     const earlier = placed.at(-1)?.bar === bar ? placed.pop() : undefined;
     const split = ratio * (earlier?.split ?? 1);
     const dividend = action.dividend + (earlier?.dividend ?? 0) / ratio;
-    const where = `${symbol} on ${formatDay(action.day)}`;
+    const where = (): string => `${symbol} on ${formatDay(action.day)}`;
     if (!(split > 0 && Number.isFinite(split))) {
-      throw new InputError(`The split of ${where} is ${action.split}. Give new shares for each old one.`);
+      throw new InputError(`The split of ${where()} is ${action.split}. Give new shares for each old one.`);
     }
     if (!(dividend >= 0 && dividend * split < close[bar - 1])) {
       throw new InputError(
-        `The dividend of ${where} is ${action.dividend}, against a previous close of ${close[bar - 1]}. ` +
+        `The dividend of ${where()} is ${action.dividend}, against a previous close of ${close[bar - 1]}. ` +
           "Give cash for each share, in the units of the prices.",
       );
     }

@@ -7,6 +7,7 @@ import { symbolFinder, unknownSymbol } from "./files/symbols.js";
 import type { Finding } from "./findings.js";
 import { readLean } from "./lean/lean-folder.js";
 import type { MarketParts, Series } from "./market.js";
+import { inspectCalendar } from "./prices/inspect.js";
 import type { PriceOptions } from "./prices/price-file.js";
 import { readPriceFiles } from "./prices/price-files.js";
 import { readSeries } from "./prices/series.js";
@@ -38,7 +39,7 @@ export async function readSource(
   if (absent !== undefined || loaded.size === 0)
     throw new InputError(`${source} has no prices${absent ? ` for ${absent}` : ""}.`);
 
-  const findings = [...prices.findings];
+  const findings = [...prices.findings, ...inspectCalendar(source, prices.bars)];
   const find = symbolFinder(symbols);
   const respell = <Row extends { symbol: string }>(rows: readonly Row[]): Row[] =>
     rows.map((row) => ({ ...row, symbol: find(row.symbol) ?? row.symbol }));

@@ -12,6 +12,7 @@ export interface Stamp {
   readonly offset: number;
 }
 
+const REMEMBERED_DATES = 30_000;
 const HOUR = 3_600_000;
 const EXCEL_EPOCH = -25_569;
 const MONTHS = "january february march april may june july august september october november december".split(
@@ -60,8 +61,25 @@ function twoDigits(bytes: Uint8Array, at: number): number {
   return tens >>> 0 <= 9 && units >>> 0 <= 9 ? tens * 10 + units : -10_000;
 }
 
+/** Every file of a folder, and every symbol of a long file, spells the same few thousand dates. */
+function remembering<Value>(parse: (text: string, order: DateOrder) => Value): typeof parse {
+  const seen = { "day-first": new Map<string, Value>(), "month-first": new Map<string, Value>() };
+  return (text, order) => {
+    const known = seen[order].get(text);
+    if (known !== undefined) return known;
+    if (seen[order].size === REMEMBERED_DATES) seen[order].clear();
+    const value = parse(text, order);
+    if (value !== undefined) seen[order].set(text, value);
+    return value;
+  };
+}
+
+const parseDate = remembering(readDate);
+
 /** Reads a date or a timestamp in any common spelling, a Unix time, or a spreadsheet's serial number. */
-export function parseStamp(cell: string, order: DateOrder): Stamp | undefined {
+export const parseStamp: typeof readStamp = remembering(readStamp);
+
+function readStamp(cell: string, order: DateOrder): Stamp | undefined {
   if (cell.length > 64) return undefined;
   const text = cell.toLowerCase().replace(/\s+/g, " ");
   if (/^-?\d{5,19}(\.\d+)?$/.test(text)) return parseCount(text);
@@ -100,7 +118,7 @@ function parseCount(text: string): Stamp | undefined {
   return Number.isNaN(day) ? undefined : { day, clock: NaN, offset: NaN };
 }
 
-function parseDate(text: string, order: DateOrder): Day {
+function readDate(text: string, order: DateOrder): Day {
   const compact = /^(\d{4})-?(\d\d)(?:-?(\d\d))?$/.exec(text);
   if (compact) return civilDay(Number(compact[1]), Number(compact[2]), Number(compact[3] ?? 1));
   const quarter = /^(\d{4})[- ]?q([1-4])$/.exec(text);
@@ -139,4 +157,8 @@ export function dateOrderOf(text: string): DateOrder | undefined {
   const dayFirst = parseStamp(text, "day-first") !== undefined;
   if (dayFirst === (parseStamp(text, "month-first") !== undefined)) return undefined;
   return dayFirst ? "day-first" : "month-first";
+}
+
+export function readsAsDate(text: string): boolean {
+  return (parseStamp(text, "day-first") ?? parseStamp(text, "month-first")) !== undefined;
 }

@@ -50,9 +50,8 @@ export class Scanner {
     for (; ; i++) {
       if (cells <= width) slots[at + cells] = i;
       cells++;
-      while (i < end && bytes[i] === SPACE) i++;
       const start = i;
-      if (i < end && bytes[i] === QUOTE) i = this.skipQuoted(i);
+      if (i < end && bytes[i] <= QUOTE) i = this.skipQuoted(i);
       let byte = 0;
       for (; i < end; i++) {
         byte = bytes[i];
@@ -79,8 +78,11 @@ export class Scanner {
   /** A quote whose partner does not end a cell is ordinary text, as in `"Buy" rating kept`. */
   private skipQuoted(start: number): number {
     const { bytes } = this;
+    let quote = start;
+    while (bytes[quote] === SPACE) quote++;
+    if (bytes[quote] !== QUOTE) return start;
     let lines = 0;
-    for (let i = start + 1; i < bytes.length; i++) {
+    for (let i = quote + 1; i < bytes.length; i++) {
       if (bytes[i] === NEWLINE || (bytes[i] === RETURN && bytes[i + 1] !== NEWLINE)) lines++;
       if (bytes[i] !== QUOTE || bytes[++i] === QUOTE) continue;
       while (bytes[i] === SPACE) i++;
@@ -98,8 +100,9 @@ export class Scanner {
 export function cellText(bytes: Buffer, start: number, end: number): string {
   if (end <= start) return "";
   const text = bytes.toString("utf8", start, end).trim();
-  const quoted = text.length > 1 && text[0] === '"' && text.endsWith('"');
-  return quoted ? text.slice(1, -1).replaceAll('""', '"').trim() : text;
+  if (text.length < 2 || text[0] !== '"' || !text.endsWith('"')) return text;
+  const pieces = text.slice(1, -1).split('""');
+  return pieces.some((piece) => piece.includes('"')) ? text : pieces.join('"').trim();
 }
 
 /** Indexes the records left in a scanner, less empty rows, `#` comments and repeats of the header line. */
@@ -113,16 +116,7 @@ export function scanGrid(file: string, scanner: Scanner, width: number, headerLi
   let wasFull = false;
   while (scanner.offset < bytes.length) {
     const { offset, line } = scanner;
-    if (at === slots.length) {
-      if (at > MAX_CELLS)
-        throw new InputError(`${file} has over ${MAX_CELLS / 1e6} million cells. Split it.`);
-      const expected = (1.1 * at * (bytes.length - first)) / (offset - first);
-      const larger = new Uint32Array(
-        stride * Math.ceil(Math.min(Math.max(expected, at * 1.5), at * 1024, MAX_CELLS + 1) / stride),
-      );
-      larger.set(slots);
-      slots = larger;
-    }
+    if (at === slots.length) slots = enlarged(file, slots, stride, (offset - first) / (bytes.length - first));
     const cells = scanner.scan(slots, at, width);
     const startsWithDigit = bytes[offset] >= 48 && bytes[offset] <= 57;
     if (!startsWithDigit && isFiller(bytes, offset, scanner.offset, cells < width, headerLine)) continue;
@@ -138,6 +132,21 @@ export function scanGrid(file: string, scanner: Scanner, width: number, headerLi
     wasFull = cells >= width;
   }
   return { bytes, slots, width, rowCount: at / stride, isCut };
+}
+
+/** Room for as many rows as the share of the text that was read suggests. */
+function enlarged(
+  file: string,
+  slots: Uint32Array,
+  stride: number,
+  shareRead: number,
+): Uint32Array<ArrayBuffer> {
+  if (slots.length >= MAX_CELLS)
+    throw new InputError(`${file} has over ${MAX_CELLS / 1e6} million cells. Split it.`);
+  const growth = Math.min(Math.max(1.1 / shareRead, 1.5), 1024);
+  const larger = new Uint32Array(stride * Math.ceil(Math.min(slots.length * growth, MAX_CELLS) / stride));
+  larger.set(slots);
+  return larger;
 }
 
 const PADDING = new Set(Buffer.from(',;|" \t\r\n\u001a'));

@@ -19,8 +19,8 @@ export function isMissing(text: string): boolean {
 export function parseNumber(text: string, mark: DecimalMark): number {
   if (text.length > 64) return NaN;
   const plain = text.replace(/\s/g, " ").replace(/[−–]/g, "-").replaceAll("’", "'");
-  const bracketed = /^\((.*)\)$/.exec(withoutCurrency(plain));
-  const signed = bracketed ? `-${bracketed[1]}` : withoutCurrency(plain);
+  const negated = /^\((.*)\)$|^(\d.*)-$/.exec(withoutCurrency(plain));
+  const signed = negated ? `-${negated[1] ?? negated[2]}` : withoutCurrency(plain);
   const written = WRITTEN.exec(withoutCurrency(signed.replace(/^[+-]/, "")));
   const digits = written && DIGITS[mark].exec(written[1]);
   if (!written || !digits) return NaN;

@@ -1,5 +1,6 @@
 import { InputError } from "../../math/errors.js";
 import type { Membership, Snapshot } from "../market.js";
+import { dataRange } from "./dated-rows.js";
 import { DATE_HEADINGS, SYMBOL_HEADINGS } from "./header.js";
 import { isMissing } from "./number.js";
 import { readTable } from "./read-table.js";
@@ -38,7 +39,8 @@ const UNITS: readonly [RegExp, number][] = [
 
 /** Sectors may go undated. A cap may not, since today's cap in the past would be look-ahead. */
 export async function readSnapshots(file: string, conventions: Conventions): Promise<Snapshot[]> {
-  const table = await readTable(file, { ...conventions, columns: SECURITY_COLUMNS, required: ["symbol"] });
+  const whole = await readTable(file, { ...conventions, columns: SECURITY_COLUMNS, required: ["symbol"] });
+  const table = whole.has("date") ? whole.slice(0, dataRange(whole, whole.indexOf("date"))[1]) : whole;
   if (!table.has("sector") && !table.has("marketCap")) {
     throw new InputError(`${file} has neither a "sector" nor a "market_cap" column. It needs one of them.`);
   }

@@ -10,15 +10,18 @@ export function nameOfFile(file: string): string {
 }
 
 function loosely(symbol: string): string {
-  return symbol.toUpperCase().replace(/[-_/]/g, ".");
+  return symbol.normalize("NFKC").toUpperCase().replace(/[-_/]/g, ".").replace(/\.$/, "");
 }
 
 /** Finds the symbol that another file means, where the two differ only as `brk-b` does from `BRK.B`. */
 export function symbolFinder(symbols: readonly string[]): (name: string) => string | undefined {
-  const exact = new Set(symbols);
   const loose = new Map<string, string | undefined>();
-  for (const symbol of exact) loose.set(loosely(symbol), loose.has(loosely(symbol)) ? undefined : symbol);
-  return (name) => (exact.has(name) ? name : loose.get(loosely(name)));
+  for (const symbol of symbols) loose.set(loosely(symbol), loose.has(loosely(symbol)) ? undefined : symbol);
+  const found = new Map<string, string | undefined>(symbols.map((symbol) => [symbol, symbol]));
+  return (name) => {
+    if (!found.has(name)) found.set(name, loose.get(loosely(name)));
+    return found.get(name);
+  };
 }
 
 export function unknownSymbol(source: string, symbol: string, symbols: readonly string[]): InputError {

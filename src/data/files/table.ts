@@ -83,6 +83,10 @@ export class Table<Name extends string> {
     return unguardCell(cellText(bytes, slots[at], slots[at + 1] - 1));
   }
 
+  cells(row: number): string[] {
+    return this.header.cells.map((_, column) => this.text(row, column));
+  }
+
   /** Empty where blank. `NA` and `000001` stay as they are. */
   texts(column: Name | number): string[] {
     const { bytes, slots, width, rowCount } = this.grid;

@@ -40,6 +40,14 @@ export async function readLean(
     const factorFile = factorsOf.get(symbol);
     const entry = { ...joined, actions: factorFile ? await readActions(factorFile, joined) : [] };
     if (!factorFile) report("warning", "no factors", 0, "has no factor file, and so no splits or dividends.");
+    for (const { ticker } of company.spells.filter((spell) => !zipOf.has(spell.ticker))) {
+      report(
+        "warning",
+        "no zip",
+        0,
+        `once traded as ${ticker}, which has no zip, so those bars are missing.`,
+      );
+    }
     if (PRICES.every((name) => arePositive("a price", entry[name], report))) inspectMoves(entry, report);
     bars.push(entry);
   }

@@ -1,10 +1,10 @@
-import { parseStamp } from "../files/date.js";
+import { readsAsDate } from "../files/date.js";
 import { DATE_HEADINGS, SYMBOL_HEADINGS } from "../files/header.js";
 import type { Table } from "../files/table.js";
 
 /** The headings that vendors and tools give each column of prices. A new vendor is a new heading here. */
 export const PRICE_COLUMNS = {
-  date: DATE_HEADINGS,
+  date: [...DATE_HEADINGS, "__index_level_0__"],
   time: ["time"],
   symbol: [...SYMBOL_HEADINGS, "name"],
   adjustedClose: [/^adj(usted)?clos(e|ing)(price)?$/, /^closeadj(usted)?$/, "adjusted"],
@@ -39,7 +39,7 @@ export type NumberColumn = (typeof NUMBER_COLUMNS)[number];
 
 /** MetaTrader and Lean write no header: a date, perhaps a time, then open, high, low, close and volume. */
 export function impliedPriceHeader(cells: readonly string[]): string[] | undefined {
-  if (!parseStamp(cells[0], "day-first") && !parseStamp(cells[0], "month-first")) return undefined;
+  if (!readsAsDate(cells[0])) return undefined;
   if (cells.length === 2) return ["date", "close"];
   const headings = [
     "date",

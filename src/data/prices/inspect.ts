@@ -1,4 +1,4 @@
-import type { Report } from "../findings.js";
+import type { Finding, Report } from "../findings.js";
 import type { Bars } from "../market.js";
 
 const USUAL_SPLITS = [2, 3, 4, 5, 6, 7, 8, 10, 15, 20, 25, 30, 40, 50];
@@ -86,6 +86,17 @@ export function inspectRanges({ open, high, low, close }: Bars, report: Report):
       );
     } else report("detail", "range", bar, range);
   }
+}
+
+/** Reports data whose bars are not some 252 a year, as annual figures take them to be. */
+export function inspectCalendar(source: string, bars: readonly Bars[]): Finding[] {
+  const { days } = bars.reduce((longest, entry) =>
+    entry.days.length > longest.days.length ? entry : longest,
+  );
+  const perYear = Math.round((365.25 * (days.length - 1)) / (days[days.length - 1] - days[0]));
+  if (days.length < 24 || (perYear > 100 && perYear < 330)) return [];
+  const message = `${source} has about ${perYear} bars a year, and annual figures assume 252 unless that is set.`;
+  return [{ level: "warning", kind: "calendar", message }];
 }
 
 function spread(a: number, b: number): number {

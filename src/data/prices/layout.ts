@@ -1,5 +1,6 @@
 import { InputError } from "../../math/errors.js";
-import { isMissing } from "../files/number.js";
+import { readsAsDate } from "../files/date.js";
+import { dataRange } from "../files/dated-rows.js";
 import { nameOfFile } from "../files/symbols.js";
 import { NUMBER_COLUMNS, type NumberColumn, type PriceColumn, type PriceTable } from "./columns.js";
 
@@ -18,22 +19,13 @@ export interface Layout {
   readonly placements: readonly Placement[];
 }
 
+const UNIT = /^(USD|EUR|GB[PX]|JPY|CHF|CNY)$|[a-z\s()]/;
+
 /** Tells a file of one symbol from a long one, a wide one, and yfinance's with a row of tickers. */
 export function layoutOf(whole: PriceTable): Layout {
   const dateColumn = whole.has("date") ? whole.indexOf("date") : 0;
-  const hasDate = (row: number): boolean => /\d/.test(whole.text(row, dateColumn));
-  const isFootnote = (row: number): boolean =>
-    !hasDate(row) || (/^\D{5}/.test(whole.text(row, dateColumn)) && filledCells(whole, row) === 1);
-  let start = 0;
-  let end = whole.rowCount;
-  while (start < Math.min(end, 3) && !hasDate(start) && !holdsFigures(whole, start)) start++;
-  while (
-    end > start &&
-    isFootnote(end - 1) &&
-    !(isMissing(whole.text(end - 1, dateColumn)) && holdsFigures(whole, end - 1))
-  )
-    end--;
-  if (!whole.has("date") && start === end) {
+  const [start, end] = dataRange(whole, dateColumn);
+  if (!whole.has("date") && (start === end || !readsAsDate(whole.text(start, 0)))) {
     throw new InputError(`${whole.file} has no column for the date. Name one "date".`);
   }
   const table = whole.slice(start, end);
@@ -41,30 +33,21 @@ export function layoutOf(whole: PriceTable): Layout {
   return { table, dateColumn, placements: placeSymbols(table, dateColumn, tickers) };
 }
 
-function cellsOf(table: PriceTable, row: number): string[] {
-  return table.header.cells.map((_, column) => table.text(row, column));
-}
-
-function filledCells(table: PriceTable, row: number): number {
-  return cellsOf(table, row).filter((cell) => cell !== "").length;
-}
-
-function holdsFigures(table: PriceTable, row: number): boolean {
-  return cellsOf(table, row).some((cell) => /^\d+[.,]\d+$/.test(cell));
-}
-
 /** yfinance names each column's symbol in the row below the header, or above it when grouped by ticker. */
 function tickerRow(table: PriceTable, headerRows: number, dateColumn: number): readonly string[] | undefined {
-  const rows = [table.header.above, ...(headerRows > 0 ? [cellsOf(table, 0)] : [])];
-  const closes = table.header.matches.get("close") ?? table.header.matches.get("adjustedClose") ?? [];
-  const columns = [...closes, ...(table.header.matches.get("open") ?? [])];
-  return rows.findLast(
-    (cells) =>
+  const { above, matches } = table.header;
+  const closes = matches.get("close") ?? matches.get("adjustedClose") ?? [];
+  const columns = NUMBER_COLUMNS.flatMap((name) => matches.get(name) ?? []).filter((at) => at !== dateColumn);
+  return [above, ...(headerRows > 0 ? [table.cells(0)] : [])].findLast((cells) => {
+    const isLabelled = /^(ticker|symbol)s?$/i.test(cells[dateColumn]);
+    const isTicker = (cell = ""): boolean => /[\p{L}\d]/u.test(cell) && (isLabelled || !UNIT.test(cell));
+    return (
       closes.length > 0 &&
-      /^(tickers?|symbols?|)$/i.test(cells[dateColumn] ?? "none") &&
-      columns.every((column) => cells[column]) &&
-      new Set(columns.map((column) => cells[column])).size === closes.length,
-  );
+      (isLabelled || cells[dateColumn] === "") &&
+      columns.every((column) => isTicker(cells[column])) &&
+      new Set(columns.map((column) => cells[column])).size === closes.length
+    );
+  });
 }
 
 function placeSymbols(table: PriceTable, dateColumn: number, tickers?: readonly string[]): Placement[] {
@@ -107,7 +90,9 @@ function placeWide(table: PriceTable, dateColumn: number): Placement[] {
   const { cells } = table.header;
   const looksLikeBars = table.has("high") || cells.some((cell) => /^(volume|symbol|ticker)$/i.test(cell));
   const placements = cells.flatMap((symbol, close) =>
-    close === dateColumn || /^(|unnamed: \d+|index)$/i.test(symbol) ? [] : { symbol, columns: { close } },
+    close === dateColumn || /^(|unnamed: \d+|index|__index_level_\d+__)$/i.test(symbol)
+      ? []
+      : { symbol, columns: { close } },
   );
   if (looksLikeBars || placements.length === 0) throw noClose(table.file, cells);
   return placements;
