@@ -1,9 +1,15 @@
-import { type Matrix, row, zeros } from "../math/matrix.js";
+import type { Matrix } from "../math/matrix.js";
+import { sum } from "../math/statistics.js";
+import { Kernels } from "../math/wasm.js";
 
 /** The share of the largest feature variance that is added to every variance, as in scikit-learn. */
 const VARIANCE_SMOOTHING = 1e-9;
 /** Keeps the densities finite where every feature is constant. */
 const LEAST_VARIANCE = 1e-30;
+/** The entries past a row's end that the kernel may touch. */
+const OVERRUN = 5;
+
+let shared: Kernels<{ columnMoments(...args: number[]): void }> | undefined;
 
 /** P(class | x) ∝ P(class) ∏ⱼ N(xⱼ; meanⱼ, varianceⱼ), with a mean and a variance for each class and feature. */
 export interface GaussianNaiveBayes {
@@ -24,24 +30,12 @@ export function fitNaiveBayes(
   classes: number,
 ): GaussianNaiveBayes {
   const features = samples.columns;
-  const means = zeros(classes, features);
-  const variances = zeros(classes, features);
-  const counts: number[] = [];
-  for (let label = 0; label < classes; label++) {
-    const starts: number[] = [];
-    for (let i = 0; i < samples.rows; i++) if (labels[i] === label) starts.push(i * features);
-    counts.push(starts.length);
-    if (starts.length > 0) measureClass(samples, starts, row(means, label), row(variances, label));
-  }
-  const total = counts.reduce((a, b) => a + b, 0);
+  const { means, variances, counts } = measureClasses(samples, labels, classes);
+  const total = sum(counts);
   const smoothing = VARIANCE_SMOOTHING * largestVariance(means, variances, counts, total) || LEAST_VARIANCE;
   const logWeights = counts.map((count, label) => {
     if (count === 0) return -Infinity;
-    let logVariances = 0;
-    for (let at = label * features; at < (label + 1) * features; at++) {
-      variances.data[at] += smoothing;
-      logVariances += Math.log(variances.data[at]);
-    }
+    const logVariances = smooth(variances.data, label * features, features, smoothing);
     return Math.log(count / total) - logVariances / 2;
   });
   return { means, variances, logWeights };
@@ -63,43 +57,60 @@ export function classProbabilities(model: GaussianNaiveBayes, features: Float64A
   const largest = Math.max(...logs);
   if (largest === -Infinity) return logs.map(() => 0);
   const odds = logs.map((log) => Math.exp(log - largest));
-  const total = odds.reduce((a, b) => a + b, 0);
+  const total = sum(odds);
   return odds.map((value) => value / total);
 }
 
-/**
- * The moments of the rows that begin at `starts`, two columns at a time. They are taken about the first of the
- * rows, so that no digits cancel.
- */
-function measureClass(
-  { columns, data }: Matrix,
-  starts: readonly number[],
-  means: Float64Array,
-  variances: Float64Array,
-): void {
-  const count = starts.length;
-  for (let j = 0; j < columns; j += 2) {
-    const k = Math.min(j + 1, columns - 1);
-    const originJ = data[starts[0] + j];
-    const originK = data[starts[0] + k];
-    let sumJ = 0;
-    let sumK = 0;
-    let squaresJ = 0;
-    let squaresK = 0;
-    for (let i = 1; i < count; i++) {
-      const start = starts[i];
-      const gapJ = data[start + j] - originJ;
-      const gapK = data[start + k] - originK;
-      sumJ += gapJ;
-      sumK += gapK;
-      squaresJ += gapJ * gapJ;
-      squaresK += gapK * gapK;
+function measureClasses(
+  samples: Matrix,
+  labels: ArrayLike<number>,
+  classes: number,
+): { means: Matrix; variances: Matrix; counts: number[] } {
+  shared ??= new Kernels("naive-bayes");
+  const { rows, columns, data } = samples;
+  const { top } = shared;
+  const size = classes * columns;
+  const x = shared.allocate(8 * (data.length + OVERRUN));
+  const list = shared.allocate(4 * rows);
+  const out = shared.allocate(16 * (size + OVERRUN));
+  shared.f64(x, data.length).set(data);
+  const addresses = shared.i32(list, rows);
+  const moments = shared.f64(out, 2 * (size + OVERRUN));
+  const counts: number[] = [];
+  for (let label = 0; label < classes; label++) {
+    let count = 0;
+    for (let i = 0; i < rows; i++) {
+      addresses[count] = x + 8 * i * columns;
+      count += Number(labels[i] === label);
     }
-    means[j] = originJ + sumJ / count;
-    means[k] = originK + sumK / count;
-    variances[j] = (squaresJ - (sumJ * sumJ) / count) / count;
-    variances[k] = (squaresK - (sumK * sumK) / count) / count;
+    counts.push(count);
+    const [mean, variance] = [label * columns, size + OVERRUN + label * columns];
+    if (count > 0) shared.run.columnMoments(list, count, columns, out + 8 * mean, out + 8 * variance);
+    else moments.fill(0, mean, mean + columns).fill(0, variance, variance + columns);
   }
+  const kept = moments.slice();
+  shared.top = top;
+  const matrixAt = (start: number): Matrix => ({
+    rows: classes,
+    columns,
+    data: kept.subarray(start, start + size),
+  });
+  return { means: matrixAt(0), variances: matrixAt(size + OVERRUN), counts };
+}
+
+/** Adds `smoothing` to `count` variances, and returns the sum of their logarithms, taken a product at a time. */
+function smooth(variances: Float64Array, start: number, count: number, smoothing: number): number {
+  let logs = 0;
+  let product = 1;
+  for (let at = start; at < start + count; at++) {
+    variances[at] += smoothing;
+    product *= variances[at];
+    if (product < 1e-150 || product > 1e150) {
+      logs += Math.log(product);
+      product = 1;
+    }
+  }
+  return logs + Math.log(product);
 }
 
 /** The largest variance of a feature over all classes, by the law of total variance. */

@@ -1,6 +1,9 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { classProbabilities, fitNaiveBayes } from "../../src/learn/naive-bayes.js";
 import { fromRows } from "../../src/math/matrix.js";
+import { Random } from "../../src/math/random.js";
+import { mean } from "../../src/math/statistics.js";
 import { fixture } from "../support/files.js";
 
 const { samples, labels, queries, means, variances, probabilities } = fixture("naive-bayes");
@@ -26,4 +29,20 @@ test("constant features leave the classes' frequencies", () => {
 
 test("no samples give no class a chance", () => {
   expect(predict(fitNaiveBayes(fromRows([[1]]), [-1], 2), [1])).toEqual([0, 0]);
+});
+
+test("every shape gives each class's own means", () => {
+  const label = fc.integer({ min: -1, max: 2 });
+  fc.assert(
+    fc.property(fc.integer({ min: 1, max: 14 }), fc.array(label, { minLength: 1 }), (features, classes) => {
+      const random = new Random(features);
+      const rows = classes.map(() => Array.from({ length: features }, () => random.normal()));
+      const expected = [0, 1, 2].map((own) =>
+        rows[0].map(
+          (_, j) => mean(rows.filter((_, i) => classes[i] === own).map((values) => values[j])) || 0,
+        ),
+      );
+      expect([...fitNaiveBayes(fromRows(rows), classes, 3).means.data]).toEqual(near(expected, 12));
+    }),
+  );
 });
