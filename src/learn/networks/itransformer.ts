@@ -1,7 +1,7 @@
 import { parseOptions } from "../../math/options.js";
 import { EncoderLayer, type EncoderShape } from "../tensor/encoder-layer.js";
 import { type Graph, Tensor } from "../tensor/graph.js";
-import { Linear, parametersOf, randomWeight } from "../tensor/layers.js";
+import { Linear, parametersOf } from "../tensor/layers.js";
 import { add, dropout } from "../tensor/operations.js";
 import { type Network, type NetworkShape, outputLayer, pathToTargets, range, rowPicker } from "./network.js";
 import { NetworkForecaster } from "./network-forecaster.js";
@@ -19,7 +19,11 @@ export function iTransformerNetwork(
 ): Network {
   const { inputRows, columns, horizon } = shape;
   const embedding = new Linear(graph, inputRows, settings.width);
-  const identities = randomWeight(graph, columns, settings.width);
+  const identities = graph.tensor(
+    columns,
+    settings.width,
+    range(columns * settings.width).map(() => graph.random.normal()),
+  );
   const layers = range(settings.layers).map(() => new EncoderLayer(graph, settings));
   const output = outputLayer(graph, settings.width, horizon);
   const pickIdentities = rowPicker(0, range(columns));

@@ -9,7 +9,7 @@ import type { NetworkOptions, Settled } from "./options.js";
 import { forecast, type Model, train } from "./training.js";
 
 /** Part of the cache key. Raise it with any change to what a fit gives. */
-const TRAINING_VERSION = 1;
+const TRAINING_VERSION = 2;
 
 /** A fitted network. */
 export interface NetworkState {
@@ -58,14 +58,17 @@ export abstract class NetworkForecaster implements Forecaster<NetworkState> {
   }
 
   #model(shape: NetworkShape, random: Random, state?: NetworkState): Model {
-    if (state && JSON.stringify(state.shape) !== JSON.stringify(shape)) {
-      throw new InputError(
-        `This ${this.name} fit is for other columns, targets, horizon or input rows. Fit it afresh.`,
-      );
-    }
     const graph = new Graph(random);
     const network = this.#create(graph, shape);
-    if (state) writeWeights(network, state.weights);
+    if (state) {
+      const size = network.parameters.reduce((sum, parameter) => sum + parameter.size, 0);
+      if (state.weights.length !== size || JSON.stringify(state.shape) !== JSON.stringify(shape)) {
+        throw new InputError(
+          `This ${this.name} fit is for other columns, targets, horizon or options. Fit it afresh.`,
+        );
+      }
+      writeWeights(network, state.weights);
+    }
     return { graph, network, inputRows: this.inputRows };
   }
 }

@@ -71,6 +71,17 @@ function* batches({ random }: Graph, origins: readonly Origin[], size: number): 
 }
 
 /**
+ * 1 ÷ each target's mean square, so that a mean of returns, which varies little, counts as much as any other.
+ * A target that hardly varies at all weighs no more than a mean of independent values would.
+ */
+function targetWeights(training: ForecastTraining): number[] {
+  const { data, rows, columns } = realisedTargets(training, training.train);
+  const squares = new Array<number>(columns).fill(0);
+  for (let i = 0; i < data.length; i++) squares[i % columns] += data[i] ** 2;
+  return squares.map((sum) => Math.min(rows / sum, training.horizon));
+}
+
+/**
  * Minimises the squared error with Adam, and returns the weights that did best on the validation origins.
  * They are scored after each pass over the training origins, and at least `CHECKS` times in a full schedule.
  * A warm start's own weights compete too, so a refit is never worse there than the fit before it.
@@ -79,8 +90,12 @@ export function train(model: Model, training: ForecastTraining, schedule: Schedu
   const { graph, network } = model;
   const validation = graph.random.shuffle([...training.validation]).slice(0, MAX_VALIDATION_WINDOWS);
   const realised = realisedTargets(training, validation).data;
+  const weights = targetWeights(training);
   const validationError = (): number =>
-    forecast(model, training, validation).reduce((sum, value, i) => sum + (value - realised[i]) ** 2, 0);
+    forecast(model, training, validation).reduce(
+      (sum, value, i) => sum + weights[i % weights.length] * (value - realised[i]) ** 2,
+      0,
+    );
 
   const batchSize = Math.min(schedule.batchSize, training.train.length);
   const steps = Math.ceil(schedule.windows / batchSize);
@@ -95,7 +110,7 @@ export function train(model: Model, training: ForecastTraining, schedule: Schedu
   for (let step = 1, staleChecks = 0; step <= steps && staleChecks < schedule.patience; step++) {
     const batch = source.next().value;
     const targets = realisedTargets(training, batch).data;
-    graph.differentiate(() => meanSquaredError(forward(model, training, batch), targets));
+    graph.differentiate(() => meanSquaredError(forward(model, training, batch), targets, weights));
     adam.step(schedule.learningRate);
     if (step % stepsToCheck !== 0 && step < steps) continue;
 

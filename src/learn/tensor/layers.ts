@@ -12,7 +12,7 @@ export function parametersOf(...layers: readonly Layer[]): Tensor[] {
 }
 
 /** A tensor drawn uniformly from ±1 ÷ √columns. */
-export function randomWeight(graph: Graph, rows: number, columns: number): Tensor {
+function randomWeight(graph: Graph, rows: number, columns: number): Tensor {
   const weight = graph.tensor(rows, columns);
   const { values } = weight;
   const bound = 1 / Math.sqrt(columns);

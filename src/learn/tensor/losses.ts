@@ -11,15 +11,16 @@ function loss(x: Tensor, evaluate: (values: Float32Array, slopes: Float32Array) 
   });
 }
 
-/** The mean of (x − target)² over all values. A NaN target is missing, and adds nothing. */
-export function meanSquaredError(x: Tensor, targets: ArrayLike<number>): Tensor {
+/** The mean of weight × (x − target)² over all values, with a weight for each column or else 1. */
+export function meanSquaredError(x: Tensor, targets: ArrayLike<number>, weights?: ArrayLike<number>): Tensor {
   requireShape(targets.length === x.size, `${targets.length} targets for ${x.size} values`);
   return loss(x, (values, slopes) => {
     let total = 0;
     for (let i = 0; i < values.length; i++) {
-      const error = Number.isNaN(targets[i]) ? 0 : values[i] - targets[i];
-      total += error * error;
-      slopes[i] = (2 * error) / values.length;
+      const error = values[i] - targets[i];
+      const weight = weights ? weights[i % x.columns] : 1;
+      total += weight * error * error;
+      slopes[i] = (2 * weight * error) / values.length;
     }
     return total / values.length;
   });

@@ -99,6 +99,14 @@ describe("training", () => {
     expect(previous).toEqual(before);
   });
 
+  it("learns one target although another never varies", () => {
+    const problem = planted(0.8);
+    for (const { data } of problem.series) for (let row = 0; row < ROWS; row++) data[row * 3 + 2] = 0;
+    problem.targets.push({ column: 2, kind: "mean" });
+    const forecaster = new LstmForecaster({ trainingWindows: 20_000 });
+    expect(relativeError(forecaster, forecaster.fit(problem), problem)).toBeLessThan(0.45);
+  });
+
   it("names what is wrong with an option, an origin, a state or a series", () => {
     expect(() => new LstmForecaster({ width: 30 })).toThrow("width is 30: must be a multiple of 4");
     expect(() => new InformerForecaster({ heads: 3 })).toThrow("must be a multiple of heads (3)");
@@ -110,6 +118,7 @@ describe("training", () => {
       "does not have 12 rows",
     );
     expect(() => forecaster.predict(state, { ...problem, horizon: 5 }, [])).toThrow("Fit it afresh");
+    expect(() => new LstmForecaster({ width: 8 }).predict(state, problem, [])).toThrow("Fit it afresh");
     problem.series[0].data.fill(Number.NaN);
     expect(() => forecaster.fit(problem)).toThrow("not finite");
   });

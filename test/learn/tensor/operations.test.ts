@@ -29,7 +29,7 @@ const cases: Record<string, [shapes: string, operation: (...inputs: Tensor[]) =>
   meanRows: ["8x4", (x) => meanRows(x, [1, 5, 2])],
   maxRows: ["4x4", (x) => maxRows(selectRows(x, [0, 0, 1, 1, 2, 3]), 3)],
   crossEntropy: ["4x3", (x) => crossEntropy(x, [2, 0, 1, 2])],
-  meanSquaredError: ["2x2", (x) => meanSquaredError(x, [1, Number.NaN, -1, 0])],
+  meanSquaredError: ["2x2", (x) => meanSquaredError(x, [1, 2, -1, 0], [0.5, 3])],
   attention: ["8x6 8x6 8x6", (q, k, v) => attention(q, k, v, 2, { lengths: [5, 1, 2] })],
   "causal attention": ["6x4 6x4 6x4", (q, k, v) => attention(q, k, v, 1, { lengths: [6], causal: true })],
   "cross attention": [
