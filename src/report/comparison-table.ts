@@ -1,7 +1,7 @@
 import type { Comparison } from "../research/compare.js";
 import type { Metrics } from "../research/result.js";
 import { formatNumber, formatPercent } from "./format.js";
-import { formatTable } from "./table.js";
+import { formatTable, printable } from "./table.js";
 
 export interface MetricColumn {
   readonly key: keyof Metrics;
@@ -26,7 +26,8 @@ const RELATIVE_COLUMNS: readonly MetricColumn[] = [
 
 export const SIMULATED = "Simulated data: these figures say nothing about real markets.";
 
-export function formatComparison({ portfolios, benchmark, dates, simulated }: Comparison): string {
+export function formatComparison(comparison: Comparison): string {
+  const { portfolios, benchmark, dates, simulated } = comparison;
   const columns = "beta" in portfolios[0].metrics ? [...METRIC_COLUMNS, ...RELATIVE_COLUMNS] : METRIC_COLUMNS;
   const rows = [...portfolios, ...(benchmark ? [benchmark] : [])].map(
     ({ name, metrics }: { name: string; metrics: Partial<Metrics> }) => [
@@ -39,7 +40,24 @@ export function formatComparison({ portfolios, benchmark, dates, simulated }: Co
     `${dates[0]} to ${dates.at(-1)}, ${formatNumber(dates.length, 0)} days, net of costs`,
     "",
     formatTable(["Portfolio", ...columns.map(({ title }) => title)], rows),
+    ...significanceLines(comparison),
   ].join("\n");
+}
+
+function significanceLines({ portfolios, significance }: Comparison): string[] {
+  if (!portfolios.some(({ isBaseline }) => isBaseline)) return [];
+  return portfolios.flatMap(({ name, isBaseline }) => {
+    if (isBaseline) return [];
+    const own = significance.filter(({ strategy }) => strategy === name);
+    if (own.length === 0)
+      return ["", `${printable(name)} has too few days of returns to tell skill from luck.`];
+    const rows = own.map(({ words, difference, lower, upper }) => [
+      words,
+      formatNumber(difference),
+      `${formatNumber(lower)} to ${formatNumber(upper)}`,
+    ]);
+    return ["", formatTable([`${name} against the baselines`, "Sharpe difference", "95% interval"], rows)];
+  });
 }
 
 /** Everything that qualifies a comparison, a line each. A note that portfolios share stands once. */

@@ -1,13 +1,17 @@
 import type { Parameters } from "../engine/strategy.js";
 import type { Comparison } from "../research/compare.js";
 import type { Performance } from "../research/metrics.js";
-import type { BacktestResult, Metrics } from "../research/result.js";
+import type { Metrics } from "../research/result.js";
+import type { PortfolioFigures } from "../research/search/results.js";
+import type { SharpeDifference } from "../research/significance/sharpe-difference.js";
 
 export interface PortfolioSummary extends Metrics {
   readonly name: string;
   readonly simulated?: true;
   readonly note?: string;
   readonly notes?: readonly string[];
+  /** A strategy's Sharpe difference from each baseline. */
+  readonly significance?: readonly Omit<SharpeDifference, "strategy">[];
 }
 
 /** What `--json` prints. */
@@ -25,25 +29,32 @@ export interface ComparisonSummary extends ComparisonFigures {
   readonly notes: readonly string[];
 }
 
-export function portfolioSummary({
-  name,
-  metrics,
-  simulated,
-  note,
-  notes,
-}: BacktestResult): PortfolioSummary {
-  return {
-    name,
-    ...metrics,
-    simulated: simulated || undefined,
-    note,
-    notes: notes.length > 0 ? notes : undefined,
-  };
+export function portfolioSummaries(
+  portfolios: readonly PortfolioFigures[],
+  differences: readonly SharpeDifference[],
+  simulated: boolean,
+): PortfolioSummary[] {
+  return portfolios.map(({ name, metrics, note, notes }) => {
+    const significance = differences.flatMap(({ strategy, ...rest }) => (strategy === name ? [rest] : []));
+    return {
+      name,
+      ...metrics,
+      simulated: simulated || undefined,
+      note,
+      notes: notes.length > 0 ? notes : undefined,
+      significance: significance.length > 0 ? significance : undefined,
+    };
+  });
 }
 
-export function comparisonFigures({ portfolios, benchmark }: Comparison): ComparisonFigures {
+export function comparisonFigures({
+  portfolios,
+  benchmark,
+  significance,
+  simulated,
+}: Comparison): ComparisonFigures {
   return {
-    portfolios: portfolios.map(portfolioSummary),
+    portfolios: portfolioSummaries(portfolios, significance, simulated),
     benchmark: benchmark && { name: benchmark.name, ...benchmark.metrics },
   };
 }

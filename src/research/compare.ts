@@ -7,6 +7,7 @@ import type { Performance } from "./metrics.js";
 import { type BacktestResult, curveMetrics } from "./result.js";
 import { type RunOptions, runShape } from "./run-options.js";
 import { type Settings, settingsOf } from "./settings.js";
+import { type SharpeDifference, sharpeDifferences } from "./significance/sharpe-difference.js";
 import { simulate } from "./simulate.js";
 import { type Span, spanOf } from "./span.js";
 
@@ -27,6 +28,8 @@ export interface Comparison {
   /** The strategies, then `equal-weight`, `market-cap` and `markowitz`. */
   readonly portfolios: readonly BacktestResult[];
   readonly benchmark?: BenchmarkResult;
+  /** For each strategy and baseline. Left out for under 60 daily returns, or where either has no Sharpe ratio. */
+  readonly significance: readonly SharpeDifference[];
   readonly dates: readonly string[];
   readonly simulated: boolean;
   /** What a reader should know of the data. Each portfolio has notes of its own too. */
@@ -58,11 +61,13 @@ export async function compare(
 export function comparisonOf(
   portfolios: readonly BacktestResult[],
   settings: Settings,
-  { firstIndex, lastIndex }: Span,
+  span: Span,
 ): Comparison {
+  const { firstIndex, lastIndex } = span;
   const { market, benchmark: name, cash } = settings;
   const dates = market.dates.slice(firstIndex, lastIndex + 1);
-  const comparison = { portfolios, dates, simulated: market.simulated, notes: market.notes };
+  const significance = sharpeDifferences(portfolios, settings, span);
+  const comparison = { portfolios, significance, dates, simulated: market.simulated, notes: market.notes };
   const levels = settings.benchmarkLevels?.subarray(firstIndex, lastIndex + 1);
   if (!levels || name === undefined) return comparison;
   const missing = levels.filter(Number.isNaN).length;

@@ -1,0 +1,20 @@
+import { createHash } from "node:crypto";
+import type { Market } from "./market.js";
+
+const hashes = new WeakMap<Market, string>();
+
+/** The SHA-256, in hexadecimal, of all in a market that can change a result. Where it was read from does not count. */
+export function marketHash(market: Market): string {
+  const known = hashes.get(market);
+  if (known !== undefined) return known;
+  const hash = createHash("sha256");
+  const { securities, membership, series, simulated } = market;
+  const outline = JSON.stringify([securities, membership, series, simulated], (_, value: unknown) => {
+    if (!ArrayBuffer.isView(value)) return value === Infinity || value === -Infinity ? String(value) : value;
+    hash.update(value as Uint8Array);
+    return value.byteLength;
+  });
+  const digest = hash.update(outline).digest("hex");
+  hashes.set(market, digest);
+  return digest;
+}

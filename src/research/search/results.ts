@@ -1,0 +1,95 @@
+import type { Parameters } from "../../engine/strategy.js";
+import type { Comparison } from "../compare.js";
+import type { Performance } from "../metrics.js";
+import type { BacktestResult, Metrics } from "../result.js";
+import type { SharpeDifference } from "../significance/sharpe-difference.js";
+
+export type MetricName = keyof Metrics;
+
+/** A run without its curves and trades. */
+export type PortfolioFigures = Pick<BacktestResult, "name" | "isBaseline" | "metrics" | "note" | "notes">;
+
+/** Trading days as `YYYY-MM-DD`, both included. */
+export interface DateRange {
+  readonly from: string;
+  readonly to: string;
+}
+
+export interface FailedRun extends Partial<DateRange> {
+  readonly parameters: Parameters;
+  readonly error: string;
+}
+
+/** What `rolling`, `sweep` and `walkForward` all give. */
+export interface SearchResult {
+  /** The strategy's. */
+  readonly name: string;
+  /** What decided wins, ranks or choices. */
+  readonly metric: MetricName;
+  readonly failures: readonly FailedRun[];
+  readonly simulated: boolean;
+  readonly notes: readonly string[];
+}
+
+export interface RollingWindow extends DateRange {
+  /** Of a named range. */
+  readonly name?: string;
+  /** The strategy, then its baselines. */
+  readonly portfolios: readonly PortfolioFigures[];
+  readonly significance: readonly SharpeDifference[];
+}
+
+export interface Rolling extends SearchResult {
+  readonly parameters: Parameters;
+  readonly windows: readonly RollingWindow[];
+  /** For each portfolio, each metric's median over the windows. */
+  readonly medians: readonly Pick<PortfolioFigures, "name" | "metrics">[];
+  /** The one of `windows` in which the strategy's `metric` was worst. */
+  readonly worst: RollingWindow;
+  /** For each baseline, the strategy's wins on `metric`, of the windows in which both have one. */
+  readonly wins: readonly { readonly baseline: string; readonly wins: number; readonly windows: number }[];
+}
+
+export interface SweepRun {
+  readonly parameters: Parameters;
+  readonly metrics: Metrics;
+}
+
+/** Whether the best run of a search is more than the luckiest. A figure is `null` with too few runs or days. */
+export interface Overfitting {
+  /** The probability that the best run's true Sharpe ratio is above `luckySharpe`. */
+  readonly deflatedSharpe: number | null;
+  /** The annual Sharpe ratio to expect of the best of this many runs without skill. */
+  readonly luckySharpe: number | null;
+  /** Of backtest overfitting: how often the best run on half of the days is below the median on the rest. */
+  readonly probability: number | null;
+  readonly overfit: boolean;
+  readonly words: string;
+}
+
+export interface Sweep extends SearchResult, DateRange {
+  /** The parameters that take more than one value. */
+  readonly varied: readonly string[];
+  /** The best first. */
+  readonly runs: readonly SweepRun[];
+  /** Those of the best run. */
+  readonly baselines: readonly PortfolioFigures[];
+  readonly overfitting: Overfitting;
+}
+
+export interface Fold {
+  readonly train: DateRange;
+  readonly test: DateRange;
+  /** The best on the training span, and traded on the test span. */
+  readonly parameters: Parameters;
+  readonly inSample: Metrics;
+  readonly outOfSample: Performance & Partial<Metrics>;
+}
+
+export interface WalkForward extends SearchResult {
+  readonly varied: readonly string[];
+  readonly anchored: boolean;
+  readonly folds: readonly Fold[];
+  /** The test spans, traded on one account, beside the baselines. */
+  readonly comparison: Comparison;
+}

@@ -1,0 +1,69 @@
+import { Random } from "../../math/random.js";
+import { quantile } from "../../math/statistics.js";
+import { excessReturns, returnsOf } from "../metrics.js";
+import type { BacktestResult } from "../result.js";
+import type { Settings } from "../settings.js";
+import type { Span } from "../span.js";
+import { resampledSharpes } from "./bootstrap.js";
+
+/** A strategy's annual Sharpe ratio less a baseline's, with its 95% interval. */
+export interface SharpeDifference {
+  readonly strategy: string;
+  readonly baseline: string;
+  readonly difference: number;
+  readonly lower: number;
+  readonly upper: number;
+  /** `unclear` where the interval holds zero. */
+  readonly verdict: "better" | "worse" | "unclear";
+  /** The verdict as a sentence, without the figures. */
+  readonly words: string;
+}
+
+const RESAMPLES = 1000;
+/** With fewer daily returns than this, an interval would be too narrow to trust. */
+const FEWEST_RETURNS = 60;
+/** A difference below this is rounding, as between two ways to hold the same portfolio. */
+const NOISE = 1e-9;
+
+/** For each strategy and each baseline that both have a Sharpe ratio over the whole span. */
+export function sharpeDifferences(
+  portfolios: readonly BacktestResult[],
+  { riskFreeRates, barsPerYear, seed }: Settings,
+  { firstIndex, lastIndex }: Span,
+): SharpeDifference[] {
+  const days = lastIndex - firstIndex;
+  const whole = portfolios.filter(({ equity, metrics }) => equity.length > days && metrics.sharpe !== null);
+  const pairs = whole.flatMap((strategy, i) =>
+    whole.flatMap((baseline, j) => (!strategy.isBaseline && baseline.isBaseline ? [[i, j]] : [])),
+  );
+  if (days < FEWEST_RETURNS || pairs.length === 0) return [];
+  const rates = riskFreeRates.subarray(firstIndex);
+  const excess = whole.map(({ equity }) => excessReturns(returnsOf(equity), rates, barsPerYear));
+  const blockBars = Math.cbrt(days);
+  const sharpes = resampledSharpes(excess, blockBars, RESAMPLES, new Random("significance", seed));
+  return pairs.map(([i, j]) => {
+    const difference = Number(whole[i].metrics.sharpe) - Number(whole[j].metrics.sharpe);
+    const samples = sharpes[i].map((sharpe, k) => (sharpe - sharpes[j][k]) * Math.sqrt(barsPerYear)).sort();
+    const [lower, upper] = [0.025, 0.975].map(
+      (share) => difference + (quantile(samples, share) - difference) * widening(days, blockBars),
+    );
+    const verdict = lower > NOISE ? "better" : upper < -NOISE ? "worse" : "unclear";
+    const [strategy, baseline] = [whole[i].name, whole[j].name];
+    return { strategy, baseline, difference, lower, upper, verdict, words: WORDS[verdict](baseline) };
+  });
+}
+
+/**
+ * A stationary bootstrap of n days in blocks of b understates the variance by about 2b/n, and estimates it
+ * with about n/b degrees of freedom, for which Student's 97.5% point is 1 + 1.21b/n times the normal one.
+ */
+function widening(days: number, blockBars: number): number {
+  const share = blockBars / days;
+  return (1 + 1.21 * share) / Math.sqrt(1 - 2 * share);
+}
+
+const WORDS: Record<SharpeDifference["verdict"], (baseline: string) => string> = {
+  better: (baseline) => `Better than ${baseline}, by more than luck would explain.`,
+  worse: (baseline) => `Worse than ${baseline}, by more than luck would explain.`,
+  unclear: (baseline) => `The difference from ${baseline} could be luck.`,
+};
