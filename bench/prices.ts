@@ -6,7 +6,16 @@ export function densePrices(symbols: number, years: number): Market {
   const columns = securities.slice(0, symbols).map(({ symbol, factors, volume, ...prices }) => {
     const adjusted = (name: "open" | "high" | "low" | "close"): Float64Array =>
       (prices[name] as Float64Array).map((price, bar) => Number((price * factors[bar]).toPrecision(7)));
-    return [symbol, { open: adjusted("open"), high: adjusted("high"), low: adjusted("low"), close: adjusted("close"), volume }];
+    return [
+      symbol,
+      {
+        open: adjusted("open"),
+        high: adjusted("high"),
+        low: adjusted("low"),
+        close: adjusted("close"),
+        volume,
+      },
+    ];
   });
   return marketFromArrays(Object.fromEntries(columns), { dates });
 }

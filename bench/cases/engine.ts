@@ -15,8 +15,20 @@ class DailyRebalance extends Strategy {
 }
 
 const CASES = [
-  { work: "engine: 100 × 2,520 days, daily rebalance", strategy: DailyRebalance, rule: "daily", size: [100, 10], target: 3 },
-  { work: "engine: 500 × 5,040 days, monthly momentum", strategy: TopDecileMomentum, rule: "momentum", size: [500, 20], target: 20 },
+  {
+    work: "engine: 100 × 2,520 days, daily rebalance",
+    strategy: DailyRebalance,
+    rule: "daily",
+    size: [100, 10],
+    target: 3,
+  },
+  {
+    work: "engine: 500 × 5,040 days, monthly momentum",
+    strategy: TopDecileMomentum,
+    rule: "momentum",
+    size: [500, 20],
+    target: 20,
+  },
 ];
 
 for (const { work, strategy, rule, size, target } of CASES) {
@@ -30,5 +42,11 @@ for (const { work, strategy, rule, size, target } of CASES) {
   });
   agree("fills", [ours.result.trades.length], [fills], 0);
   const agreement = agree("final equity", ours.result.equity.subarray(-1), [equity], 1e-9);
-  report({ work: `${work} (${fills.toLocaleString("en")} fills)`, ours: { seconds: ours.seconds, peakMb: ours.peakMb }, peer, target, agreement });
+  report({
+    work: `${work} (${fills.toLocaleString("en")} fills)`,
+    ours: { seconds: ours.seconds, peakMb: ours.peakMb },
+    peer,
+    target,
+    agreement,
+  });
 }

@@ -11,7 +11,9 @@ class TopDecile implements AlphaModel {
     const returns = new Float64Array(symbols.map((symbol) => history.trailingReturn(symbol, 126)));
     const count = Math.floor(symbols.length / 10);
     const least = returns.toSorted()[symbols.length - count];
-    return symbols.filter((_, i) => returns[i] >= least).map((symbol) => ({ symbol, score: 1, weight: INVESTED / count }));
+    return symbols
+      .filter((_, i) => returns[i] >= least)
+      .map((symbol) => ({ symbol, score: 1, weight: INVESTED / count }));
   }
 }
 

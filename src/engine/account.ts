@@ -1,21 +1,17 @@
 import type { Broker, BrokerSettings } from "./broker.js";
 import type { Account } from "./stages.js";
-import { symbolIds, unknownSymbol } from "./symbol-table.js";
+import { SymbolTable, unknownSymbol } from "./symbol-table.js";
 
 /** The broker's books, as stages may read them. */
 export class AccountView implements Account {
   readonly #broker: Broker;
   readonly #settings: BrokerSettings;
-  readonly #ids: ReadonlyMap<string, number>;
-  /** Stages ask several things about one symbol in a row. */
-  #lastSymbol: string;
-  #lastId = 0;
+  readonly #ids: SymbolTable;
 
   constructor(broker: Broker, settings: BrokerSettings) {
     this.#broker = broker;
     this.#settings = settings;
-    this.#ids = symbolIds(settings.market);
-    this.#lastSymbol = settings.market.symbols[0];
+    this.#ids = SymbolTable.of(settings.market);
   }
 
   get cash(): number {
@@ -56,10 +52,6 @@ export class AccountView implements Account {
   }
 
   #id(symbol: string): number {
-    if (symbol !== this.#lastSymbol) {
-      this.#lastId = this.#ids.get(symbol) ?? unknownSymbol(symbol, this.#settings.market);
-      this.#lastSymbol = symbol;
-    }
-    return this.#lastId;
+    return this.#ids.find(symbol) ?? unknownSymbol(symbol, this.#settings.market);
   }
 }

@@ -1,4 +1,4 @@
-import { concatMap, type MonoTypeOperatorFunction, Observable } from "rxjs";
+import { type MonoTypeOperatorFunction, Observable, Subject, takeUntil } from "rxjs";
 
 /** A value that can hold up the clock that emitted it. */
 export interface Tick {
@@ -36,17 +36,23 @@ export function clock<Day extends Tick>(
 export function tapAndWait<Day extends Tick>(
   work: (tick: Day) => Promise<void> | undefined,
 ): MonoTypeOperatorFunction<Day> {
-  return concatMap((tick) => {
-    const pending = work(tick);
-    if (!pending) return [tick];
-    return new Observable<Day>((subscriber) => {
-      tick.busy = pending.then(
-        () => {
-          subscriber.next(tick);
-          subscriber.complete();
+  return (source) =>
+    new Observable((subscriber) => {
+      // A clock that is still inside its loop has not returned a subscription yet, so it is stopped by signal.
+      const stopped = new Subject<void>();
+      subscriber.add(() => stopped.next());
+      const fail = (error: unknown): void => subscriber.error(error);
+      source.pipe(takeUntil(stopped)).subscribe({
+        next(tick: Day): void {
+          try {
+            tick.busy = work(tick)?.then(() => subscriber.next(tick), fail);
+          } catch (error) {
+            fail(error);
+          }
+          if (!tick.busy) subscriber.next(tick);
         },
-        (error: unknown) => subscriber.error(error),
-      );
+        error: fail,
+        complete: () => subscriber.complete(),
+      });
     });
-  });
 }

@@ -4,7 +4,7 @@ import { Broker, type BrokerSettings } from "./broker.js";
 import { Journal, type LogLine } from "./journal.js";
 import { roundToLots } from "./lots.js";
 import type { Account, Order, Targets } from "./stages.js";
-import { symbolIds, unknownSymbol } from "./symbol-table.js";
+import { SymbolTable, unknownSymbol } from "./symbol-table.js";
 import type { UniverseScope } from "./universe.js";
 
 export interface RunSettings extends BrokerSettings, UniverseScope {
@@ -20,14 +20,14 @@ export class Desk {
   readonly journal: Journal;
   readonly broker: Broker;
   readonly account: Account;
-  readonly #ids: ReadonlyMap<string, number>;
+  readonly #ids: SymbolTable;
 
   constructor(settings: RunSettings, onLog?: (line: LogLine) => void) {
     this.settings = settings;
     this.journal = new Journal(settings.market, onLog);
     this.broker = new Broker(settings, this.journal);
     this.account = new AccountView(this.broker, settings);
-    this.#ids = symbolIds(settings.market);
+    this.#ids = SymbolTable.of(settings.market);
   }
 
   /** The targets of a rebalance, with a zero for each holding that they leave out. */
@@ -73,7 +73,7 @@ export class Desk {
   #tradedId(symbol: string, what: string, amount: number): number {
     const { market } = this.settings;
     const id =
-      this.#ids.get(symbol) ?? unknownSymbol(symbol, market, `On ${this.#date}, there is ${what} for`);
+      this.#ids.find(symbol) ?? unknownSymbol(symbol, market, `On ${this.#date}, there is ${what} for`);
     if (!Number.isFinite(amount)) this.#refuse(symbol, what, `of ${amount}, which must be a finite number`);
     if (amount !== 0 && this.broker.index < market.securities[id].firstIndex) {
       this.#refuse(symbol, what, "but no price yet. Choose among slice.symbols");

@@ -4,7 +4,7 @@ import { latestBar, type Market, type Security } from "../data/market.js";
 import { InputError } from "../math/errors.js";
 import { countUpTo } from "../math/statistics.js";
 import { mergeBars, type Ohlcv, type PeriodBars, periodStarts } from "./period-bars.js";
-import { listNames, symbolIds, unknownSymbol } from "./symbol-table.js";
+import { listNames, SymbolTable, unknownSymbol } from "./symbol-table.js";
 
 export interface Post {
   /** Milliseconds since 1970, UTC. */
@@ -21,11 +21,11 @@ export interface Post {
  */
 export class History {
   readonly #market: Market;
-  readonly #ids: ReadonlyMap<string, number>;
+  readonly #ids: SymbolTable;
   readonly #index: number;
 
   /** @internal */
-  constructor(market: Market, index: number, ids = symbolIds(market)) {
+  constructor(market: Market, index: number, ids = SymbolTable.of(market)) {
     this.#market = market;
     this.#ids = ids;
     this.#index = index;
@@ -48,7 +48,7 @@ export class History {
 
   /** How many bars the symbol has; 0 if it is not listed yet, or not in the data. */
   barCount(symbol: string): number {
-    const id = this.#ids.get(symbol);
+    const id = this.#ids.find(symbol);
     return id === undefined ? 0 : latestBar(this.#market.securities[id], this.#index) + 1;
   }
 
@@ -240,7 +240,7 @@ export class History {
   }
 
   #security(symbol: string): Security {
-    return this.#market.securities[this.#ids.get(symbol) ?? unknownSymbol(symbol, this.#market)];
+    return this.#market.securities[this.#ids.find(symbol) ?? unknownSymbol(symbol, this.#market)];
   }
 
   #series(name: string): Market["series"][number] {

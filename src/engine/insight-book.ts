@@ -3,7 +3,7 @@ import { InputError } from "../math/errors.js";
 import type { Insight, IssuedInsight } from "./insight.js";
 import { insightFault } from "./insight-fault.js";
 import type { AlphaModel } from "./stages.js";
-import { symbolIds, unknownSymbol } from "./symbol-table.js";
+import { SymbolTable, unknownSymbol } from "./symbol-table.js";
 
 interface Entry {
   readonly insight: IssuedInsight;
@@ -17,14 +17,14 @@ interface Entry {
 export class InsightBook {
   readonly #alpha: AlphaModel;
   readonly #market: Market;
-  readonly #ids: ReadonlyMap<string, number>;
+  readonly #ids: SymbolTable;
   readonly #updateBars: number;
   #entries: Entry[] = [];
 
   constructor(alpha: AlphaModel, market: Market, updateBars: number) {
     this.#alpha = alpha;
     this.#market = market;
-    this.#ids = symbolIds(market);
+    this.#ids = SymbolTable.of(market);
     this.#updateBars = updateBars;
   }
 
@@ -69,7 +69,7 @@ export class InsightBook {
     }
     const { symbol, versus, horizonBars } = given;
     const id = this.#id(symbol, index);
-    const key = versus === undefined ? id : id + this.#ids.size * (1 + this.#id(versus, index));
+    const key = versus === undefined ? id : id + this.#market.symbols.length * (1 + this.#id(versus, index));
     const fault = insightFault(given);
     if (fault) throw new InputError(`${this.#origin(index)} gave an insight on ${symbol} that ${fault}.`);
     const insight: IssuedInsight = {
@@ -90,7 +90,7 @@ export class InsightBook {
 
   #id(symbol: string, index: number): number {
     return (
-      this.#ids.get(symbol) ??
+      this.#ids.find(symbol) ??
       unknownSymbol(symbol, this.#market, `${this.#origin(index)} gave an insight on`)
     );
   }

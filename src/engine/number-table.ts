@@ -1,4 +1,5 @@
-const BLOCK_ROWS = 1024;
+const BLOCK_BITS = 9;
+const BLOCK_ROWS = 1 << BLOCK_BITS;
 
 /** A growing log of numbers about one symbol on one day, which costs no object for each row. */
 export class NumberTable {
@@ -28,6 +29,6 @@ export class NumberTable {
   }
 
   cell(row: number, column: number): number {
-    return this.#blocks[Math.floor(row / BLOCK_ROWS)][(row % BLOCK_ROWS) * this.#width + column];
+    return this.#blocks[row >>> BLOCK_BITS][(row & (BLOCK_ROWS - 1)) * this.#width + column];
   }
 }

@@ -8,7 +8,7 @@ import { InsightBook } from "./insight-book.js";
 import { barsBetween, dueDays } from "./schedule.js";
 import type { StageSet } from "./stage-set.js";
 import type { AlphaModel, PortfolioSetting, Targets } from "./stages.js";
-import { symbolIds } from "./symbol-table.js";
+import { SymbolTable } from "./symbol-table.js";
 import { LazySlice, sliceOf, type TradingDay } from "./trading-day.js";
 import { Universe } from "./universe.js";
 
@@ -62,7 +62,7 @@ export class Pipeline {
 
   days(): Observable<TradingDay> {
     const { broker } = this.#desk;
-    const ids = symbolIds(this.#desk.settings.market);
+    const ids = SymbolTable.of(this.#desk.settings.market);
     return clock(this.startIndex, this.#phase.lastIndex, (index) => this.#begin(index, ids)).pipe(
       takeWhile(() => broker.equity > 0),
       tap((day) => day.isTrading && broker.advanceTo(day.index)),
@@ -73,7 +73,7 @@ export class Pipeline {
     );
   }
 
-  #begin(index: number, ids: ReadonlyMap<string, number>): TradingDay {
+  #begin(index: number, ids: SymbolTable): TradingDay {
     const { market, seed } = this.#desk.settings;
     return {
       index,

@@ -1,13 +1,36 @@
 import type { Market } from "../data/market.js";
 import { InputError } from "../math/errors.js";
 
-const tables = new WeakMap<Market, ReadonlyMap<string, number>>();
+const tables = new WeakMap<Market, SymbolTable>();
 
-/** Each symbol's position in `market.securities`. */
-export function symbolIds(market: Market): ReadonlyMap<string, number> {
-  const ids = tables.get(market) ?? new Map(market.symbols.map((symbol, id) => [symbol, id]));
-  tables.set(market, ids);
-  return ids;
+/** Finds a symbol's id, which is its position in `market.securities`. */
+export class SymbolTable {
+  readonly #symbols: readonly string[];
+  readonly #ids: Record<string, number | undefined> = Object.create(null);
+  #latest = 0;
+
+  static of(market: Market): SymbolTable {
+    const table = tables.get(market) ?? new SymbolTable(market.symbols);
+    tables.set(market, table);
+    return table;
+  }
+
+  private constructor(symbols: readonly string[]) {
+    this.#symbols = symbols;
+    for (let id = 0; id < symbols.length; id++) this.#ids[symbols[id]] = id;
+  }
+
+  /** Stages mostly ask about one symbol several times, and then about the next, so those two are tried first. */
+  find(symbol: string): number | undefined {
+    const latest = this.#latest;
+    if (this.#symbols[latest] === symbol) return latest;
+    const id =
+      latest + 1 < this.#symbols.length && this.#symbols[latest + 1] === symbol
+        ? latest + 1
+        : this.#ids[symbol];
+    if (id !== undefined) this.#latest = id;
+    return id;
+  }
 }
 
 /** A short list of names, for an error message. */

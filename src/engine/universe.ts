@@ -2,7 +2,7 @@ import type { Market } from "../data/market.js";
 import { InputError } from "../math/errors.js";
 import { barOn, calendarOf, indexFrom, type Span } from "./calendar.js";
 import type { UniverseChanges } from "./stages.js";
-import { symbolIds, unknownSymbol } from "./symbol-table.js";
+import { SymbolTable, unknownSymbol } from "./symbol-table.js";
 
 export interface UniverseScope {
   readonly market: Market;
@@ -104,6 +104,6 @@ export class Universe {
 }
 
 function idsOf(symbols: readonly string[], market: Market, context: string): Set<number> {
-  const ids = symbolIds(market);
-  return new Set(symbols.map((symbol) => ids.get(symbol) ?? unknownSymbol(symbol, market, context)));
+  const ids = SymbolTable.of(market);
+  return new Set(symbols.map((symbol) => ids.find(symbol) ?? unknownSymbol(symbol, market, context)));
 }

@@ -7,9 +7,17 @@ export function withinUniverse(
   symbols: readonly string[],
   note: PortfolioContext["note"],
 ): IssuedInsight[] {
-  const members = new Set(symbols);
+  let position = 0;
+  let members: Set<string> | undefined;
+  // Insights mostly come in the order of the symbols, and one pass finds those.
+  const has = (symbol: string): boolean => {
+    if (!members) position = symbols.indexOf(symbol, position);
+    if (position >= 0) return true;
+    members ??= new Set(symbols);
+    return members.has(symbol);
+  };
   const usable = insights.filter(
-    ({ symbol, versus }) => members.has(symbol) && (versus === undefined || members.has(versus)),
+    ({ symbol, versus }) => has(symbol) && (versus === undefined || has(versus)),
   );
   if (usable.length < insights.length) {
     note(
