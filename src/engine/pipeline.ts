@@ -17,6 +17,11 @@ export interface Phase {
   readonly stages: StageSet;
   readonly firstIndex: number;
   readonly lastIndex: number;
+  /**
+   * Makes the last day a rebalance of this account, whatever the schedule. Risk models go on watching the
+   * phase's own account, which has the history that they judge.
+   */
+  readonly live?: Desk;
 }
 
 interface AlphaSlot {
@@ -46,13 +51,18 @@ export class Pipeline {
     this.#stages = stages;
     this.#desk = desk;
     this.#universe = new Universe(desk.settings, stages.symbols);
+    const isScheduled = dueDays(stages.rebalance, market.days, firstIndex);
+    this.#isRebalanceDue = phase.live
+      ? (index) => index === phase.lastIndex || isScheduled(index)
+      : isScheduled;
     this.#slots = stages.alphas.map((alpha) => {
       const schedule = alpha.schedule ?? stages.rebalance;
       const book = new InsightBook(alpha, market, barsBetween(schedule, barsPerYear));
-      return { alpha, book, isDue: dueDays(schedule, market.days, firstIndex) };
+      const isDue =
+        schedule === stages.rebalance ? this.#isRebalanceDue : dueDays(schedule, market.days, firstIndex);
+      return { alpha, book, isDue };
     });
     this.#isSelectionDue = dueDays(stages.universe?.schedule ?? "daily", market.days, firstIndex);
-    this.#isRebalanceDue = dueDays(stages.rebalance, market.days, firstIndex);
 
     const { recordBars = 0, warmUpBars = 0 } = stages.portfolio;
     const keepsRecords = recordBars > 0 && stages.alphas.some((alpha) => alpha.calibrate !== false);
@@ -139,12 +149,13 @@ export class Pipeline {
 
   #trade(day: TradingDay): void {
     const { risk, execution } = this.#stages;
-    const { account } = this.#desk;
-    let targets = day.isRebalance ? this.#constructPortfolio(day) : new Map<string, number>();
+    const desk = (day.index === this.#phase.lastIndex && this.#phase.live) || this.#desk;
+    const { account } = desk;
+    let targets = day.isRebalance ? this.#constructPortfolio(day, desk) : new Map<string, number>();
     for (const model of risk) {
       const changes = model.adjust({
         slice: new LazySlice(day, this.#universe, model),
-        account,
+        account: this.#desk.account,
         targets,
         isRebalance: day.isRebalance,
         barsPerYear: this.#desk.settings.barsPerYear,
@@ -153,13 +164,13 @@ export class Pipeline {
       if (checkedTargets(changes, "a risk model's adjust()", day).size > 0)
         targets = new Map([...targets, ...changes]);
     }
-    if (day.isRebalance || targets.size > 0) this.#desk.decide(targets, day.isRebalance);
+    if (day.isRebalance || targets.size > 0) desk.decide(targets, day.isRebalance);
     const slice = new LazySlice(day, this.#universe, execution);
-    this.#desk.place(execution.orders({ slice, account, targets, isRebalance: day.isRebalance }));
+    desk.place(execution.orders({ slice, account, targets, isRebalance: day.isRebalance }));
   }
 
-  #constructPortfolio(day: TradingDay): Targets {
-    const { account, journal } = this.#desk;
+  #constructPortfolio(day: TradingDay, desk: Desk): Targets {
+    const { account, journal } = desk;
     const insights: IssuedInsight[] = [];
     for (const { book } of this.#slots) book.collectActive(day.index, insights);
     const { slice, riskFreeRate, barsPerYear, holdingBars } = this.#portfolioSetting(day);
@@ -173,7 +184,7 @@ export class Pipeline {
       note: (text, count) => journal.addNote(day.index, text, count),
       explain: (attribution) => void journal.attributions.push(attribution),
     });
-    return this.#desk.withExits(checkedTargets(targets, "the portfolio model's targets()", day));
+    return desk.withExits(checkedTargets(targets, "the portfolio model's targets()", day));
   }
 
   #portfolioSetting(day: TradingDay): PortfolioSetting {

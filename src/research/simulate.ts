@@ -1,7 +1,7 @@
 import { concatMap, from, lastValueFrom, type Observable, tap } from "rxjs";
 import { Desk } from "../engine/desk.js";
 import { Journal } from "../engine/journal.js";
-import { Pipeline } from "../engine/pipeline.js";
+import { type Phase, Pipeline } from "../engine/pipeline.js";
 import type { TradingDay } from "../engine/trading-day.js";
 import { NO_CAPS } from "../portfolio/market-weights.js";
 import type { Contender } from "./contender.js";
@@ -11,14 +11,14 @@ import type { Settings } from "./settings.js";
 import type { Span } from "./span.js";
 
 /** A contender and the days that it trades. */
-export interface Leg extends Span {
+export interface Leg extends Span, Pick<Phase, "live"> {
   readonly contender: Contender;
 }
 
 /** The days of one leg on a desk, the record-keeping days before it included. */
 export function daysOf(leg: Leg, desk: Desk, onProgress: Listeners["onProgress"]): Observable<TradingDay> {
-  const { contender, firstIndex, lastIndex } = leg;
-  const pipeline = new Pipeline({ stages: contender.stages, firstIndex, lastIndex }, desk);
+  const { contender, firstIndex, lastIndex, live } = leg;
+  const pipeline = new Pipeline({ stages: contender.stages, firstIndex, lastIndex, live }, desk);
   if (!onProgress) return pipeline.days();
   const before = pipeline.startIndex - 1;
   return pipeline
