@@ -1,0 +1,35 @@
+import type { Chart } from "../../engine/chart.js";
+import { SIMULATED } from "../comparison-table.js";
+import { chartBlock } from "./chart-blocks.js";
+import type { Block, Page, ReportTable } from "./page.js";
+import { type Recipe, repeatSection } from "./repeat.js";
+import { notesBlocks } from "./verdict.js";
+
+/** A page for a result that is not a backtest. A simulated `market` is flagged at the top. */
+export interface ChartReport extends Recipe {
+  readonly title: string;
+  /** What was measured, and on what. */
+  readonly subtitle?: string;
+  /** The result in a sentence or two. */
+  readonly verdict?: string;
+  /** What qualifies it. */
+  readonly notes?: readonly string[];
+  readonly tables?: readonly ReportTable[];
+  readonly charts?: readonly Chart[];
+}
+
+export function chartPage(report: ChartReport): Page {
+  const { title, subtitle = "", verdict, notes = [], tables = [], charts = [], market } = report;
+  const lead: Block[] = verdict ? [{ kind: "lead", text: verdict }] : [];
+  const figures = tables.map((table): Block => ({ ...table, kind: "table" }));
+  return {
+    title,
+    subtitle,
+    warning: market?.simulated ? SIMULATED : undefined,
+    sections: [
+      { title: "Result", blocks: [...lead, ...figures, ...notesBlocks(notes)] },
+      { title: "Charts", blocks: charts.map(chartBlock) },
+      repeatSection(report),
+    ],
+  };
+}

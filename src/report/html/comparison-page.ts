@@ -1,0 +1,50 @@
+import type { Comparison } from "../../research/compare.js";
+import type { BacktestResult } from "../../research/result.js";
+import { SIMULATED } from "../comparison-table.js";
+import { formatNumber } from "../format.js";
+import { allocationSection } from "./allocation.js";
+import { chartBlock } from "./chart-blocks.js";
+import { dayOf } from "./compact.js";
+import type { Page, Section } from "./page.js";
+import { equitySection, returnsSection } from "./performance.js";
+import { repeatSection } from "./repeat.js";
+import { type RunContext, recipeOf } from "./run-context.js";
+import { tradingSection } from "./trading.js";
+import { verdictSection } from "./verdict.js";
+import { viewsSection } from "./views.js";
+
+function modelsSection({ charts }: BacktestResult): Section {
+  const blocks = charts.flatMap(({ alpha, charts: own }) =>
+    own.map((chart) => chartBlock({ ...chart, title: `${alpha}: ${chart.title}` })),
+  );
+  return { title: "What the models saw", blocks };
+}
+
+/** Every portfolio's curves, and the first one's decisions. */
+export function detailSections(comparison: Comparison, context: RunContext): Section[] {
+  const [strategy] = comparison.portfolios;
+  const days = comparison.dates.map(dayOf);
+  return [
+    equitySection(comparison, days),
+    returnsSection(comparison, days, context),
+    viewsSection(strategy.attributions),
+    modelsSection(strategy),
+    allocationSection(strategy, context.market),
+    tradingSection(comparison, days),
+  ];
+}
+
+export function comparisonPage(comparison: Comparison, context: RunContext): Page {
+  const { portfolios, dates, simulated } = comparison;
+  const [{ name, parameters }] = portfolios;
+  return {
+    title: name,
+    subtitle: `Backtest from ${dates[0]} to ${dates.at(-1)}, ${formatNumber(dates.length, 0)} trading days`,
+    warning: simulated ? SIMULATED : undefined,
+    sections: [
+      verdictSection(comparison),
+      ...detailSections(comparison, context),
+      repeatSection({ ...recipeOf(context), parameters }),
+    ],
+  };
+}

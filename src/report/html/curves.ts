@@ -1,0 +1,28 @@
+import type { Comparison } from "../../research/compare.js";
+import type { Metrics } from "../../research/result.js";
+import type { Colour, Series } from "./page.js";
+
+/** A portfolio or the benchmark, in the colour that it has all over the page. */
+export interface Curve {
+  readonly name: string;
+  readonly colour: Colour;
+  readonly faint: boolean;
+  readonly metrics: Partial<Metrics>;
+  /** Shorter than the run after ruin, and empty where there is no result. */
+  readonly equity: Float64Array;
+}
+
+export function curvesOf({ portfolios, benchmark }: Comparison): Curve[] {
+  const curves: Curve[] = portfolios.map(({ name, isBaseline, metrics, equity }, colour) => ({
+    name,
+    colour,
+    faint: isBaseline,
+    metrics,
+    equity,
+  }));
+  return benchmark ? [...curves, { ...benchmark, colour: "grey", faint: true }] : curves;
+}
+
+export function seriesOf({ name, colour, faint }: Curve, values: Series["values"]): Series {
+  return { name, colour, faint, values };
+}

@@ -1,0 +1,133 @@
+import type { Comparison } from "../../research/compare.js";
+import { excessReturns, returnsOf } from "../../research/metrics.js";
+import { settingsOf } from "../../research/settings.js";
+import { drawdownsOf, periodReturns, rollingMoments, underwater } from "../curve-statistics.js";
+import { formatNumber, formatPercent } from "../format.js";
+import { rounded } from "./compact.js";
+import { type Curve, curvesOf, seriesOf } from "./curves.js";
+import type { Block, HeatMap, Plot, Section } from "./page.js";
+import type { RunContext } from "./run-context.js";
+import { furtherMetrics } from "./verdict.js";
+
+const WORST_DRAWDOWNS = 5;
+const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
+
+function drawnCurves(comparison: Comparison): Curve[] {
+  return curvesOf(comparison).filter(({ equity }) => equity.length > 0);
+}
+
+function worstDrawdowns({ name, equity }: Curve, dates: readonly string[]): Block[] {
+  const rows = drawdownsOf(equity)
+    .slice(0, WORST_DRAWDOWNS)
+    .map(({ peak, trough, recovery, depth }) => [
+      dates[peak],
+      dates[trough],
+      recovery === undefined ? "not yet" : dates[recovery],
+      formatPercent(depth),
+      formatNumber(trough - peak, 0),
+      formatNumber((recovery ?? equity.length - 1) - peak, 0),
+    ]);
+  const header = ["Peak", "Trough", "Recovered", "Depth", "Days falling", "Days under water"];
+  return rows.length > 0
+    ? [{ kind: "table", title: `Worst drawdowns of ${name}`, header, rows, textColumns: 3 }]
+    : [];
+}
+
+export function equitySection(comparison: Comparison, days: readonly number[]): Section {
+  const curves = drawnCurves(comparison);
+  const isSmall = curves[0].equity[0] < 1000;
+  const plot = { kind: "plot", x: days, xUnit: "day" } as const;
+  const equity: Plot = {
+    ...plot,
+    style: "lines",
+    main: true,
+    title: "Equity",
+    caption:
+      "Drag across any chart to zoom them all, and double-click to go back. Click a name to hide its line.",
+    unit: isSmall ? "number" : "whole",
+    series: curves.map((curve) => seriesOf(curve, rounded(curve.equity, isSmall ? 4 : 0))),
+  };
+  const drawdown: Plot = {
+    ...plot,
+    style: "area",
+    title: "Drawdown",
+    unit: "percent",
+    series: curves.map((curve) => seriesOf(curve, rounded(underwater(curve.equity), 5))),
+  };
+  return { title: "Equity", blocks: [equity, drawdown, ...worstDrawdowns(curves[0], comparison.dates)] };
+}
+
+function calendarBlocks(curves: readonly Curve[], dates: readonly string[]): Block[] {
+  const yearly = curves.map(({ equity }) => periodReturns(dates, equity, "YYYY".length));
+  const years = [...new Set(yearly.flatMap((returns) => [...returns.keys()]))];
+  if (years.length === 0) return [];
+  const map = { kind: "heat-map", unit: "percent", centre: 0 } as const;
+  const byYear: HeatMap = {
+    ...map,
+    title: "Yearly returns",
+    caption: `The first year counts from ${dates[0]}, and the last to ${dates.at(-1)}.`,
+    rows: curves.map(({ name }) => name),
+    columns: years,
+    values: yearly.map((returns) => years.map((year) => returns.get(year) ?? null)),
+  };
+  const byMonth = curves.map(({ name, equity }): HeatMap => {
+    const returns = periodReturns(dates, equity, "YYYY-MM".length);
+    const values = years.map((year) =>
+      MONTHS.map((_, month) => returns.get(`${year}-${String(month + 1).padStart(2, "0")}`) ?? null),
+    );
+    return { ...map, title: name, rows: years, columns: MONTHS, values };
+  });
+  return [byYear, { kind: "tabs", title: "Monthly returns", tabs: byMonth }];
+}
+
+/** Over a year, or a quarter where the run is shorter than two years. */
+function rollingPlots(curves: readonly Curve[], days: readonly number[], context: RunContext): Plot[] {
+  const { barsPerYear, market } = context;
+  const windowBars = days.length > 2 * barsPerYear ? barsPerYear : Math.ceil(barsPerYear / 4);
+  if (days.length <= windowBars + 1) return [];
+  const rates = settingsOf(context).riskFreeRates.subarray(market.days.indexOf(days[0]));
+  const root = Math.sqrt(barsPerYear);
+  const caption = `Over the last ${windowBars} trading days, annualised.`;
+  const plot = { kind: "plot", style: "lines", half: true, caption, x: days, xUnit: "day" } as const;
+  const sharpes = curves.map((curve) => {
+    const excess = excessReturns(returnsOf(curve.equity), rates, barsPerYear);
+    const { means, deviations } = rollingMoments(excess, windowBars);
+    return seriesOf(
+      curve,
+      rounded(
+        means.map((mean, i) => (root * mean) / deviations[i]),
+        2,
+      ),
+    );
+  });
+  const volatilities = curves.map((curve) => {
+    const { deviations } = rollingMoments(returnsOf(curve.equity), windowBars);
+    return seriesOf(
+      curve,
+      rounded(
+        deviations.map((deviation) => root * deviation),
+        4,
+      ),
+    );
+  });
+  return [
+    { ...plot, title: "Rolling Sharpe ratio", unit: "number", series: sharpes },
+    { ...plot, title: "Rolling volatility", unit: "percent", series: volatilities },
+  ];
+}
+
+export function returnsSection(
+  comparison: Comparison,
+  days: readonly number[],
+  context: RunContext,
+): Section {
+  const curves = drawnCurves(comparison);
+  return {
+    title: "Returns",
+    blocks: [
+      ...calendarBlocks(curves, comparison.dates),
+      ...rollingPlots(curves, days, context),
+      furtherMetrics(comparison),
+    ],
+  };
+}

@@ -1,0 +1,83 @@
+import type { Trade } from "../../engine/journal.js";
+import type { Comparison } from "../../research/compare.js";
+import type { BacktestResult } from "../../research/result.js";
+import { formatNumber } from "../format.js";
+import { rounded, sayingCut } from "./compact.js";
+import type { Block, Plot, Section, Series } from "./page.js";
+
+const MOST_TRADES = 1000;
+
+/** The running total of `amounts` ÷ the equity of the day before, without the day `skipped`. */
+function accumulated(amounts: Float64Array, equity: Float64Array, skipped?: number): Float64Array {
+  const totals = new Float64Array(amounts.length);
+  for (let day = 1; day < totals.length; day++) {
+    totals[day] = totals[day - 1] + (day === skipped ? 0 : amounts[day] / equity[day - 1]);
+  }
+  return totals;
+}
+
+function turnoverSoFar({ traded, equity }: BacktestResult): Series["values"] {
+  const firstPurchase = traded.findIndex((value) => value > 0);
+  return rounded(
+    accumulated(traded, equity, firstPurchase).map((total) => total / 2),
+    3,
+  );
+}
+
+function tradeTable(trades: readonly Trade[]): Block {
+  if (trades.length === 0) return { kind: "notes", title: "Trades", notes: ["There were none."] };
+  const latest = trades.slice(-MOST_TRADES).reverse();
+  const digits = latest.every(({ quantity }) => Number.isInteger(quantity)) ? 0 : 4;
+  const caption = "Newest first. Prices include slippage. trades.csv has them all.";
+  return {
+    kind: "table",
+    title: "Trades",
+    caption: sayingCut(caption, latest.length, trades.length, "trades"),
+    header: ["Date", "Symbol", "Side", "Shares", "Price", "Value", "Fee"],
+    textColumns: 3,
+    rows: latest.map(({ date, symbol, quantity, price, fee }) => [
+      date,
+      symbol,
+      quantity > 0 ? "buy" : "sell",
+      formatNumber(Math.abs(quantity), digits),
+      formatNumber(price, price < 1 ? 4 : 2),
+      formatNumber(Math.abs(quantity) * price, 0),
+      formatNumber(fee),
+    ]),
+  };
+}
+
+export function tradingSection({ portfolios }: Comparison, days: readonly number[]): Section {
+  const plot = (
+    title: string,
+    caption: string,
+    valuesOf: (result: BacktestResult) => Series["values"],
+  ): Plot => ({
+    kind: "plot",
+    style: "lines",
+    half: true,
+    title,
+    caption,
+    x: days,
+    xUnit: "day",
+    unit: "percent",
+    series: portfolios
+      .map((result, colour) => ({
+        name: result.name,
+        colour,
+        faint: result.isBaseline,
+        values: valuesOf(result),
+      }))
+      .filter(({ values }) => values.length > 0),
+  });
+  return {
+    title: "Trading",
+    blocks: [
+      plot("Turnover so far", "Half the value traded ÷ equity, without the first purchase.", turnoverSoFar),
+      plot("Costs so far", "Fees, slippage and borrowing ÷ equity.", ({ costs, equity }) =>
+        rounded(accumulated(costs, equity), 5),
+      ),
+      tradeTable(portfolios[0].trades),
+    ],
+  };
+}

@@ -1,0 +1,89 @@
+import type { Plot, Series } from "../html/page.js";
+import { css, paint, tint } from "./theme.js";
+import { uPlot } from "./uplot.js";
+
+/** One path on the canvas. Later ones are drawn over earlier ones. */
+export interface Layer {
+  /** The place of the series that it shows. */
+  readonly source: number;
+  readonly values: Series["values"];
+  readonly options: uPlot.Series;
+}
+
+export const PROBABILITY_SCALE = "probability";
+
+const steps = uPlot.paths.stepped?.({ align: 1 });
+const filled = (colour: string): uPlot.Series => ({ width: 0, fill: paint(colour), points: { show: false } });
+const seeThrough = (colour: string, percent: number): string =>
+  `color-mix(in srgb, ${colour} ${percent}%, transparent)`;
+
+/** The colour of a series, on the canvas and in the legend. */
+export function colourOf({ style, series }: Plot, source: number): string {
+  const colour = css(series[source].colour);
+  if (style === "regimes") return source === 0 ? "var(--ink)" : tint(colour, 45);
+  if (style === "stack" && series[source].colour === "grey") return tint(colour, 35);
+  if (style !== "fan") return colour;
+  const middle = (series.length - 1) / 2;
+  return source === middle ? colour : tint(colour, 55 - (35 * Math.abs(source - middle)) / middle);
+}
+
+function line(plot: Plot, source: number): Layer {
+  const { values, faint } = plot.series[source];
+  const options = { stroke: paint(colourOf(plot, source)), width: faint ? 1 : 1.75 };
+  return {
+    source,
+    values,
+    options: { ...options, points: { show: plot.x.length <= 30 && plot.style !== "fan" } },
+  };
+}
+
+/** Each series from `first` on, as the running total of its side of zero, outermost first. */
+function piled(plot: Plot, first: number, options: uPlot.Series): Layer[] {
+  return [Math.max, Math.min].flatMap((side) => {
+    const layers: Layer[] = [];
+    for (let source = first; source < plot.series.length; source++) {
+      const own = plot.x.map((_, i) => side(plot.series[source].values[i] ?? 0, 0));
+      if (!own.some(Boolean)) continue;
+      const values = own.map((value, i) => value + (layers[0]?.values[i] ?? 0));
+      layers.unshift({
+        source,
+        values,
+        options: { ...filled(colourOf(plot, source)), paths: steps, ...options },
+      });
+    }
+    return layers;
+  });
+}
+
+/** From the highest quantile down, each filled to the floor in the colour of the band beneath it. */
+function fan(plot: Plot): Layer[] {
+  const middle = (plot.series.length - 1) >> 1;
+  const bands = plot.series.map(({ values }, source): Layer => {
+    const colour = source === 0 ? "var(--card)" : colourOf(plot, source > middle ? source : source - 1);
+    return { source, values, options: { ...filled(colour), fillTo: (chart) => chart.scales.y.min ?? 0 } };
+  });
+  return [...bands.reverse(), line(plot, middle)];
+}
+
+export function layersOf(plot: Plot): Layer[] {
+  const lines = (): Layer[] => plot.series.map((_, source) => line(plot, source));
+  switch (plot.style) {
+    case "lines":
+      return lines().reverse();
+    case "area": {
+      const [first, ...rest] = lines();
+      const fill = paint(seeThrough(colourOf(plot, 0), 18));
+      return [...rest.reverse(), { ...first, options: { ...first.options, fill } }];
+    }
+    case "stack":
+      return piled(plot, 0, {});
+    case "regimes":
+      return [...piled(plot, 1, { scale: PROBABILITY_SCALE }), line(plot, 0)];
+    case "fan":
+      return fan(plot);
+    case "histogram": {
+      const paths = uPlot.paths.bars?.({ align: 1, size: [1, Infinity], gap: 1 });
+      return [{ source: 0, values: plot.series[0].values, options: { ...filled(colourOf(plot, 0)), paths } }];
+    }
+  }
+}

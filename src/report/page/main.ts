@@ -1,0 +1,33 @@
+import type { Page } from "../html/page.js";
+import { drawBlocks } from "./blocks.js";
+import { element } from "./dom.js";
+import { themeButton } from "./theme.js";
+import "./page.css";
+import "./figures.css";
+
+const page: Page = JSON.parse(document.getElementById("page")?.textContent ?? "");
+
+const idOf = (title: string): string => title.toLowerCase().replaceAll(" ", "-");
+const links = page.sections.map(({ title }) =>
+  Object.assign(element("a", "", title), { href: `#${idOf(title)}` }),
+);
+const sections = page.sections.map(({ title, blocks }) =>
+  Object.assign(element("section", "", element("h2", "", title), ...drawBlocks(blocks)), { id: idOf(title) }),
+);
+
+document.title = `${page.title} · Credence`;
+document.body.append(
+  element("nav", "", element("div", "", element("b", "", "Credence"), ...links, themeButton())),
+  element(
+    "main",
+    "",
+    element(
+      "header",
+      "",
+      element("h1", "", page.title),
+      element("p", "", page.subtitle),
+      page.warning !== undefined && element("p", "warning", page.warning),
+    ),
+    ...sections,
+  ),
+);

@@ -1,0 +1,60 @@
+import type { Colour } from "../html/page.js";
+import { button, element } from "./dom.js";
+
+const PALETTE_SIZE = 8;
+
+const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+const resolved = new Map<string, string>();
+const listeners: (() => void)[] = [];
+
+export function tint(colour: string, percent: number): string {
+  return `color-mix(in srgb, ${colour} ${percent}%, var(--card))`;
+}
+
+/** Past the end of the palette, its colours come again, paler. */
+export function css(colour: Colour): string {
+  if (colour === "grey") return "var(--grey)";
+  const base = `var(--colour-${colour % PALETTE_SIZE})`;
+  return colour < PALETTE_SIZE ? base : tint(base, 50);
+}
+
+export function swatch(colour: string): HTMLElement {
+  const node = element("i", "swatch");
+  node.style.background = colour;
+  return node;
+}
+
+/** A canvas cannot read CSS variables. This gives it the colour's value in the theme of the moment. */
+export function paint(colour: string): () => string {
+  return () => {
+    const known = resolved.get(colour);
+    if (known) return known;
+    const probe = document.head.appendChild(element("meta"));
+    probe.style.color = colour;
+    const value = getComputedStyle(probe).color;
+    probe.remove();
+    resolved.set(colour, value);
+    return value;
+  };
+}
+
+export function onRepaint(listener: () => void): void {
+  listeners.push(listener);
+}
+
+function repaint(): void {
+  resolved.clear();
+  for (const listener of listeners) listener();
+}
+
+/** The theme follows the system's until this is pressed. Paper is always light. */
+export function themeButton(): HTMLElement {
+  prefersDark.addEventListener("change", repaint);
+  matchMedia("print").addEventListener("change", repaint);
+  return button("Light / dark", () => {
+    const { dataset } = document.documentElement;
+    const isDark = dataset.theme ? dataset.theme === "dark" : prefersDark.matches;
+    dataset.theme = isDark ? "light" : "dark";
+    repaint();
+  });
+}
