@@ -1,5 +1,6 @@
 import manifest from "../../../package.json" with { type: "json" };
 import type { Market } from "../../data/market.js";
+import { marketHash } from "../../data/market-hash.js";
 import type { Parameters } from "../../engine/strategy.js";
 import { formatNumber } from "../format.js";
 import type { Facts, Section } from "./page.js";
@@ -26,6 +27,7 @@ function marketFacts(market: Market): Record<string, string> {
   const kind = simulated ? "simulated symbols" : "symbols";
   return {
     Data: `${formatNumber(symbols.length, 0)} ${kind}, ${dates[0]} to ${dates.at(-1)}`,
+    "Data hash": marketHash(market),
   };
 }
 
