@@ -1,6 +1,9 @@
-import { type Curvature, type Equation, NullSpace } from "./null-space.js";
+import type { Curvature } from "./curvature.js";
+import { dot } from "./matrix.js";
+import { NullSpace } from "./null-space.js";
+import { pooledCopy, pooledVector } from "./vector-pool.js";
 import { WEIGHT_TOLERANCE } from "./weight-limits.js";
-import { ridgeOf, type SumLimit, slopeAbove, sumLimits, type WeightProblem } from "./weight-problem.js";
+import { type SumLimit, slopeAbove, sumLimits, type WeightProblem } from "./weight-problem.js";
 
 /** The best weights while the active limits hold with equality and the others are ignored. */
 export interface Candidate {
@@ -33,24 +36,24 @@ export class ActiveSet {
   readonly usualTolerance: number;
   readonly #problem: WeightProblem;
   readonly #curvature: Curvature;
-  readonly #corners: Float64Array[];
+  readonly #corners: Float64Array[] = [];
   readonly #meanVariance: number;
 
-  constructor(problem: WeightProblem) {
+  constructor(problem: WeightProblem, curvature: Curvature) {
     const { covariance, expectedReturns, trading } = problem;
     const n = expectedReturns.length;
     this.#problem = problem;
-    this.#curvature = { covariance, ridge: ridgeOf(covariance) };
-    this.low = new Float64Array(n);
-    this.high = new Float64Array(n);
+    this.#curvature = curvature;
+    this.low = pooledVector(n);
+    this.high = pooledVector(n);
     this.sums = sumLimits(problem);
     this.isBinding = this.sums.map(() => false);
-    this.#corners = this.sums.flatMap(({ centre }) => (centre ? [centre] : []));
+    for (const { centre } of this.sums) if (centre) this.#corners.push(centre);
     if (trading) this.#corners.push(trading.held);
     let variance = 0;
     let gain = 0;
     for (let i = 0; i < n; i++) {
-      variance += covariance.data[i * n + i] + this.#curvature.ridge[i];
+      variance += covariance.data[i * n + i] + curvature.ridge[i];
       gain += Math.abs(expectedReturns[i]) + (trading?.costRate ?? 0);
     }
     this.#meanVariance = variance / n;
@@ -111,40 +114,32 @@ export class ActiveSet {
   solve(maxTolerance: number): Candidate {
     const { low, high } = this;
     const { expectedReturns, riskTolerance: asked } = this.#problem;
-    const weights = low.slice();
-    const gains = new Float64Array(low.length);
+    const weights = pooledCopy(low);
+    const gains = pooledVector(low.length);
     const free: number[] = [];
-    const inUse: number[] = [];
     for (let i = 0; i < low.length; i++) {
-      if (low[i] < high[i] || low[i] !== 0) inUse.push(i);
       if (low[i] === high[i]) continue;
       free.push(i);
       weights[i] = 0;
       gains[i] = expectedReturns[i] - this.#costAbove(i, low[i]);
     }
-    const equations = this.sums
-      .filter((_, k) => this.isBinding[k])
-      .map(
-        (sum): Equation => ({
-          coefficients: free.map((i) => slopeAbove(sum, i, low[i])),
-          value: this.slack(sum, weights),
-        }),
-      );
+    const binding = this.sums.filter((_, k) => this.isBinding[k]);
+    const equations = binding.map((sum) => {
+      const terms = pooledVector(free.length + 1 + binding.length);
+      for (let j = 0; j < free.length; j++) terms[j] = slopeAbove(sum, free[j], low[free[j]]);
+      terms[free.length] = this.slack(sum, weights);
+      return terms;
+    });
     const space = new NullSpace(this.#curvature, free, equations);
     space.meetEquations(weights);
 
-    const risks = this.#marginalRisks(weights, inUse);
-    const back = space.move(risks);
-    let variance = 0;
-    for (const i of inUse) {
-      weights[i] -= back[i];
-      variance += weights[i] * risks[i];
-    }
+    const risks = this.#curvature.times(weights);
+    space.move(weights, risks, -1);
+    const variance = dot(weights, risks);
     const gain = this.netReturn(weights);
     const peak = gain > 0 ? Math.min(variance / gain, maxTolerance) : maxTolerance;
     const riskTolerance = asked === "max-sharpe" ? peak : asked;
-    const tilt = space.move(gains);
-    for (const i of free) weights[i] += riskTolerance * tilt[i];
+    space.move(weights, gains, riskTolerance);
     return { weights, riskTolerance, space };
   }
 
@@ -152,22 +147,23 @@ export class ActiveSet {
   releases({ weights, riskTolerance, space }: Candidate): Release[] {
     const { low, high } = this;
     const { expectedReturns, limits, trading } = this.#problem;
-    const pinned: number[] = [];
-    for (let i = 0; i < low.length; i++) if (low[i] === high[i]) pinned.push(i);
-    const wanted = pinned.concat(space.pivotAssets);
-    const gradient = this.#marginalRisks(weights, wanted);
-    for (const i of wanted) gradient[i] -= riskTolerance * (expectedReturns[i] - this.#costAbove(i, low[i]));
-    const multipliers = space.multipliers(gradient);
+    const gradient = this.#curvature.times(weights);
+    for (let i = 0; i < low.length; i++) {
+      gradient[i] -= riskTolerance * (expectedReturns[i] - this.#costAbove(i, low[i]));
+    }
     const binding = this.sums.filter((_, k) => this.isBinding[k]);
+    const multipliers = binding.map((_, k) => space.multiplier(k, gradient));
     const tolerance = PULL_TOLERANCE * this.#meanVariance * (1 + riskTolerance / this.usualTolerance);
 
     const releases: Release[] = [];
-    for (const i of pinned) {
+    for (let i = 0; i < low.length; i++) {
+      if (low[i] < high[i]) continue;
       let slope = gradient[i];
-      let kink = trading?.held[i] === low[i] ? 2 * riskTolerance * trading.costRate : 0;
+      let kink = trading && trading.held[i] === low[i] ? 2 * riskTolerance * trading.costRate : 0;
       for (let k = 0; k < binding.length; k++) {
         slope += multipliers[k] * slopeAbove(binding[k], i, low[i]);
-        if (binding[k].centre?.[i] === low[i]) kink += 2 * multipliers[k];
+        const { centre } = binding[k];
+        if (centre && centre[i] === low[i]) kink += 2 * multipliers[k];
       }
       const up = low[i] < limits.maxWeight ? -slope : 0;
       const down = low[i] > limits.minWeight ? slope - kink : 0;
@@ -179,21 +175,6 @@ export class ActiveSet {
       if (-multipliers[k] > tolerance) releases.push({ index, pull: -multipliers[k], upwards: false });
     }
     return releases;
-  }
-
-  /** The entries `wanted` of Σw. */
-  #marginalRisks(weights: Float64Array, wanted: readonly number[]): Float64Array {
-    const { covariance, ridge } = this.#curvature;
-    const { data, columns } = covariance;
-    const held: number[] = [];
-    for (let i = 0; i < columns; i++) if (weights[i] !== 0) held.push(i);
-    const risks = new Float64Array(columns);
-    for (const i of wanted) {
-      let risk = ridge[i] * weights[i];
-      for (let j = 0; j < held.length; j++) risk += data[i * columns + held[j]] * weights[held[j]];
-      risks[i] = risk;
-    }
-    return risks;
   }
 
   #costAbove(i: number, weight: number): number {

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { Cholesky } from "./cholesky.js";
 import { InputError } from "./errors.js";
 import { fromRows, type Matrix } from "./matrix.js";
+import { pooledCopy } from "./vector-pool.js";
 
 /** A matrix as users write one. */
 export type Rows = readonly ArrayLike<number>[];
@@ -13,8 +14,9 @@ function isList(value: unknown): value is ArrayLike<number> {
 function faultInList(values: unknown): string | undefined {
   if (!isList(values)) return "must be an array of numbers";
   for (let i = 0; i < values.length; i++) {
-    if (!Number.isFinite(values[i]))
-      return `must hold finite numbers, but entry ${i} is ${String(values[i])}`;
+    const value = values[i];
+    if (Number.isFinite(value)) continue;
+    return `must hold finite numbers, but entry ${i} is ${typeof value === "string" ? `"${value}"` : value}`;
   }
   return undefined;
 }
@@ -62,14 +64,23 @@ function checked<Value>(faultIn: (value: Value) => string | undefined): z.ZodTyp
 }
 
 /** Schemas that check users' arrays in place, and give the forms that the mathematics works on. */
-export const vector: z.ZodType<Float64Array> = checked<ArrayLike<number>>(faultInList).transform(
-  (values) => new Float64Array(values),
-);
+export const list: z.ZodType<ArrayLike<number>> = checked<ArrayLike<number>>(faultInList);
+export const vector: z.ZodType<Float64Array> = list.transform(pooledCopy);
 export const matrix: z.ZodType<Matrix> = checked<Rows>(faultInRows).transform(fromRows);
 export const covarianceMatrix: z.ZodType<Matrix> = matrix.pipe(checked(faultInCovariance));
 
+export function plainVector(values: Float64Array, start = 0, length = values.length): number[] {
+  const plain = new Array<number>(length).fill(Number.NaN);
+  for (let i = 0; i < length; i++) plain[i] = values[start + i];
+  return plain;
+}
+
+export function plainRows({ rows, columns, data }: Matrix): number[][] {
+  return Array.from({ length: rows }, (_, i) => plainVector(data, i * columns, columns));
+}
+
 /** Refuses a vector that does not have one entry for each of the covariance's assets. */
-export function perAsset(what: string, values: Float64Array, covariance: Matrix): void {
+export function perAsset(what: string, values: ArrayLike<number>, covariance: Matrix): void {
   if (values.length === covariance.rows) return;
   throw new InputError(`${what}: ${values.length} given, but the covariance has ${covariance.rows} assets.`);
 }

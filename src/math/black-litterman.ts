@@ -1,7 +1,14 @@
 import * as z from "zod";
-import { covarianceMatrix, perAsset, type Rows, vector } from "./array-input.js";
+import {
+  covarianceMatrix,
+  list,
+  perAsset,
+  plainRows,
+  plainVector,
+  type Rows,
+  vector,
+} from "./array-input.js";
 import { InputError } from "./errors.js";
-import { toRows } from "./matrix.js";
 import { fraction, parseOptions } from "./options.js";
 import { multiplyVector } from "./products.js";
 import { conditionOnViews, covarianceBetween, type SparseView, viewReturn } from "./view-update.js";
@@ -40,7 +47,7 @@ export interface BlackLittermanResult {
 }
 
 const view = z.object({
-  weights: vector,
+  weights: list,
   expectedReturn: z.number(),
   name: z.string().optional(),
   variance: z.number().min(0, "must be at least 0").optional(),
@@ -68,7 +75,6 @@ export function blackLitterman(input: BlackLittermanInput): BlackLittermanResult
   );
   perAsset("blackLitterman: marketWeights", marketWeights, covariance);
   const prior = multiplyVector(covariance, marketWeights).map((risk) => riskAversion * risk);
-  const priorCovariance = { ...covariance, data: covariance.data.map((entry) => tau * entry) };
 
   const kept = views.flatMap(({ weights, expectedReturn, variance, confidence, name: given }, index) => {
     const name = given ?? `view ${index + 1}`;
@@ -80,25 +86,26 @@ export function blackLitterman(input: BlackLittermanInput): BlackLittermanResult
     const assets: number[] = [];
     for (let i = 0; i < weights.length; i++) if (weights[i] !== 0) assets.push(i);
     const legs: SparseView = { name, assets, weights: assets.map((i) => weights[i]) };
-    const spread = Math.max(covarianceBetween(priorCovariance, legs, legs), 0);
-    const error = confidence === undefined ? Number(variance) : ((1 - confidence) / confidence) * spread;
+    const spread = Math.max(covarianceBetween(covariance, legs, legs), 0);
+    const error =
+      confidence === undefined ? Number(variance) / tau : ((1 - confidence) / confidence) * spread;
     return [{ legs, error, surprise: expectedReturn - viewReturn(legs, prior) }];
   });
 
   const update = conditionOnViews({
-    priorCovariance,
+    priorCovariance: covariance,
     views: kept.map(({ legs }) => legs),
-    errorCovariance: Float64Array.from(kept, ({ error }) => error),
+    errorCovariance: new Float64Array(kept.map(({ error }) => error)),
   });
-  const shift = update.shift(Float64Array.from(kept, ({ surprise }) => surprise));
+  const shift = update.shift(new Float64Array(kept.map(({ surprise }) => surprise)));
   let posteriorCovariance: number[][] | undefined;
   return {
-    prior: Array.from(prior),
-    posterior: Array.from(prior, (value, i) => value + shift[i]),
+    prior: plainVector(prior),
+    posterior: plainVector(prior).map((value, i) => value + shift[i]),
     get posteriorCovariance(): number[][] {
-      posteriorCovariance ??= toRows({
+      posteriorCovariance ??= plainRows({
         ...covariance,
-        data: update.posteriorCovariance().data.map((entry, i) => entry + covariance.data[i]),
+        data: update.posteriorCovariance().data.map((entry, i) => covariance.data[i] + tau * entry),
       });
       return posteriorCovariance;
     },

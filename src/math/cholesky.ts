@@ -1,5 +1,6 @@
 import { withLinalg } from "./linalg.js";
 import type { Matrix } from "./matrix.js";
+import { pooledCopy } from "./vector-pool.js";
 
 /** A pivot below this share of its diagonal entry is rounding error: the row repeats earlier ones. */
 const PIVOT_TOLERANCE = 1e-12;
@@ -8,71 +9,54 @@ const PIVOT_TOLERANCE = 1e-12;
 export class Cholesky {
   /** The rows that are combinations of earlier rows. Solutions are zero there. */
   readonly dependentRows: number[] = [];
+  readonly #size: number;
+  /** The packed triangle, and then the reciprocals of its diagonal. */
   readonly #lower: Float64Array;
-  readonly #reciprocals: Float64Array;
 
   /**
    * Factorises a positive semi-definite matrix that need not exist in full: `write` puts its entry (i, j),
    * for j ≤ i, at `triangle[i(i + 1) ÷ 2 + j]`.
    */
-  constructor(n: number, write: (triangle: Float64Array) => void) {
+  constructor(n: number, write: (triangle: Float64Array) => void, tolerance = PIVOT_TOLERANCE) {
     const entries = (n * (n + 1)) / 2;
-    const factor = withLinalg((kernels) => {
+    this.#size = n;
+    this.#lower = withLinalg((kernels) => {
       const address = kernels.allocate(8 * (entries + n));
       const memory = kernels.f64(address, entries + n);
       write(memory);
-      kernels.run.factorise(address, n, address + 8 * entries, PIVOT_TOLERANCE);
-      return memory.slice();
+      kernels.run.factorise(address, n, address + 8 * entries, tolerance);
+      return pooledCopy(memory);
     });
-    this.#lower = factor;
-    this.#reciprocals = factor.subarray(entries);
-    for (let i = 0; i < n; i++) if (this.#reciprocals[i] === 0) this.dependentRows.push(i);
+    for (let i = 0; i < n; i++) if (this.#lower[entries + i] === 0) this.dependentRows.push(i);
   }
 
   /** ln det A. */
   get logDeterminant(): number {
-    return this.#reciprocals.reduce((total, reciprocal) => total - 2 * Math.log(reciprocal), 0);
+    let total = 0;
+    for (let i = 1; i <= this.#size; i++) total -= 2 * Math.log(this.#lower[this.#lower.length - i]);
+    return total;
   }
 
   /** L⁻¹b. */
   solveLower(b: Float64Array): Float64Array {
-    const lower = this.#lower;
-    const reciprocals = this.#reciprocals;
-    const x = b.slice();
-    let i = x.length % 2;
-    if (i === 1) x[0] *= reciprocals[0];
-    for (; i < x.length; i += 2) {
-      const row = (i * (i + 1)) >>> 1;
-      const next = row + i + 1;
-      let first = x[i];
-      let second = x[i + 1];
-      for (let j = 0; j < i; j++) {
-        first -= lower[row + j] * x[j];
-        second -= lower[next + j] * x[j];
-      }
-      x[i] = first * reciprocals[i];
-      x[i + 1] = (second - lower[next + i] * x[i]) * reciprocals[i + 1];
-    }
-    return x;
+    return this.#substitute(b, false);
   }
 
   /** A⁻¹b. */
   solve(b: Float64Array): Float64Array {
-    const lower = this.#lower;
-    const reciprocals = this.#reciprocals;
-    const x = this.solveLower(b);
-    let i = x.length - 2;
-    for (; i >= 0; i -= 2) {
-      const row = (i * (i + 1)) >>> 1;
-      const next = row + i + 1;
-      const second = x[i + 1] * reciprocals[i + 1];
-      const first = (x[i] - lower[next + i] * second) * reciprocals[i];
-      x[i] = first;
-      x[i + 1] = second;
-      for (let j = 0; j < i; j++) x[j] -= lower[row + j] * first + lower[next + j] * second;
-    }
-    if (i === -1) x[0] *= reciprocals[0];
-    return x;
+    return this.#substitute(b, true);
+  }
+
+  #substitute(b: Float64Array, bothWays: boolean): Float64Array {
+    return withLinalg((kernels) => {
+      const n = this.#size;
+      const triangle = kernels.copyIn(this.#lower);
+      const reciprocals = triangle + 8 * (this.#lower.length - n);
+      const x = kernels.copyIn(b);
+      kernels.run.solveLower(triangle, n, reciprocals, x);
+      if (bothWays) kernels.run.solveUpper(triangle, n, reciprocals, x);
+      return kernels.copyOut(x, n);
+    });
   }
 }
 

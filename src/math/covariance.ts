@@ -39,7 +39,9 @@ export function estimateCovariance(
     const { run } = kernels;
     const stride = 8 * length;
     const weightsAt = kernels.allocate((3 + n) * stride);
-    const [rootsAt, squaresAt, rowsAt] = [1, 2, 3].map((row) => weightsAt + row * stride);
+    const rootsAt = weightsAt + stride;
+    const squaresAt = rootsAt + stride;
+    const rowsAt = squaresAt + stride;
     const out = kernels.allocate(8 * n * n);
     const memory = kernels.f64(weightsAt, (3 + n) * length).fill(0, 0, 3 * length);
     const weights = memory.subarray(0, bars);
@@ -62,7 +64,7 @@ export function estimateCovariance(
     } else {
       run.scale(out, n * n, scale / (1 - dot(weights, weights)));
     }
-    return { rows: n, columns: n, data: data.slice() };
+    return { rows: n, columns: n, data: kernels.copyOut(out, n * n) };
   });
 }
 

@@ -1,153 +1,134 @@
 import { Cholesky } from "./cholesky.js";
-import type { Matrix } from "./matrix.js";
-
-/** Σ + diag(ridge). */
-export interface Curvature {
-  readonly covariance: Matrix;
-  readonly ridge: Float64Array;
-}
-
-/** An equation on the free weights, whose coefficients are small whole numbers. */
-export interface Equation {
-  readonly coefficients: readonly number[];
-  readonly value: number;
-}
-
-/** An equation solved for one weight. `terms` holds its coefficients, its value, then how it was made. */
-interface Pivot {
-  readonly asset: number;
-  readonly terms: number[];
-}
+import type { Curvature } from "./curvature.js";
+import { pooledVector } from "./vector-pool.js";
 
 const ZERO = 1e-9;
 
 /**
  * Minimises a quadratic over some free weights that are tied by a few linear equations. Each equation is
- * solved for one weight, and the curvature is factorised in the rest (Nocedal and Wright, "Numerical
- * Optimization", section 16.2). The equations then hold to rounding however ill-conditioned Σ is.
+ * solved for one weight, its pivot, and the curvature is factorised in the others (Nocedal and Wright,
+ * "Numerical Optimization", section 16.2). The equations then hold to rounding however ill-conditioned Σ is.
  */
 export class NullSpace {
   /** By how much the equations contradict each other. */
   readonly inconsistency: number = 0;
-  readonly #pivots: Pivot[] = [];
-  readonly #equations: number;
-  readonly #width: number;
-  /** The free assets that no equation was solved for. */
-  readonly #others: number[];
-  /** For each pivot, its coefficients on the others. */
-  readonly #ties: number[][];
+  /** The free assets: first the pivots, then the others. */
+  readonly #free: number[];
+  /** The equations that have a pivot, reduced to a coefficient of 1 on it and 0 on the other pivots. */
+  readonly #reduced: Float64Array[] = [];
   readonly #factor: Cholesky;
 
-  constructor(curvature: Curvature, free: readonly number[], equations: readonly Equation[]) {
-    const width = free.length;
-    this.#width = width;
-    this.#equations = equations.length;
-    for (const [index, { coefficients, value }] of equations.entries()) {
-      const terms = coefficients.concat(
-        value,
-        equations.map((_, other) => (other === index ? 1 : 0)),
-      );
-      const unmet = this.#eliminate(terms, free, curvature.ridge);
-      this.inconsistency = Math.max(this.inconsistency, unmet);
+  /**
+   * Each of the r `equations` holds a small whole coefficient for each free asset, then its value, then r
+   * zeros, in which the elimination records its steps. They are overwritten.
+   */
+  constructor(curvature: Curvature, free: readonly number[], equations: readonly Float64Array[]) {
+    this.#free = free.slice();
+    for (let k = 0; k < equations.length; k++) {
+      equations[k][free.length + 1 + k] = 1;
+      if (this.#eliminate(equations[k], equations, curvature.ridge)) continue;
+      this.inconsistency = Math.max(this.inconsistency, Math.abs(equations[k][free.length]));
     }
-    const solvedFor = this.#pivots.map(({ asset }) => asset);
-    const isOther = free.map((asset) => !solvedFor.includes(asset));
-    this.#others = free.filter((_, column) => isOther[column]);
-    this.#ties = this.#pivots.map(({ terms }) =>
-      terms.filter((_, column) => column < width && isOther[column]),
-    );
-    this.#factor = new Cholesky(this.#others.length, (triangle) =>
-      writeReduced(triangle, curvature, this.#others, solvedFor, this.#ties),
+    this.#factor = new Cholesky(free.length - this.#reduced.length, (triangle) =>
+      writeReducedCurvature(triangle, curvature, this.#free, this.#reduced),
     );
   }
 
-  /** The assets whose gradient `multipliers` reads. */
-  get pivotAssets(): number[] {
-    return this.#pivots.map(({ asset }) => asset);
-  }
-
-  /** Sets the free weights to values that meet the equations. */
+  /** Given zeros for the free weights, sets the pivots so that the equations hold. */
   meetEquations(weights: Float64Array): void {
-    for (const asset of this.#others) weights[asset] = 0;
-    for (const { asset, terms } of this.#pivots) weights[asset] = terms[this.#width];
+    const free = this.#free;
+    for (let k = 0; k < this.#reduced.length; k++) weights[free[k]] = this.#reduced[k][free.length];
   }
 
-  /** The move d of the free weights that keeps the equations and minimises ½dᵀΣd − pullᵀd. */
-  move(pull: Float64Array): Float64Array {
-    const others = this.#others;
-    const reduced = new Float64Array(others.length);
-    for (let j = 0; j < others.length; j++) reduced[j] = pull[others[j]];
-    for (const [k, { asset }] of this.#pivots.entries()) {
-      const ties = this.#ties[k];
-      for (let j = 0; j < others.length; j++) reduced[j] -= ties[j] * pull[asset];
+  /** Adds `times` the move d of the free weights that keeps the equations and minimises ½dᵀΣd − pullᵀd. */
+  move(weights: Float64Array, pull: Float64Array, times: number): void {
+    const free = this.#free;
+    const rank = this.#reduced.length;
+    const size = free.length - rank;
+    const netPull = pooledVector(size);
+    for (let j = 0; j < size; j++) netPull[j] = pull[free[rank + j]];
+    for (let k = 0; k < rank; k++) {
+      const ties = this.#reduced[k];
+      for (let j = 0; j < size; j++) netPull[j] -= ties[rank + j] * pull[free[k]];
     }
-    const solved = this.#factor.solve(reduced);
-    const move = new Float64Array(pull.length);
-    for (let j = 0; j < others.length; j++) move[others[j]] = solved[j];
-    for (const [k, { asset }] of this.#pivots.entries()) {
-      const ties = this.#ties[k];
-      for (let j = 0; j < others.length; j++) move[asset] -= ties[j] * solved[j];
+    const move = this.#factor.solve(netPull);
+    for (let j = 0; j < size; j++) weights[free[rank + j]] += times * move[j];
+    for (let k = 0; k < rank; k++) {
+      const ties = this.#reduced[k];
+      let total = 0;
+      for (let j = 0; j < size; j++) total += ties[rank + j] * move[j];
+      weights[free[k]] -= times * total;
     }
-    return move;
   }
 
-  /** The equations' Lagrange multipliers at a minimum; 0 for one that the earlier equations imply. */
-  multipliers(gradient: Float64Array): number[] {
-    const multipliers = new Array<number>(this.#equations).fill(0);
-    for (const { asset, terms } of this.#pivots) {
-      for (let k = 0; k < multipliers.length; k++)
-        multipliers[k] -= terms[this.#width + 1 + k] * gradient[asset];
+  /** An equation's Lagrange multiplier at a minimum; 0 if the earlier equations imply it. */
+  multiplier(equation: number, gradient: Float64Array): number {
+    const free = this.#free;
+    let multiplier = 0;
+    for (let k = 0; k < this.#reduced.length; k++) {
+      multiplier -= this.#reduced[k][free.length + 1 + equation] * gradient[free[k]];
     }
-    return multipliers;
+    return multiplier;
   }
 
   /**
-   * One step of Gauss-Jordan elimination, which pivots on the calmest asset so that no small variance is lost
-   * beside a large one. Returns what is left unmet of an equation that has nothing to pivot on.
+   * One step of Gauss-Jordan elimination, unless the equation has nothing left to pivot on. It takes the
+   * calmest asset, so that no small variance is lost beside a large one.
    */
-  #eliminate(terms: number[], free: readonly number[], ridge: Float64Array): number {
-    for (const pivot of this.#pivots) subtract(terms, pivot.terms, terms[free.indexOf(pivot.asset)]);
+  #eliminate(equation: Float64Array, all: readonly Float64Array[], ridge: Float64Array): boolean {
+    const free = this.#free;
+    const rank = this.#reduced.length;
     let column = -1;
-    for (let j = 0; j < free.length; j++) {
-      if (Math.abs(terms[j]) > ZERO && (column < 0 || ridge[free[j]] < ridge[free[column]])) column = j;
+    for (let j = rank; j < free.length; j++) {
+      if (Math.abs(equation[j]) > ZERO && (column < 0 || ridge[free[j]] < ridge[free[column]])) column = j;
     }
-    if (column < 0) return Math.abs(terms[free.length]);
-    const size = terms[column];
-    for (let j = 0; j < terms.length; j++) terms[j] /= size;
-    for (const pivot of this.#pivots) subtract(pivot.terms, terms, pivot.terms[column]);
-    this.#pivots.push({ asset: free[column], terms });
-    return 0;
+    if (column < 0) return false;
+    swap(free, rank, column);
+    for (const terms of all) swap(terms, rank, column);
+    const size = equation[rank];
+    for (let j = 0; j < equation.length; j++) equation[j] /= size;
+    for (const terms of all) if (terms !== equation) subtract(terms, equation, terms[rank]);
+    this.#reduced.push(equation);
+    return true;
   }
 }
 
-function subtract(from: number[], terms: readonly number[], times: number): void {
+function swap(values: number[] | Float64Array, i: number, j: number): void {
+  const moved = values[i];
+  values[i] = values[j];
+  values[j] = moved;
+}
+
+function subtract(from: Float64Array, terms: Float64Array, times: number): void {
   if (times !== 0) for (let j = 0; j < from.length; j++) from[j] -= times * terms[j];
 }
 
 /** Writes ZᵀHZ = H_NN − CᵀW − WᵀC, where W = H_BN − ½H_BB C, for pivots B tied to the others N by C. */
-function writeReduced(
+function writeReducedCurvature(
   triangle: Float64Array,
   { covariance: { data, columns }, ridge }: Curvature,
-  others: readonly number[],
-  pivots: readonly number[],
-  ties: readonly number[][],
+  free: readonly number[],
+  ties: readonly Float64Array[],
 ): void {
-  const size = others.length;
-  for (let i = 0, at = 0; i < size; i++) {
-    const start = others[i] * columns;
-    for (let j = 0; j <= i; j++) triangle[at++] = data[start + others[j]];
-    triangle[at - 1] += ridge[others[i]];
-  }
-  for (const [k, pivot] of pivots.entries()) {
+  const rank = ties.length;
+  for (let k = 0; k < rank; k++) {
     const c = ties[k];
-    const w = others.map((asset) => data[pivot * columns + asset]);
-    for (const [l, other] of pivots.entries()) {
-      subtract(w, ties[l], (data[pivot * columns + other] + (l === k ? ridge[pivot] : 0)) / 2);
+    const w = pooledVector(free.length);
+    const pivotRow = free[k] * columns;
+    for (let j = rank; j < free.length; j++) w[j] = data[pivotRow + free[j]];
+    for (let l = 0; l < rank; l++) {
+      subtract(w, ties[l], (data[pivotRow + free[l]] + (l === k ? ridge[free[k]] : 0)) / 2);
     }
-    for (let i = 0, at = 0; i < size; i++) {
+    for (let i = rank, at = 0; i < free.length; i++) {
       const ci = c[i];
       const wi = w[i];
-      for (let j = 0; j <= i; j++) triangle[at++] -= ci * w[j] + wi * c[j];
+      if (k === 0) {
+        const row = free[i] * columns;
+        for (let j = rank; j <= i; j++) triangle[at++] = data[row + free[j]] - ci * w[j] - wi * c[j];
+        triangle[at - 1] += ridge[free[i]];
+      } else {
+        for (let j = rank; j <= i; j++) triangle[at++] -= ci * w[j] + wi * c[j];
+      }
     }
   }
 }

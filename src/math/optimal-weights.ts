@@ -1,6 +1,8 @@
 import { ActiveSet, type Release } from "./active-set.js";
+import { withCurvature } from "./curvature.js";
 import { InputError } from "./errors.js";
 import { clamp } from "./statistics.js";
+import { pooledCopy, pooledVector } from "./vector-pool.js";
 import { nearestWithin, WEIGHT_TOLERANCE } from "./weight-limits.js";
 import type { WeightProblem } from "./weight-problem.js";
 
@@ -15,18 +17,33 @@ const MIN_RELEASES = 16;
  * For maximum Sharpe the result is `undefined` if no portfolio within the limits has a positive net return.
  */
 export function optimalWeights(problem: WeightProblem, guess?: Float64Array): Float64Array | undefined {
-  const { limits, trading, expectedReturns, riskTolerance } = problem;
+  const { limits, trading, riskTolerance } = problem;
   const feasible = (near: Float64Array): Float64Array => {
     const weights = nearestWithin(limits, trading && trading.maxTraded < Infinity ? trading.held : near);
     if (typeof weights === "string") throw new InputError(`No portfolio keeps the limits: ${weights}.`);
     return weights;
   };
-  const active = new ActiveSet(problem);
-  const start = feasible(guess ?? new Float64Array(expectedReturns.length));
-  const { weights, isOptimal } = pivotBlocks(active, start);
-  const best = isOptimal ? weights : descend(active, feasible(weights));
-  for (let i = 0; i < best.length; i++) best[i] = clamp(best[i], active.low[i], active.high[i]);
-  return riskTolerance === "max-sharpe" && !(active.netReturn(best) > 0) ? undefined : best;
+  const start = feasible(guess ?? firstGuess(problem));
+  return withCurvature(problem.covariance, (curvature) => {
+    const active = new ActiveSet(problem, curvature);
+    const { weights, isOptimal } = pivotBlocks(active, start);
+    const best = isOptimal ? weights : descend(active, feasible(weights));
+    for (let i = 0; i < best.length; i++) best[i] = clamp(best[i], active.low[i], active.high[i]);
+    return riskTolerance === "max-sharpe" && !(active.netReturn(best) > 0) ? undefined : best.slice();
+  });
+}
+
+/** Equal weights on the few assets that look best alone. */
+function firstGuess({ covariance, expectedReturns, limits }: WeightProblem): Float64Array {
+  const n = expectedReturns.length;
+  const scores = pooledVector(n);
+  for (let i = 0; i < n; i++) scores[i] = expectedReturns[i] / Math.sqrt(covariance.data[i * n + i]) || 0;
+  const count = Math.min(n, Math.max(MIN_RELEASES, Math.ceil(2 / limits.maxWeight)));
+  const least = pooledCopy(scores).sort()[n - count];
+  const guess = pooledVector(n);
+  for (let i = 0, left = count; i < n && left > 0; i++)
+    if (scores[i] >= least && left--) guess[i] = 1 / count;
+  return guess;
 }
 
 /**
@@ -119,12 +136,16 @@ function advance(
   return { share, isBlocked: blockers.length > 0 };
 }
 
-/** At most triples the free weights, so that a concentrated portfolio never pays for a large factorisation. */
+/**
+ * At most triples the free weights, so that a concentrated portfolio never pays for a large factorisation,
+ * unless most pinned weights want to move, which is the mark of a broad one.
+ */
 function releaseStrongest(active: ActiveSet, releases: Release[]): void {
   const { low, high } = active;
   let free = 0;
   for (let i = 0; i < low.length; i++) if (low[i] < high[i]) free++;
   const most = Math.max(MIN_RELEASES, 2 * free);
-  if (releases.length > most) releases.sort((a, b) => b.pull - a.pull).length = most;
+  const isBroad = releases.length > 0.6 * (low.length - free);
+  if (releases.length > most && !isBroad) releases.sort((a, b) => b.pull - a.pull).length = most;
   for (const release of releases) active.release(release);
 }

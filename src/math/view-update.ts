@@ -2,6 +2,7 @@ import { Cholesky } from "./cholesky.js";
 import { InputError } from "./errors.js";
 import { dot, type Matrix, row } from "./matrix.js";
 import { multiplyVector } from "./products.js";
+import { pooledCopy, pooledVector } from "./vector-pool.js";
 
 /** One row of P: the portfolio that a view is about. */
 export interface SparseView {
@@ -28,6 +29,8 @@ export interface ViewUpdate {
 
 /** The independent error given to uncertain views that restate each other, as a share of their variance. */
 const RESTATEMENT_ERROR = 1e-9;
+/** A view restates earlier ones if they leave less than this share of its variance. */
+const RESTATED = 1e-10;
 /** How far certain views may disagree, as a share of the largest surprise plus 1. */
 const AGREEMENT = 1e-9;
 
@@ -47,14 +50,14 @@ export function conditionOnViews(model: ViewModel): ViewUpdate {
   if (factor.dependentRows.some((position) => position >= certain.length)) {
     factor = factorise(model, order, RESTATEMENT_ERROR);
   }
-  const inOrder = (value: (view: number) => number): Float64Array => new Float64Array(order.map(value));
+  const inOrder = (value: (view: number) => number): Float64Array => pooledCopy(order.map(value));
 
   function refuse(view: number): never {
     const shares = factor.solve(inOrder((k) => covarianceBetween(priorCovariance, views[k], views[view])));
-    const others = order.filter((_, position) => Math.abs(shares[position]) > 1e-6);
+    const others = order.filter((k, position) => k !== view && Math.abs(shares[position]) > 1e-6);
     if (others.length === 0) {
       throw new InputError(
-        `A certain view cannot be met, as its portfolio has no variance: ${views[view].name}. Remove it.`,
+        `A view cannot be met, as its portfolio has no variance: ${views[view].name}. Remove it.`,
       );
     }
     const names = [...others, view].map((k) => views[k].name).join("; ");
@@ -64,7 +67,7 @@ export function conditionOnViews(model: ViewModel): ViewUpdate {
   return {
     shift(surprises): Float64Array {
       const loadings = factor.solve(inOrder((k) => surprises[k]));
-      const portfolio = new Float64Array(n);
+      const portfolio = pooledVector(n);
       for (let position = 0; position < order.length; position++) {
         const { assets, weights } = views[order[position]];
         for (let leg = 0; leg < assets.length; leg++)
@@ -73,8 +76,7 @@ export function conditionOnViews(model: ViewModel): ViewUpdate {
       const shift = multiplyVector(priorCovariance, portfolio);
       const tolerance =
         AGREEMENT * certain.reduce((most, k) => Math.max(most, 1 + Math.abs(surprises[k])), 0);
-      for (const position of factor.dependentRows) {
-        const view = order[position];
+      for (const view of certain) {
         if (Math.abs(viewReturn(views[view], shift) - surprises[view]) > tolerance) refuse(view);
       }
       return shift;
@@ -125,11 +127,19 @@ function errorBetween({ errorCovariance }: ViewModel, k: number, l: number): num
 function factorise(model: ViewModel, order: readonly number[], extraError: number): Cholesky {
   const { priorCovariance, views, errorCovariance } = model;
   const { data, columns } = priorCovariance;
-  const legView = Int32Array.from(order.flatMap((k, position) => views[k].assets.map(() => position)));
-  const legAsset = Int32Array.from(order.flatMap((k) => views[k].assets));
-  const legWeight = Float64Array.from(order.flatMap((k) => views[k].weights));
+  const legView: number[] = [];
+  const legAsset: number[] = [];
+  const legWeight: number[] = [];
+  for (let position = 0; position < order.length; position++) {
+    const { assets, weights } = views[order[position]];
+    for (let leg = 0; leg < assets.length; leg++) {
+      legView.push(position);
+      legAsset.push(assets[leg]);
+      legWeight.push(weights[leg]);
+    }
+  }
 
-  return new Cholesky(order.length, (triangle) => {
+  const write = (triangle: Float64Array): void => {
     triangle.fill(0);
     for (let position = 0, start = 0, end = 0; position < order.length; start += ++position) {
       const k = order[position];
@@ -149,5 +159,6 @@ function factorise(model: ViewModel, order: readonly number[], extraError: numbe
       const error = errorBetween(model, k, k);
       if (error !== 0) triangle[start + position] = (triangle[start + position] + error) * (1 + extraError);
     }
-  });
+  };
+  return new Cholesky(order.length, write, RESTATED);
 }

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { clamp, sum } from "./statistics.js";
+import { pooledVector } from "./vector-pool.js";
 
 /** How far a weight or a sum of weights may pass a limit through rounding. */
 export const WEIGHT_TOLERANCE = 1e-11;
@@ -41,9 +42,13 @@ export function distance(x: Float64Array, y: Float64Array): number {
 export function nearestWithin(limits: WeightLimits, from: Float64Array): Float64Array | string {
   const { minWeight, maxWeight, maxGross, groups } = limits;
   const n = from.length;
-  const weights = from.map((weight) => clamp(weight, minWeight, maxWeight));
-  const everyAsset = new Array<number>(n).fill(0).map((_, i) => i);
-  const groupOf = new Int32Array(n).fill(groups.length);
+  const weights = pooledVector(n);
+  const everyAsset: number[] = [];
+  for (let i = 0; i < n; i++) {
+    weights[i] = clamp(from[i], minWeight, maxWeight);
+    everyAsset.push(i);
+  }
+  const groupOf = new Array<number>(n).fill(groups.length);
   const room = groups.map(({ assets, cap }) => assets.reduce((left, i) => left - weights[i], cap));
   room.push(Infinity);
   for (const [group, { assets }] of groups.entries()) for (const i of assets) groupOf[i] = group;
@@ -86,7 +91,8 @@ export function nearestWithin(limits: WeightLimits, from: Float64Array): Float64
     return `${causes.join(" and ")} on ${n} asset${n === 1 ? "" : "s"} can invest only ${most} of the portfolio`;
   }
 
-  let excessShort = (weights.reduce((gross, weight) => gross + Math.abs(weight), 0) - maxGross) / 2;
+  let excessShort = (1 - maxGross) / 2;
+  for (let i = 0; i < n; i++) excessShort -= Math.min(weights[i], 0);
   for (let i = 0; i < n && excessShort > 0; i++) {
     const cover = Math.min(excessShort, -weights[i]);
     if (cover <= 0) continue;

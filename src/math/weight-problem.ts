@@ -50,18 +50,3 @@ export function slopeAbove({ counted, centre }: SumLimit, i: number, weight: num
   if (centre) return weight >= centre[i] ? 1 : -1;
   return counted ? counted[i] : 1;
 }
-
-const RIDGE = 1e-8;
-
-/**
- * What the optimiser adds to Σ's diagonal: 10⁻⁸ of each variance, and a trace of the average for an asset
- * with none. A singular Σ has many optimal portfolios, and this picks the most evenly spread.
- */
-export function ridgeOf({ rows, data }: Matrix): Float64Array {
-  const ridge = new Float64Array(rows);
-  let total = 0;
-  for (let i = 0; i < rows; i++) total += data[i * rows + i];
-  const least = total > 0 ? total / rows / 100 : 1;
-  for (let i = 0; i < rows; i++) ridge[i] = RIDGE * Math.max(data[i * rows + i], least);
-  return ridge;
-}

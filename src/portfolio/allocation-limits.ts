@@ -77,15 +77,8 @@ export function limitsOn(
   const leastTraded = distance(nearest, held);
   const forcedByLimits = (leastTraded - Math.abs(1 - sum(held))) / 2;
   if (forcedByLimits > maxTurnover + WEIGHT_TOLERANCE) {
-    const others = (["minWeight", "maxWeight", "maxGross", "sectorCaps"] as const).filter((name) => {
-      const lifted =
-        name === "sectorCaps" ? { groups: [] } : { [name]: name === "minWeight" ? -1 : Infinity };
-      return (
-        distance(nearestWithin({ ...limits, ...lifted }, held) as Float64Array, nearest) > WEIGHT_TOLERANCE
-      );
-    });
     throw refusal(
-      `getting back within ${others.join(" and ") || "the weight limits"} takes a turnover of ` +
+      `getting back within ${breachedBy(held, limits)} takes a turnover of ` +
         `${forcedByLimits.toPrecision(3)}, and maxTurnover is ${maxTurnover}`,
     );
   }
@@ -100,31 +93,49 @@ export function limitsOn(
   return { limits, trading: { held, maxTraded: Math.max(allowed, leastTraded), costRate } };
 }
 
+function breachedBy(held: Float64Array, { minWeight, maxWeight, maxGross, groups }: WeightLimits): string {
+  const breaches = Object.entries({
+    minWeight: held.some((weight) => weight < minWeight),
+    maxWeight: held.some((weight) => weight > maxWeight),
+    maxGross: sum(held.map(Math.abs)) > maxGross,
+    sectorCaps: groups.some(({ assets, cap }) => sum(assets.map((i) => held[i])) > cap),
+  });
+  return breaches.flatMap(([name, isBreached]) => (isBreached ? [name] : [])).join(" and ");
+}
+
+/** Sectors match whatever their letter case. */
 function sectorGroups(
   { slice, note }: PortfolioContext,
   symbols: readonly string[],
   caps: Limits["sectorCaps"],
 ): GroupCap[] {
   if (caps === undefined) return [];
-  const members = new Map<string, number[]>();
+  const sectors = new Map<string, { name: string; assets: number[] }>();
   for (const [i, symbol] of symbols.entries()) {
-    const sector = slice.history.sector(symbol);
-    if (sector === undefined) note("Some symbols had no sector, so no sector cap held them.");
-    else if (members.has(sector)) members.get(sector)?.push(i);
-    else members.set(sector, [i]);
+    const name = slice.history.sector(symbol);
+    if (name === undefined) continue;
+    const sector = sectors.get(name.toLowerCase()) ?? { name, assets: [] };
+    sector.assets.push(i);
+    sectors.set(name.toLowerCase(), sector);
   }
-  if (members.size === 0) {
+  const found = [...sectors.values()];
+  if (found.length === 0) {
     throw new InputError(
       `sectorCaps is set, but on ${slice.date} no symbol has a sector. Give sectors in securities.csv.`,
     );
   }
-  const sectors = [...members.keys()].sort();
-  if (typeof caps === "number")
-    return sectors.map((name) => ({ name, assets: members.get(name) ?? [], cap: caps }));
+  if (sum(found.map(({ assets }) => assets.length)) < symbols.length) {
+    note("Some symbols had no sector, so no sector cap held them.");
+  }
+  if (typeof caps === "number") return found.map((sector) => ({ ...sector, cap: caps }));
 
-  return Object.entries(caps).flatMap(([name, cap]) => {
-    const assets = members.get(name);
-    if (!assets) note(`sectorCaps names "${name}", but the universe's sectors were ${listNames(sectors)}.`);
-    return assets ? [{ name, assets, cap }] : [];
+  const names = listNames(found.map(({ name }) => name).sort());
+  for (const name of Object.keys(caps)) {
+    if (!sectors.has(name.toLowerCase()))
+      note(`sectorCaps names "${name}", but the universe had only ${names}.`);
+  }
+  return [...sectors].flatMap(([key, sector]) => {
+    const given = Object.keys(caps).filter((name) => name.toLowerCase() === key);
+    return given.length > 0 ? [{ ...sector, cap: Math.min(...given.map((name) => caps[name])) }] : [];
   });
 }

@@ -1,12 +1,13 @@
 import * as z from "zod";
 import type { PortfolioContext, WeightBounds } from "../engine/stages.js";
+import { ridgeOf } from "../math/curvature.js";
 import { InputError } from "../math/errors.js";
 import { dot, type Matrix } from "../math/matrix.js";
 import { optimalWeights } from "../math/optimal-weights.js";
 import { parseOptions } from "../math/options.js";
 import { multiplyVector } from "../math/products.js";
 import { distance, nearestWithin, WEIGHT_TOLERANCE } from "../math/weight-limits.js";
-import { ridgeOf, type WeightProblem } from "../math/weight-problem.js";
+import type { WeightProblem } from "../math/weight-problem.js";
 import { type LimitOptions, limitShape, limitsOn } from "./allocation-limits.js";
 
 export interface AllocationOptions extends LimitOptions {
@@ -69,11 +70,10 @@ export class Allocator {
       riskTolerance: objective === "max-sharpe" ? objective : 1 / riskAversion,
       ...limitsOn(context, symbols, this.#options),
     };
-    if (objective === "min-variance")
-      return this.#withViews.update(symbols, undefined, this.#safest(problem));
+    if (objective === "min-variance") return this.#withViews.update(symbols, this.#safest(problem));
 
     const solve = (last: LastAnswer, returns: Float64Array): Float64Array =>
-      last.update(symbols, anchor?.weights, (guess) => {
+      last.update(symbols, (guess) => {
         const weights = optimalWeights({ ...problem, expectedReturns: returns }, guess);
         if (weights) return weights;
         if (last === this.#withViews) context.note(NOTHING_BEATS_CASH);
@@ -109,15 +109,9 @@ const NOTHING_BEATS_CASH =
 class LastAnswer {
   #weights: Map<string, number> | undefined;
 
-  update(
-    symbols: readonly string[],
-    firstGuess: Float64Array | undefined,
-    solve: (guess?: Float64Array) => Float64Array,
-  ): Float64Array {
+  update(symbols: readonly string[], solve: (guess?: Float64Array) => Float64Array): Float64Array {
     const last = this.#weights;
-    const weights = solve(
-      last ? new Float64Array(symbols.map((symbol) => last.get(symbol) ?? 0)) : firstGuess,
-    );
+    const weights = solve(last && new Float64Array(symbols.map((symbol) => last.get(symbol) ?? 0)));
     this.#weights = new Map(symbols.map((symbol, i) => [symbol, weights[i]]));
     return weights;
   }

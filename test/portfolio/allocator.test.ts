@@ -70,6 +70,13 @@ describe("limits", () => {
     expect(() => allocate(options, problem, { held: [...market] })).toThrow(message);
   });
 
+  it("on sectors ignore letter case, and say when a sector is not there", () => {
+    const notes = [];
+    const weights = allocate({ sectorCaps: { a: 0.2, Energy: 0.1 } }, problem, { notes });
+    expect(weights[0] + weights[3]).toBeCloseTo(0.2, 12);
+    expect(notes).toEqual([expect.stringContaining('"Energy"')]);
+  });
+
   it("may leave one portfolio", () => {
     expect(gap(allocate({ maxWeight: 0.2 }, problem), [0.2, 0.2, 0.2, 0.2, 0.2])).toBeLessThan(1e-15);
   });

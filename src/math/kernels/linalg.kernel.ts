@@ -26,6 +26,16 @@ function dot(x: usize, y: usize, length: usize): f64 {
   return sum;
 }
 
+/** x += times × y. */
+function addMultiple(x: usize, y: usize, length: usize, times: f64): void {
+  const pair = f64x2.splat(times);
+  const paired = (length & ~1) << 3;
+  for (let k: usize = 0; k < paired; k += 16) {
+    v128.store(x + k, f64x2.add(v128.load(x + k), f64x2.mul(pair, v128.load(y + k))));
+  }
+  if (length & 1) store<f64>(x + paired, load<f64>(x + paired) + times * load<f64>(y + paired));
+}
+
 /** The products of rows a, b, c and d with rows x and y, over an even `length`. */
 function dotTile(a: usize, b: usize, c: usize, d: usize, x: usize, y: usize, length: usize): void {
   let ax = f64x2.splat(0);
@@ -152,4 +162,37 @@ function finishRow(triangle: usize, i: usize, from: usize, reciprocals: usize, t
   const root = pivot > tolerance * abs(diagonal) ? sqrt(pivot) : 0;
   store<f64>(row + (i << 3), root);
   store<f64>(reciprocals + (i << 3), root > 0 ? 1 / root : 0);
+}
+
+/** x = L⁻¹x. */
+export function solveLower(triangle: usize, n: usize, reciprocals: usize, x: usize): void {
+  for (let i: usize = 0; i < n; i++) {
+    const rest = load<f64>(x + (i << 3)) - dot(packedRow(triangle, i), x, i);
+    store<f64>(x + (i << 3), rest * load<f64>(reciprocals + (i << 3)));
+  }
+}
+
+/** x = L⁻ᵀx. */
+export function solveUpper(triangle: usize, n: usize, reciprocals: usize, x: usize): void {
+  for (let i = n; i-- > 0; ) {
+    const value = load<f64>(x + (i << 3)) * load<f64>(reciprocals + (i << 3));
+    store<f64>(x + (i << 3), value);
+    addMultiple(x, packedRow(triangle, i), i, -value);
+  }
+}
+
+/** out = (A + diag(d))x for a symmetric A, reading only the rows where x is not zero. */
+export function multiplySparse(a: usize, d: usize, n: usize, x: usize, out: usize): void {
+  memory.fill(out, 0, n << 3);
+  for (let k: usize = 0; k < n << 3; k += 8) {
+    const value = load<f64>(x + k);
+    if (value == 0) continue;
+    addMultiple(out, a + k * n, n, value);
+    store<f64>(out + k, load<f64>(out + k) + value * load<f64>(d + k));
+  }
+}
+
+/** out = Ax. */
+export function multiply(a: usize, rows: usize, columns: usize, x: usize, out: usize): void {
+  for (let i: usize = 0; i < rows; i++) store<f64>(out + (i << 3), dot(a + ((i * columns) << 3), x, columns));
 }
