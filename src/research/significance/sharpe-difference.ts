@@ -20,8 +20,8 @@ export interface SharpeDifference {
 }
 
 const RESAMPLES = 1000;
-/** With fewer daily returns than this, an interval would be too narrow to trust. */
-const FEWEST_RETURNS = 60;
+/** With fewer daily returns than this, no test of significance can be trusted. */
+export const FEWEST_RETURNS = 60;
 /** A difference below this is rounding, as between two ways to hold the same portfolio. */
 const NOISE = 1e-9;
 
