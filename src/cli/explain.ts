@@ -3,9 +3,9 @@ import { InputError } from "../math/errors.js";
 import { formatAttribution } from "../report/attribution-table.js";
 import { SIMULATED } from "../report/comparison-table.js";
 import { compare } from "../research/compare.js";
+import { loadStrategy } from "../research/strategy-file.js";
 import type { RunFlags } from "./flags.js";
 import { optionsFromFlags } from "./from-flags.js";
-import { loadStrategy } from "./load-strategy.js";
 import { print, printJson } from "./print.js";
 
 export async function explain(file: string, flags: RunFlags & { readonly date?: string }): Promise<void> {

@@ -19,7 +19,7 @@ export const METRIC_COLUMNS: readonly MetricColumn[] = [
   { key: "costs", title: "Costs/y", format: (value) => formatPercent(value, 2) },
 ];
 
-const RELATIVE_COLUMNS: readonly MetricColumn[] = [
+export const RELATIVE_COLUMNS: readonly MetricColumn[] = [
   { key: "alpha", title: "Alpha", format: formatPercent },
   { key: "beta", title: "Beta", format: formatNumber },
 ];

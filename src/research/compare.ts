@@ -5,7 +5,7 @@ import { parseOptions } from "../math/options.js";
 import { type Contender, createBaselines, createContender } from "./contender.js";
 import type { Performance } from "./metrics.js";
 import { type BacktestResult, curveMetrics } from "./result.js";
-import { type RunOptions, runShape } from "./run-options.js";
+import { type Listeners, type RunOptions, runShape } from "./run-options.js";
 import { type Settings, settingsOf } from "./settings.js";
 import { type SharpeDifference, sharpeDifferences } from "./significance/sharpe-difference.js";
 import { simulate } from "./simulate.js";
@@ -50,10 +50,18 @@ export async function compare(
   const contenders = sources.map((source) => createContender(source, checked.param));
   checkParameters(checked.param, contenders);
   if (checked.baselines) contenders.push(...createBaselines(sources[0], checked.param));
-  const span = spanOf(contenders, settings, checked);
+  return compareContenders(contenders, settings, checked);
+}
+
+export async function compareContenders(
+  contenders: readonly Contender[],
+  settings: Settings,
+  options: Pick<RunOptions, "from" | "to"> & Listeners,
+): Promise<Comparison> {
+  const span = spanOf(contenders, settings, options);
   const portfolios: BacktestResult[] = [];
   for (const contender of withDistinctNames(contenders)) {
-    portfolios.push(await simulate([{ contender, ...span }], settings, checked));
+    portfolios.push(await simulate([{ contender, ...span }], settings, options));
   }
   return comparisonOf(portfolios, settings, span);
 }
@@ -80,7 +88,7 @@ export function comparisonOf(
 }
 
 /** Baselines keep their names. */
-function withDistinctNames(contenders: readonly Contender[]): Contender[] {
+export function withDistinctNames(contenders: readonly Contender[]): Contender[] {
   const taken = new Set(contenders.filter(({ isBaseline }) => isBaseline).map(({ name }) => name));
   return contenders.map((contender) => {
     if (contender.isBaseline) return contender;

@@ -1,3 +1,93 @@
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
+import type { DateRange } from "../../research/search/results.js";
+import { addDataFlags, addRunFlags, parseNumber } from "../flags.js";
+import type { OrdersFlags } from "../orders.js";
+import type { RollingFlags, SweepFlags, WalkForwardFlags } from "../search.js";
+import type { WorkerFlags } from "../worker.js";
 
-export function addResearchCommands(_parent: Command): void {}
+const STRATEGY = "a file whose default export is a Strategy class";
+
+function collectRange(text: string, earlier: Record<string, DateRange> = {}): Record<string, DateRange> {
+  const [, name, from, to] = /^([^=]+)=([\d-]+)(?:\.\.|:)([\d-]+)$/.exec(text) ?? [];
+  if (name === undefined) throw new InvalidArgumentError("Write it as crash=2020-02-19..2020-03-23.");
+  if (Object.hasOwn(earlier, name)) throw new InvalidArgumentError(`${name} is given twice.`);
+  return { ...earlier, [name]: { from, to } };
+}
+
+/** Gives one of the shared flags the meaning that it has in this command. */
+function redescribe(command: Command, flag: string, description: string): Command {
+  for (const option of command.options) if (option.long === flag) option.description = description;
+  return command;
+}
+
+function addSearchCommand(program: Command, name: string): Command {
+  const command = addRunFlags(program.command(name))
+    .argument("<strategy>", STRATEGY)
+    .optionsGroup("Scale:")
+    .option(
+      "--threads <number>",
+      "(default: one for each core, once the search proves long enough)",
+      parseNumber,
+    )
+    .option("--redis <url>", 'leave the runs to "credence worker" processes')
+    .optionsGroup("Search:")
+    .option("--metric <name>", "what decides: sharpe, cagr, calmar or any other metric (default: sharpe)");
+  return redescribe(
+    command,
+    "--out",
+    "write the results and the report there, and resume from the runs stored there",
+  );
+}
+
+function addGridCommand(program: Command, name: string): Command {
+  const command = addSearchCommand(program, name).option(
+    "--samples <number>",
+    "try only this many combinations, drawn with --seed",
+    parseNumber,
+  );
+  return redescribe(command, "--param", "values to try, as states=2,3,4 or bars=20..250:10; repeat for more");
+}
+
+export function addResearchCommands(program: Command): void {
+  addSearchCommand(program, "rolling")
+    .description("backtest a strategy and its baselines afresh in each of many windows")
+    .option("--window <length>", "such as 2y, 6m, 4w or 90d (default: 2y)")
+    .option("--step <length>", "from one window to the next (default: 6m)")
+    .option("--range <name=from..to>", "a named window; repeat for more", collectRange)
+    .action(async (file: string, flags: RollingFlags) =>
+      (await import("../search.js")).runRolling(file, flags),
+    );
+
+  addGridCommand(program, "sweep")
+    .description("rank a grid of parameters, and test the best run for overfitting")
+    .action(async (file: string, flags: SweepFlags) => (await import("../search.js")).runSweep(file, flags));
+
+  addGridCommand(program, "walk-forward")
+    .description("choose parameters on each training span, and trade the next span with them")
+    .option("--train <length>", "(default: 3y)")
+    .option("--test <length>", "(default: 1y)")
+    .option("--anchored", "start every training span on the first day")
+    .action(async (file: string, flags: WalkForwardFlags) =>
+      (await import("../search.js")).runWalkForward(file, flags),
+    );
+
+  const orders = addRunFlags(program.command("orders"))
+    .description("print the orders that take your holdings to the strategy's latest targets")
+    .argument("<strategy>", STRATEGY)
+    .option("--csv", "print the orders as CSV")
+    .optionsGroup("Account:")
+    .option("--holdings <file>", "a table of symbol and quantity (default: no holdings)")
+    .action(async (file: string, flags: OrdersFlags) =>
+      (await import("../orders.js")).runOrders(file, flags),
+    );
+  redescribe(orders, "--cash", "the cash beside your holdings (required)");
+  redescribe(orders, "--out", "write summary.json and orders.csv there");
+
+  addDataFlags(program.command("worker"))
+    .description("do the runs of searches that are started with --redis")
+    .optionsGroup("Worker:")
+    .requiredOption("--redis <url>", "such as redis://localhost:6379")
+    .requiredOption("--strategy <file>", "the only strategy that it runs")
+    .option("--threads <number>", "(default: one for each core)", parseNumber)
+    .action(async (flags: WorkerFlags) => (await import("../worker.js")).runWorker(flags));
+}

@@ -1,0 +1,88 @@
+import * as z from "zod";
+import { InputError } from "../../math/errors.js";
+import { count } from "../../math/options.js";
+import type { Listeners } from "../run-options.js";
+import { type Job, jobKey, type Outcome, type Runner } from "./job.js";
+import type { Lab } from "./lab.js";
+import { LocalRunner } from "./local-runner.js";
+import { RunStore } from "./run-store.js";
+import { studyOf } from "./study.js";
+
+/** Where a search's runs happen. All but `onNote` need the strategy as the path of its file. */
+export interface ScaleOptions {
+  /** Default: one, and then one for each core if the search turns out long enough to repay them. */
+  readonly threads?: number;
+  /** A `redis://` URL. The runs are then left to `credence worker` processes. */
+  readonly redis?: string;
+  /** A folder in which runs are stored as they finish, and from which the same search resumes. */
+  readonly store?: string;
+  /** Called with news of the search, such as that it resumes, or waits for a worker. */
+  readonly onNote?: (note: string) => void;
+}
+
+export const scaleShape = {
+  threads: count().max(256, "must be at most 256").optional(),
+  redis: z.string().optional(),
+  store: z.string().min(1, "must name a folder").optional(),
+  onNote: z.custom<ScaleOptions["onNote"]>((value) => typeof value === "function").optional(),
+};
+
+/** The outcomes of jobs, in their order. */
+export type Dispatch = (jobs: readonly Job[]) => Promise<Outcome[]>;
+
+/** Lends `search` a way to run jobs, and releases threads and connections afterwards. */
+export async function withDispatch<Result>(
+  lab: Lab,
+  options: ScaleOptions & Listeners,
+  search: (dispatch: Dispatch) => Promise<Result>,
+): Promise<Result> {
+  const { store, runner } = await equip(lab, options);
+  const dispatch: Dispatch = async (jobs) => {
+    const outcomes = new Map<string, Outcome>();
+    const distinct = new Map(jobs.map((job) => [jobKey(job), job]));
+    const left: Job[] = [];
+    for (const [key, job] of distinct) {
+      const figures = store?.get(job);
+      if (figures) outcomes.set(key, { figures });
+      else left.push(job);
+    }
+    if (outcomes.size > 0 && jobs[0].runs !== "baselines") {
+      options.onNote?.(`Resuming: ${outcomes.size} of ${distinct.size} runs are stored in ${options.store}.`);
+    }
+    await runner.run(left, (job, outcome) => {
+      if ("figures" in outcome) store?.add(job, outcome.figures);
+      outcomes.set(jobKey(job), outcome);
+      options.onProgress?.(`${outcomes.size} of ${distinct.size} runs`, outcomes.size / distinct.size);
+    });
+    return jobs.map((job) => outcomes.get(jobKey(job)) as Outcome);
+  };
+  try {
+    return await search(dispatch);
+  } finally {
+    await runner.close();
+  }
+}
+
+async function equip(
+  lab: Lab,
+  { threads, redis, store, onNote }: ScaleOptions,
+): Promise<{ runner: Runner; store?: RunStore }> {
+  if (!lab.file && (redis !== undefined || store !== undefined || (threads ?? 1) > 1)) {
+    throw new InputError(
+      "For threads, Redis or a store, pass the path of the strategy's file in place of its class.",
+    );
+  }
+  if (redis !== undefined && threads !== undefined) {
+    throw new InputError("With Redis the workers do the runs, so give the number of threads to them.");
+  }
+  const local = new LocalRunner(lab, threads);
+  if (!lab.file || (redis === undefined && store === undefined)) return { runner: local };
+  const study = await studyOf(lab.file, lab.settings.market, lab.options);
+  return {
+    store: store === undefined ? undefined : new RunStore(store, study),
+    runner:
+      redis === undefined
+        ? local
+        : await (await import("../queue/queue-runner.js")).openQueueRunner(redis, study, onNote),
+  };
+}

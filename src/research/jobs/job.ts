@@ -1,0 +1,90 @@
+import type { Parameters, StrategySource } from "../../engine/strategy.js";
+import { InputError } from "../../math/errors.js";
+import { compareContenders } from "../compare.js";
+import { createBaselines, createContender } from "../contender.js";
+import { excessReturns, returnsOf } from "../metrics.js";
+import type { DateRange, PortfolioFigures } from "../search/results.js";
+import type { Settings } from "../settings.js";
+import { type Moments, momentsOf } from "../significance/moments.js";
+import type { SharpeDifference } from "../significance/sharpe-difference.js";
+
+/** One comparison of a search. Jobs and outcomes are plain JSON, for threads, queues and files. */
+export interface Job extends DateRange {
+  /** As text, which a strategy converts, since JSON has no Infinity. */
+  readonly param: Readonly<Record<string, string>>;
+  readonly runs: "strategy" | "baselines" | "both";
+}
+
+export interface Figures {
+  readonly portfolios: readonly PortfolioFigures[];
+  readonly significance: readonly SharpeDifference[];
+  /** Of the first portfolio. */
+  readonly moments: Moments;
+}
+
+export interface Fault {
+  readonly message: string;
+  /** Left out for bad input. */
+  readonly stack?: string;
+}
+
+export type Outcome = { readonly figures: Figures } | { readonly fault: Fault };
+
+/** Runs jobs somewhere, and calls `finish` once for each, in any order. */
+export interface Runner {
+  run(jobs: readonly Job[], finish: (job: Job, outcome: Outcome) => void): Promise<void>;
+  close(): Promise<void>;
+}
+
+export function jobOf(runs: Job["runs"], parameters: Parameters, { from, to }: DateRange): Job {
+  const param = Object.fromEntries(Object.entries(parameters).map(([name, value]) => [name, String(value)]));
+  return { from, to, runs, param };
+}
+
+/** The same for the same work, in whatever order its parameters were given. */
+export function jobKey({ from, to, runs, param }: Job): string {
+  return JSON.stringify([
+    from,
+    to,
+    runs,
+    ...Object.keys(param)
+      .sort()
+      .map((name) => [name, param[name]]),
+  ]);
+}
+
+export async function runJob(source: StrategySource, settings: Settings, job: Job): Promise<Outcome> {
+  try {
+    const contenders = [
+      ...(job.runs === "baselines" ? [] : [createContender(source, job.param)]),
+      ...(job.runs === "strategy" ? [] : createBaselines(source, job.param)),
+    ];
+    const { portfolios, significance, dates } = await compareContenders(contenders, settings, job);
+    const rates = settings.riskFreeRates.subarray(settings.market.dates.indexOf(dates[0]));
+    const excess = excessReturns(returnsOf(portfolios[0].equity), rates, settings.barsPerYear);
+    return {
+      figures: {
+        portfolios: portfolios.map(({ name, isBaseline, metrics, notes, note }) => ({
+          name,
+          isBaseline,
+          metrics,
+          notes,
+          note,
+        })),
+        significance,
+        moments: momentsOf(excess, dates.length - 1),
+      },
+    };
+  } catch (error) {
+    return { fault: faultOf(error) };
+  }
+}
+
+export function faultOf(error: unknown): Fault {
+  if (!(error instanceof Error)) return { message: String(error) };
+  return { message: error.message, stack: error instanceof InputError ? undefined : error.stack };
+}
+
+export function errorOf({ message, stack }: Fault): Error {
+  return stack === undefined ? new InputError(message) : Object.assign(new Error(message), { stack });
+}

@@ -1,0 +1,47 @@
+import * as z from "zod";
+import { BLOCKS } from "../significance/moments.js";
+import type { Figures, Job, Outcome } from "./job.js";
+
+// What comes from a file or a queue is checked against these.
+
+const blocks = z.array(z.number()).length(BLOCKS);
+
+const shape = z.object({
+  portfolios: z
+    .array(
+      z.object({
+        name: z.string(),
+        isBaseline: z.boolean(),
+        metrics: z.record(z.string(), z.number().nullable()),
+        notes: z.array(z.string()),
+        note: z.string().optional(),
+      }),
+    )
+    .min(1),
+  significance: z.array(
+    z.object({
+      strategy: z.string(),
+      baseline: z.string(),
+      difference: z.number(),
+      lower: z.number(),
+      upper: z.number(),
+      verdict: z.enum(["better", "worse", "unclear"]),
+      words: z.string(),
+    }),
+  ),
+  moments: z.object({ skewness: z.number(), kurtosis: z.number(), sums: blocks, squares: blocks }),
+});
+
+export const figuresSchema: z.ZodType<Figures> = z.custom<Figures>((value) => shape.safeParse(value).success);
+
+export const jobSchema: z.ZodType<Job> = z.object({
+  from: z.string(),
+  to: z.string(),
+  runs: z.enum(["strategy", "baselines", "both"]),
+  param: z.record(z.string(), z.string()),
+});
+
+export const outcomeSchema: z.ZodType<Outcome> = z.union([
+  z.object({ figures: figuresSchema }),
+  z.object({ fault: z.object({ message: z.string(), stack: z.string().optional() }) }),
+]);

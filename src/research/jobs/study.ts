@@ -1,0 +1,35 @@
+import { createHash } from "node:crypto";
+import manifest from "../../../package.json" with { type: "json" };
+import type { Market } from "../../data/market.js";
+import { marketHash } from "../../data/market-hash.js";
+import { type CheckedRunOptions, runShape } from "../run-options.js";
+import { namedFilesHash, type StrategyFile } from "../strategy-file.js";
+
+const NOT_SHARED = ["market", "from", "to", "param", "onProgress", "onLog"] as const;
+
+/** The options of a run that are the same for all jobs of a search. */
+export type SharedOptions = Omit<CheckedRunOptions, (typeof NOT_SHARED)[number]>;
+
+/** All that a job's outcome depends on, besides the job. The strategy, the files it names and the data stand as hashes. */
+export interface Study {
+  readonly version: string;
+  readonly strategy: string;
+  readonly namedFiles: string;
+  readonly data: string;
+  readonly options: SharedOptions;
+}
+
+export function sharedOptions(options: CheckedRunOptions): SharedOptions {
+  const isShared = (name: string): boolean => name in runShape && !NOT_SHARED.some((other) => other === name);
+  return Object.fromEntries(Object.entries(options).filter(([name]) => isShared(name))) as SharedOptions;
+}
+
+export async function studyOf(file: StrategyFile, market: Market, options: SharedOptions): Promise<Study> {
+  const namedFiles = await namedFilesHash(file.path, market.folder);
+  return { version: manifest.version, strategy: file.hash, namedFiles, data: marketHash(market), options };
+}
+
+/** A name for a file, a queue or a queued job. */
+export function shortHash(value: unknown): string {
+  return createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 24);
+}

@@ -1,0 +1,44 @@
+import { Piscina } from "piscina";
+import type { Market } from "../../data/market.js";
+import { InputError } from "../../math/errors.js";
+import { builtFile } from "../../math/wasm.js";
+import type { StrategyFile } from "../strategy-file.js";
+import { faultOf, type Job, type Outcome } from "./job.js";
+import { sharedMarket } from "./shared-market.js";
+import type { SharedOptions } from "./study.js";
+
+export interface ThreadSetup extends Pick<StrategyFile, "path" | "hash"> {
+  readonly market: Market;
+  readonly options: SharedOptions;
+}
+
+/** Threads that each load the strategy file, and share one copy of the market. */
+export class ThreadPool {
+  readonly #pool: Piscina<Job, Outcome | undefined>;
+  readonly #path: string;
+
+  constructor({ path, hash, market, options }: ThreadSetup, threads: number) {
+    this.#path = path;
+    this.#pool = new Piscina({
+      filename: builtFile("jobs.worker.js"),
+      workerData: { path, hash, market: sharedMarket(market), options },
+      minThreads: threads,
+      maxThreads: threads,
+      recordTiming: false,
+    });
+    // A thread that dies between jobs is replaced, and one that dies in a job fails that job.
+    this.#pool.on("error", () => {});
+  }
+
+  async run(job: Job): Promise<Outcome> {
+    const outcome = await this.#pool.run(job).catch((error: unknown) => ({ fault: faultOf(error) }));
+    if (outcome) return outcome;
+    throw new InputError(
+      `${this.#path}, or a file that it imports, changed during the search. Start it again.`,
+    );
+  }
+
+  close(): Promise<void> {
+    return this.#pool.destroy();
+  }
+}

@@ -1,0 +1,87 @@
+import * as z from "zod";
+import manifest from "../../../package.json" with { type: "json" };
+import type { Market } from "../../data/market.js";
+import { marketHash } from "../../data/market-hash.js";
+import { InputError } from "../../math/errors.js";
+import { faultOf } from "../jobs/job.js";
+import { jobSchema } from "../jobs/schemas.js";
+import { sharedOptions, shortHash } from "../jobs/study.js";
+import { ThreadPool, type ThreadSetup } from "../jobs/thread-pool.js";
+import { checkRunOptions, type RunOptions, runShape } from "../run-options.js";
+import { namedFilesHash, type StrategyFile, strategyHash } from "../strategy-file.js";
+import { type Connection, namesOf } from "./connection.js";
+
+export type MarketSource = Market | ((search: Pick<RunOptions, "symbols" | "benchmark">) => Promise<Market>);
+
+/** What a worker was started with. */
+interface Equipment {
+  readonly connection: Connection;
+  readonly file: StrategyFile;
+  readonly market: MarketSource;
+  readonly threads: number;
+  readonly onNote?: (note: string) => void;
+}
+
+/** A worker's part in one study. */
+export interface Service {
+  /** Why it takes none of the jobs. */
+  readonly refusal?: string;
+  close(): Promise<void>;
+}
+
+const studySchema = z.object({
+  version: z.string(),
+  strategy: z.string(),
+  namedFiles: z.string(),
+  data: z.string(),
+  options: z.looseObject({ symbols: runShape.symbols, benchmark: runShape.benchmark }),
+});
+
+/** Runs happen on threads, so a living worker always renews its locks, and a dead one's jobs pass on in seconds. */
+const LOCKS = { lockDuration: 5000, stalledInterval: 1000, maxStalledCount: 5 };
+
+export async function serve(study: unknown, equipment: Equipment): Promise<Service> {
+  const { connection, threads, onNote } = equipment;
+  let setup: ThreadSetup;
+  try {
+    setup = await admit(study, equipment);
+  } catch (error) {
+    const refusal = faultOf(error).message.replace(/\.$/, "");
+    onNote?.(`Refused a search: ${refusal}.`);
+    return { refusal, close: async () => {} };
+  }
+  const pool = new ThreadPool(setup, threads);
+  const worker = new connection.bullmq.Worker(
+    namesOf(shortHash(study)).queue,
+    ({ data }) => pool.run(jobSchema.parse(data)),
+    {
+      connection: connection.redis,
+      concurrency: threads,
+      ...LOCKS,
+    },
+  );
+  // BullMQ reconnects by itself, and a job whose result is lost on the way runs again.
+  worker.on("error", () => {});
+  onNote?.("Took up a search.");
+  return { close: () => worker.close().finally(() => pool.close()) };
+}
+
+/** Throws unless the study's version, strategy and data are the worker's own. */
+async function admit(announced: unknown, { file, market: source }: Equipment): Promise<ThreadSetup> {
+  const study = studySchema.safeParse(announced).data;
+  if (study?.version !== manifest.version)
+    throw new InputError(`the worker's version of Credence, ${manifest.version}, differs`);
+  if (study.strategy !== file.hash) throw new InputError("the hash of the worker's strategy differs");
+  if ((await strategyHash(file.path)) !== file.hash)
+    throw new InputError("the worker's strategy has changed since it started");
+  const { symbols, benchmark } = study.options;
+  const market = typeof source === "function" ? await source({ symbols, benchmark }) : source;
+  if (study.data !== marketHash(market)) throw new InputError("the hash of the worker's data differs");
+  if (study.namedFiles !== (await namedFilesHash(file.path, market.folder)))
+    throw new InputError("the hash of the data files that the worker's strategy names differs");
+  return {
+    ...file,
+    market,
+    options: sharedOptions(checkRunOptions("A search", { ...study.options, market })),
+  };
+}

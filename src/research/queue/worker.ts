@@ -1,0 +1,86 @@
+import { availableParallelism } from "node:os";
+import * as z from "zod";
+import { parseOptions } from "../../math/options.js";
+import { scaleShape } from "../jobs/dispatcher.js";
+import { shortHash } from "../jobs/study.js";
+import { runShape } from "../run-options.js";
+import { loadStrategyFile } from "../strategy-file.js";
+import { connect, namesOf } from "./connection.js";
+import type { MarketSource, Service } from "./service.js";
+
+export interface WorkerOptions {
+  /** A `redis://` URL. */
+  readonly redis: string;
+  /** The path of the only strategy that it runs. */
+  readonly strategy: string;
+  /** The data, or a function that loads it as a search with these options would. */
+  readonly market: MarketSource;
+  /** Default: one for each core. */
+  readonly threads?: number;
+  /** Called when it starts, and when it takes up or refuses a search. */
+  readonly onNote?: (note: string) => void;
+}
+
+export interface RunningWorker {
+  /** Finishes the runs under way, and disconnects. */
+  close(): Promise<void>;
+}
+
+const shape = {
+  redis: z.string(),
+  strategy: z.string(),
+  market: z.union([z.custom<MarketSource>((value) => typeof value === "function"), runShape.market]),
+  threads: scaleShape.threads,
+  onNote: scaleShape.onNote,
+};
+
+/** Searches announce themselves every second. */
+const ANSWER_SECONDS = 5;
+const SILENCE_MILLISECONDS = 10_000;
+
+/** Serves every search on a Redis whose strategy, data and version are its own, until it is closed. */
+export async function startWorker(options: WorkerOptions): Promise<RunningWorker> {
+  const {
+    redis: url,
+    strategy,
+    market,
+    threads = availableParallelism(),
+    onNote,
+  } = parseOptions("startWorker", shape, options);
+  const { serve } = await import("./service.js");
+  const file = await loadStrategyFile(strategy);
+  const connection = await connect(url, { maxRetriesPerRequest: null });
+  const { redis, channel, address } = connection;
+  const searches = new Map<string, { service: Promise<Service>; silence: NodeJS.Timeout }>();
+
+  const drop = async (id: string): Promise<void> => {
+    const search = searches.get(id);
+    searches.delete(id);
+    clearTimeout(search?.silence);
+    await (await search?.service)?.close();
+  };
+  const answer = async (announcement: string): Promise<void> => {
+    const study: unknown = JSON.parse(announcement);
+    const id = shortHash(study);
+    const search = searches.get(id) ?? {
+      service: serve(study, { connection, file, market, threads, onNote }),
+      silence: setTimeout(() => drop(id).catch(report), SILENCE_MILLISECONDS),
+    };
+    searches.set(id, search);
+    search.silence.refresh();
+    const { refusal } = await search.service;
+    await redis.set(namesOf(id)[refusal ? "refused" : "served"], refusal ?? "yes", "EX", ANSWER_SECONDS);
+  };
+  const report = (error: Error): void => onNote?.(`Could not answer a search: ${error.message}`);
+
+  const listener = redis.duplicate().on("error", () => {});
+  await listener.on("message", (_, announcement) => answer(announcement).catch(report)).subscribe(channel);
+  onNote?.(`Waiting for searches of ${strategy} at ${address}.`);
+  return {
+    async close(): Promise<void> {
+      listener.disconnect();
+      await Promise.all([...searches.keys()].map(drop));
+      redis.disconnect();
+    },
+  };
+}

@@ -1,0 +1,94 @@
+import * as z from "zod";
+import { checkParameters, type StrategySource } from "../../engine/strategy.js";
+import { InputError } from "../../math/errors.js";
+import { parseOptions } from "../../math/options.js";
+import { type Contender, createBaselines, createContender } from "../contender.js";
+import { withDispatch } from "../jobs/dispatcher.js";
+import { errorOf, jobOf } from "../jobs/job.js";
+import { openLab } from "../jobs/lab.js";
+import type { Settings } from "../settings.js";
+import { spanOf } from "../span.js";
+import { type SearchOptions, searchShape } from "./options.js";
+import { checkMetric } from "./ranking.js";
+import type { DateRange, FailedRun, Rolling, RollingWindow } from "./results.js";
+import { summariseWindows, windowNotes } from "./window-summary.js";
+import { after, type Duration, dayAfter, durationSchema, originOf, rangeOf, spanBetween } from "./windows.js";
+
+export interface RollingOptions extends SearchOptions {
+  /** Default `"2y"`. Only whole windows run. */
+  readonly window?: Duration;
+  /** From one window's start to the next. Default `"6m"`. */
+  readonly step?: Duration;
+  /** Dates by name, such as a crash and its recovery. They replace the windows, unless `window` or `step` is given too. */
+  readonly ranges?: Readonly<Record<string, DateRange>>;
+}
+
+const shape = {
+  ...searchShape,
+  window: durationSchema.optional(),
+  step: durationSchema.optional(),
+  ranges: z.record(z.string(), z.strictObject({ from: z.string(), to: z.string() })).default({}),
+};
+type Checked = z.output<z.ZodObject<typeof shape>>;
+
+/** Runs a fresh strategy, given as a class or as the path of its file, and its baselines in each window. */
+export async function rolling(strategy: StrategySource | string, options: RollingOptions): Promise<Rolling> {
+  const checked = parseOptions("rolling", shape, options);
+  const { market, metric, param, baselines } = checked;
+  checkMetric(metric, checked.benchmark);
+  const lab = await openLab(strategy, checked);
+  const contender = createContender(lab.source, param);
+  checkParameters(param, [contender]);
+  const contenders = [contender, ...(baselines ? createBaselines(lab.source, param) : [])];
+  const named = Object.entries(checked.ranges).map(([name, range]) => ({
+    name,
+    ...rangeOf(market, spanOf(contenders, lab.settings, range)),
+  }));
+  const rolls = named.length === 0 || checked.window !== undefined || checked.step !== undefined;
+  const ranges = [...(rolls ? rollingRanges(contenders, lab.settings, checked) : []), ...named];
+
+  const jobs = ranges.map((range) => jobOf(baselines ? "both" : "strategy", param, range));
+  const outcomes = await withDispatch(lab, checked, (dispatch) => dispatch(jobs));
+  const { name, parameters } = contender;
+  const windows: RollingWindow[] = [];
+  const failures: FailedRun[] = [];
+  outcomes.forEach((outcome, i) => {
+    if ("fault" in outcome) failures.push({ ...ranges[i], parameters, error: outcome.fault.message });
+    else
+      windows.push({
+        ...ranges[i],
+        portfolios: outcome.figures.portfolios,
+        significance: outcome.figures.significance,
+      });
+  });
+  if (windows.length === 0 && "fault" in outcomes[0]) throw errorOf(outcomes[0].fault);
+  const notes = [...market.notes, ...windowNotes(windows)];
+  return {
+    name,
+    metric,
+    parameters,
+    windows,
+    ...summariseWindows(windows, metric),
+    failures,
+    simulated: market.simulated,
+    notes,
+  };
+}
+
+function rollingRanges(contenders: readonly Contender[], settings: Settings, options: Checked): DateRange[] {
+  const { market, window = "2y", step = "6m" } = options;
+  const whole = spanOf(contenders, settings, options);
+  const origin = originOf(market, whole, options.from);
+  const ranges = new Map<number, DateRange>();
+  for (let steps = 0; ; steps++) {
+    const end = after(origin, [step, steps], [window, 1]);
+    if (end > dayAfter(market, whole)) break;
+    const span = spanBetween(market, after(origin, [step, steps]), end);
+    if (span.lastIndex > span.firstIndex) ranges.set(span.firstIndex, rangeOf(market, span));
+  }
+  if (ranges.size > 0) return [...ranges.values()];
+  const { from, to } = rangeOf(market, whole);
+  throw new InputError(
+    `No window of ${window}, with two trading days or more, fits from ${from} to ${to}. Give another --window.`,
+  );
+}

@@ -1,0 +1,34 @@
+import type { Parameters } from "../../engine/strategy.js";
+import { errorOf, type Fault, type Outcome } from "../jobs/job.js";
+import type { Trial } from "../significance/overfitting.js";
+import { ranked } from "./ranking.js";
+import type { FailedRun, MetricName, SweepRun } from "./results.js";
+
+export interface RankedTrials {
+  /** The best first. */
+  readonly trials: readonly (SweepRun & Trial & { readonly notes: readonly string[] })[];
+  readonly failures: readonly FailedRun[];
+}
+
+/** Sorts out one outcome for each set of parameters. If every run failed, it throws the first one's error. */
+export function rankTrials(
+  variants: readonly Parameters[],
+  outcomes: readonly Outcome[],
+  metric: MetricName,
+): RankedTrials {
+  const trials: RankedTrials["trials"][number][] = [];
+  const failures: FailedRun[] = [];
+  let firstFault: Fault | undefined;
+  outcomes.forEach((outcome, i) => {
+    if ("fault" in outcome) {
+      firstFault ??= outcome.fault;
+      failures.push({ parameters: variants[i], error: outcome.fault.message });
+    } else {
+      const { portfolios, moments } = outcome.figures;
+      const [{ metrics, notes }] = portfolios;
+      trials.push({ parameters: variants[i], metrics, notes, sharpe: metrics.sharpe, moments });
+    }
+  });
+  if (firstFault && trials.length === 0) throw errorOf(firstFault);
+  return { trials: ranked(trials, metric), failures };
+}

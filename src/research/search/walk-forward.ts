@@ -1,0 +1,153 @@
+import * as z from "zod";
+import type { Parameters, StrategySource } from "../../engine/strategy.js";
+import { InputError } from "../../math/errors.js";
+import { parseOptions } from "../../math/options.js";
+import { type Comparison, comparisonOf, withDistinctNames } from "../compare.js";
+import { createBaselines, createContender } from "../contender.js";
+import { withDispatch } from "../jobs/dispatcher.js";
+import { jobOf } from "../jobs/job.js";
+import { type Lab, openLab } from "../jobs/lab.js";
+import { type BacktestResult, curveMetrics } from "../result.js";
+import { simulate } from "../simulate.js";
+import type { Span } from "../span.js";
+import { checkRunCount, type GridOptions, gridShape } from "./grid.js";
+import { type SearchOptions, searchShape } from "./options.js";
+import { checkMetric } from "./ranking.js";
+import type { WalkForward } from "./results.js";
+import { rankTrials } from "./trials.js";
+import { variantsOf } from "./variants.js";
+import { after, type Duration, durationSchema, originOf, rangeOf, spanBetween } from "./windows.js";
+
+export interface WalkForwardOptions extends SearchOptions, GridOptions {
+  /** The span on which parameters are chosen. Default `"3y"`. */
+  readonly train?: Duration;
+  /** The span that they then trade. The last may be shorter. Default `"1y"`. */
+  readonly test?: Duration;
+  /** Start every training span on the first day, so that it grows. Default false. */
+  readonly anchored?: boolean;
+}
+
+const shape = {
+  ...searchShape,
+  ...gridShape,
+  train: durationSchema.default("3y"),
+  test: durationSchema.default("1y"),
+  anchored: z.boolean().default(false),
+};
+type Checked = z.output<z.ZodObject<typeof shape>>;
+
+interface Choice extends Span {
+  readonly parameters: Parameters;
+}
+
+/** Chooses parameters on each training span and trades the next span with them, all on one account. */
+export async function walkForward(
+  strategy: StrategySource | string,
+  options: WalkForwardOptions,
+): Promise<WalkForward> {
+  const checked = parseOptions("walkForward", shape, options);
+  const { market, metric, anchored } = checked;
+  checkMetric(metric, checked.benchmark);
+  const lab = await openLab(strategy, checked);
+  const { name, parameters, varied, span, failures } = variantsOf(lab, checked);
+  const spans = foldSpans(span, checked);
+  checkRunCount(spans.length * parameters.length);
+
+  const jobs = spans.flatMap(({ train }) =>
+    parameters.map((values) => jobOf("strategy", values, rangeOf(market, train))),
+  );
+  const outcomes = await withDispatch(lab, checked, (dispatch) => dispatch(jobs));
+  const searches = spans.map((_, i) =>
+    rankTrials(parameters, outcomes.slice(i * parameters.length, (i + 1) * parameters.length), metric),
+  );
+  const choices = spans.map(({ test }, i) => ({ ...test, parameters: searches[i].trials[0].parameters }));
+  const comparison = await trade(choices, lab, checked);
+
+  const { equity } = comparison.portfolios[0];
+  const offset = choices[0].firstIndex;
+  const folds = spans.map(({ train, test }, i) => {
+    // From the close before the span, so that the folds' returns compound to the whole.
+    const start = Math.max(test.firstIndex - 1, offset);
+    return {
+      train: rangeOf(market, train),
+      test: rangeOf(market, test),
+      parameters: choices[i].parameters,
+      inSample: searches[i].trials[0].metrics,
+      outOfSample: curveMetrics(
+        equity.subarray(start - offset, test.lastIndex + 1 - offset),
+        lab.settings,
+        start,
+      ),
+    };
+  });
+  const failed = searches.flatMap((search, i) =>
+    search.failures.map((run) => ({ ...folds[i].train, ...run })),
+  );
+  const { simulated, notes } = comparison;
+  return {
+    name,
+    metric,
+    varied,
+    anchored,
+    folds,
+    comparison,
+    failures: [...failures, ...failed],
+    simulated,
+    notes,
+  };
+}
+
+function foldSpans(
+  whole: Span,
+  { market, from, train, test, anchored }: Checked,
+): { train: Span; test: Span }[] {
+  const origin = originOf(market, whole, from);
+  const spans: { train: Span; test: Span }[] = [];
+  for (let folds = 0; ; folds++) {
+    const split = after(origin, [train, 1], [test, folds]);
+    const next = spanBetween(market, split, after(origin, [train, 1], [test, folds + 1]));
+    if (next.firstIndex > whole.lastIndex) break;
+    if (next.firstIndex > next.lastIndex) continue;
+    const past = spanBetween(market, anchored ? origin : after(origin, [test, folds]), split);
+    if (past.lastIndex <= past.firstIndex)
+      throw new InputError(`A training span of ${train} has under two trading days. Give a longer --train.`);
+    spans.push({ train: past, test: { ...next, lastIndex: Math.min(next.lastIndex, whole.lastIndex) } });
+  }
+  if (spans.length > 0) return spans;
+  const range = rangeOf(market, whole);
+  throw new InputError(
+    `From ${range.from} to ${range.to}, no day is left after training for ${train}. Give a shorter --train.`,
+  );
+}
+
+/** A strategy whose parameters are chosen again simply goes on. At a change, a fresh one takes over the holdings. */
+async function trade(
+  choices: readonly Choice[],
+  { source, settings }: Lab,
+  options: Checked,
+): Promise<Comparison> {
+  const spells: Choice[] = [];
+  for (const choice of choices) {
+    const goesOn = spells.at(-1)?.parameters === choice.parameters;
+    spells.push({ ...choice, firstIndex: ((goesOn && spells.pop()) || choice).firstIndex });
+  }
+  const fields = spells.map(({ parameters }) =>
+    withDistinctNames([
+      createContender(source, parameters),
+      ...(options.baselines ? createBaselines(source, parameters) : []),
+    ]),
+  );
+  const portfolios: BacktestResult[] = [];
+  for (const position of fields[0].keys()) {
+    const legs = spells.map(({ firstIndex, lastIndex }, i) => ({
+      firstIndex,
+      lastIndex,
+      contender: fields[i][position],
+    }));
+    portfolios.push(await simulate(legs, settings, options));
+  }
+  return comparisonOf(portfolios, settings, {
+    firstIndex: spells[0].firstIndex,
+    lastIndex: spells[spells.length - 1].lastIndex,
+  });
+}

@@ -1,0 +1,107 @@
+import { createHash } from "node:crypto";
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import type { Jiti } from "jiti";
+import { cacheFolder } from "../data/cache-folder.js";
+import type { StrategySource } from "../engine/strategy.js";
+import { InputError } from "../math/errors.js";
+import { builtFile } from "../math/wasm.js";
+
+export interface StrategyFile {
+  /** Absolute. */
+  readonly path: string;
+  readonly hash: string;
+  readonly source: StrategySource;
+}
+
+const IMPORT = /\b(?:from|import|require)\s*\(?\s*["'`]([^"'`\n]+)["'`]/g;
+const NAMED_FILE = /["'`]([^"'`\n]{1,250}\.(?:csv|tsv|json|parquet|gz))["'`]/gi;
+const CODE = /\.[cm]?[jt]sx?$/;
+
+/** Node loads a module once, so a file that changed afterwards would run as it was, under the hash that it has now. */
+const loadedHashes = new Map<string, string>();
+
+/** The default export of a TypeScript or JavaScript file, in which `"credence"` is this very copy. */
+export async function loadStrategy(file: string): Promise<StrategySource> {
+  checkExists(file);
+  const jiti = await createLoader();
+  const exported = await jiti.import<{ default?: unknown }>(resolve(file)).catch((error: Error) => {
+    throw error.message?.startsWith("ParseError")
+      ? new InputError(error.message.replace(/\s+/g, " "))
+      : error;
+  });
+  if (typeof exported.default === "function") return exported.default as StrategySource;
+  const fault = exported.default === undefined ? "has no default export" : "exports an object, not its class";
+  throw new InputError(`${file} ${fault}. Write "export default class MyStrategy extends Strategy { ... }".`);
+}
+
+export async function loadStrategyFile(file: string): Promise<StrategyFile> {
+  const path = resolve(file);
+  const hash = await strategyHash(file);
+  if ((loadedHashes.get(path) ?? hash) !== hash) {
+    throw new InputError(`${file} has changed since this process loaded it. Start the process again.`);
+  }
+  const source = await loadStrategy(file);
+  loadedHashes.set(path, hash);
+  return { path, hash, source };
+}
+
+/** The SHA-256 of a file and of the files that it imports. Their paths do not count. */
+export async function strategyHash(file: string): Promise<string> {
+  return hashOf((await sourcesOf(file)).values());
+}
+
+/** The SHA-256 of the tables and JSON files that the strategy's source names, such as belief files. */
+export async function namedFilesHash(file: string, dataFolder = "."): Promise<string> {
+  const named = new Set<string>();
+  for (const [path, bytes] of await sourcesOf(file)) {
+    for (const [, name] of CODE.test(path) ? bytes.toString().matchAll(NAMED_FILE) : []) {
+      for (const folder of [".", dataFolder, dirname(path)]) named.add(resolve(folder, name));
+    }
+  }
+  return hashOf([...named].filter(isFile).map((path) => readFileSync(path)));
+}
+
+/** A file and the files outside node_modules that it imports, however deep, by path. */
+async function sourcesOf(file: string): Promise<Map<string, Buffer>> {
+  checkExists(file);
+  const jiti = await createLoader();
+  const sources = new Map([[resolve(file), readFileSync(file)]]);
+  for (const [path, bytes] of sources) {
+    for (const [, specifier] of CODE.test(path) ? bytes.toString().matchAll(IMPORT) : []) {
+      if (/^credence(\/|$)/.test(specifier)) continue;
+      const url = jiti.esmResolve(specifier, { parentURL: pathToFileURL(path), try: true });
+      if (!url?.startsWith("file:") || url.includes("/node_modules/")) continue;
+      const imported = fileURLToPath(url);
+      if (isFile(imported)) sources.set(imported, readFileSync(imported));
+    }
+  }
+  return sources;
+}
+
+function hashOf(contents: Iterable<Buffer>): string {
+  const hash = createHash("sha256");
+  for (const bytes of contents) hash.update(`${bytes.length}\n`).update(bytes);
+  return hash.digest("hex");
+}
+
+async function createLoader(): Promise<Jiti> {
+  const [{ createJiti }, credence] = await Promise.all([
+    import("jiti"),
+    import(pathToFileURL(builtFile("index.js")).href),
+  ]);
+  return createJiti(import.meta.url, {
+    virtualModules: { credence },
+    interopDefault: false,
+    fsCache: cacheFolder("strategies"),
+  });
+}
+
+function isFile(path: string): boolean {
+  return existsSync(path) && statSync(path).isFile();
+}
+
+function checkExists(file: string): void {
+  if (!isFile(file)) throw new InputError(`There is no strategy file ${file}.`);
+}
