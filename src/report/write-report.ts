@@ -11,7 +11,10 @@ import { comparisonSummary } from "./summary.js";
 
 type Files = Readonly<Record<string, string>>;
 
-/** Writes `report.html`, `summary.json` and the other files, and returns the path of the page. */
+/**
+ * Writes `report.html`, `summary.json` and the other files, and returns the path of the page. A search gets
+ * its page from `rollingPage`, `sweepPage` or `walkForwardPage`.
+ */
 export function writePage(folder: string, page: Page, summary: object, files: Files = {}): string {
   writeOutputFolder(folder, summary, { ...files, [REPORT_FILE]: renderPage(page) });
   return join(folder, REPORT_FILE);

@@ -95,6 +95,8 @@ export interface Bars extends Card {
 
 export interface HeatMap extends Card, Pick<HeatMapChart, "kind" | "rows" | "columns" | "values" | "centre"> {
   readonly unit: Unit;
+  /** Says what the rows and columns are. */
+  readonly corner?: string;
 }
 
 export interface RangeRow {

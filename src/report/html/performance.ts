@@ -5,9 +5,9 @@ import { drawdownsOf, periodReturns, rollingMoments, underwater } from "../curve
 import { formatNumber, formatPercent } from "../format.js";
 import { rounded } from "./compact.js";
 import { type Curve, curvesOf, seriesOf } from "./curves.js";
+import { BENCHMARK_COLUMNS, FURTHER_COLUMNS, metricTable } from "./metric-table.js";
 import type { Block, HeatMap, Plot, Section } from "./page.js";
 import type { RunContext } from "./run-context.js";
-import { furtherMetrics } from "./verdict.js";
 
 const WORST_DRAWDOWNS = 5;
 const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
@@ -127,7 +127,16 @@ export function returnsSection(
     blocks: [
       ...calendarBlocks(curves, comparison.dates),
       ...rollingPlots(curves, days, context),
-      furtherMetrics(comparison),
+      metricTable("More figures", curves, FURTHER_COLUMNS),
+      ...(context.benchmark === undefined
+        ? []
+        : [
+            metricTable(
+              `Against ${context.benchmark}`,
+              curves.filter(({ metrics }) => "beta" in metrics),
+              BENCHMARK_COLUMNS,
+            ),
+          ]),
     ],
   };
 }

@@ -1,55 +1,77 @@
 import type { Comparison } from "../../research/compare.js";
-import { comparisonNotes, METRIC_COLUMNS, type MetricColumn } from "../comparison-table.js";
+import type { SharpeDifference } from "../../research/significance/sharpe-difference.js";
+import { comparisonNotes, METRIC_COLUMNS } from "../comparison-table.js";
 import { formatNumber, formatPercent } from "../format.js";
-import { type Curve, curvesOf } from "./curves.js";
-import type { Block, Section, Table } from "./page.js";
+import { curvesOf } from "./curves.js";
+import { metricTable } from "./metric-table.js";
+import type { Block, Colour, RangeRow, Section } from "./page.js";
 
-const whole = (value: number | null | undefined): string => formatNumber(value, 0);
-
-const FURTHER_COLUMNS: readonly MetricColumn[] = [
-  { key: "annualReturn", title: "Mean return/y", format: formatPercent },
-  { key: "sortino", title: "Sortino", format: formatNumber },
-  { key: "calmar", title: "Calmar", format: formatNumber },
-  { key: "maxDrawdownBars", title: "Drawdown days", format: whole },
-  { key: "averageNetValue", title: "Mean net value", format: formatNumber },
-  { key: "effectiveAssets", title: "Effective assets", format: (value) => formatNumber(value, 1) },
-  { key: "allocationStability", title: "Stability", format: formatPercent },
-  { key: "costsPaid", title: "Costs paid", format: whole },
-];
-
-const RELATIVE_COLUMNS: readonly MetricColumn[] = [
-  { key: "alpha", title: "Alpha", format: formatPercent },
-  { key: "beta", title: "Beta", format: formatNumber },
-  { key: "trackingError", title: "Tracking error", format: formatPercent },
-  { key: "informationRatio", title: "Information ratio", format: formatNumber },
-];
-
-function metricTable(title: string, curves: readonly Curve[], columns: readonly MetricColumn[]): Table {
-  return {
-    kind: "table",
-    title,
-    header: ["Portfolio", ...columns.map((column) => column.title)],
-    rows: curves.map(({ name, metrics }) => [
-      name,
-      ...columns.map(({ key, format }) => format(metrics[key])),
-    ]),
-    colours: curves.map(({ colour }) => colour),
-  };
-}
+const FINDINGS: Record<SharpeDifference["verdict"], (baselines: string) => string> = {
+  better: (baselines) => `By Sharpe ratio it beat ${baselines}, by more than luck would explain.`,
+  worse: (baselines) => `By Sharpe ratio it lost to ${baselines}, by more than luck would explain.`,
+  unclear: (baselines) => `Its difference from ${baselines} could be luck.`,
+};
 
 export function notesBlocks(notes: readonly string[]): Block[] {
   return notes.length > 0 ? [{ kind: "notes", title: "What qualifies this result", notes }] : [];
 }
 
-/** The metrics that the verdict leaves out. */
-export function furtherMetrics(comparison: Comparison): Block {
-  const curves = curvesOf(comparison);
-  const further = metricTable("More figures", curves, FURTHER_COLUMNS);
-  if (!("beta" in curves[0].metrics)) return further;
-  return { kind: "tabs", tabs: [further, metricTable("Against the benchmark", curves, RELATIVE_COLUMNS)] };
+export function inWords(names: readonly string[]): string {
+  return [names.slice(0, -1).join(", "), ...names.slice(-1)].filter(Boolean).join(" and ");
 }
 
-export function verdictSection(comparison: Comparison): Section {
-  const table = metricTable("Net of costs", curvesOf(comparison), METRIC_COLUMNS);
-  return { title: "Verdict", blocks: [table, ...notesBlocks(comparisonNotes(comparison))] };
+function leadOf({ portfolios, significance }: Comparison): Block {
+  const [{ name, metrics }] = portfolios;
+  const own = significance.filter(({ strategy }) => strategy === name);
+  const findings = Object.entries(FINDINGS).flatMap(([kind, sentence]) => {
+    const baselines = own.filter(({ verdict }) => verdict === kind).map(({ baseline }) => baseline);
+    return baselines.length > 0 ? [sentence(inWords(baselines))] : [];
+  });
+  if (own.length === 0 && portfolios.some(({ isBaseline }) => isBaseline)) {
+    findings.push("It has too few days of returns to tell skill from luck.");
+  }
+  const result =
+    `${name} returned ${formatPercent(metrics.totalReturn)} net of costs` +
+    (metrics.sharpe === null ? "." : `, with a Sharpe ratio of ${formatNumber(metrics.sharpe)}.`);
+  return { kind: "lead", text: [result, ...findings].join(" ") };
+}
+
+export function intervalRow(
+  label: string,
+  { difference, lower, upper, words }: SharpeDifference,
+  colour: Colour,
+): RangeRow {
+  return {
+    label,
+    text: `${formatNumber(difference)} (${formatNumber(lower)} to ${formatNumber(upper)}). ${words}`,
+    spans: [{ from: lower, to: upper, colour }],
+    point: difference,
+  };
+}
+
+export const INTERVAL_CAPTION = "With its 95% interval. An interval that crosses zero could be luck.";
+
+function intervalBlocks({ portfolios, significance }: Comparison): Block[] {
+  const names = portfolios.map(({ name }) => name);
+  return names.flatMap((name): Block[] => {
+    const rows = significance
+      .filter(({ strategy }) => strategy === name)
+      .map((entry) => intervalRow(entry.baseline, entry, names.indexOf(entry.baseline)));
+    const title = `The Sharpe ratio of ${name} less each baseline's`;
+    return rows.length > 0
+      ? [{ kind: "ranges", axis: "number", title, caption: INTERVAL_CAPTION, rows }]
+      : [];
+  });
+}
+
+export function verdictSection(comparison: Comparison, moreNotes: readonly string[] = []): Section {
+  return {
+    title: "Verdict",
+    blocks: [
+      leadOf(comparison),
+      metricTable("Net of costs", curvesOf(comparison), METRIC_COLUMNS),
+      ...intervalBlocks(comparison),
+      ...notesBlocks([...comparisonNotes(comparison), ...moreNotes]),
+    ],
+  };
 }

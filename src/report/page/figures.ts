@@ -21,7 +21,7 @@ export function drawBars({ labels, values, unit }: Bars): HTMLElement {
   return element("div", "bars", ...cells);
 }
 
-export function drawHeatMap({ rows, columns, values, centre, unit }: HeatMap): HTMLElement {
+export function drawHeatMap({ rows, columns, values, centre, unit, corner = "" }: HeatMap): HTMLElement {
   const format = formatterFor(unit, values.flat());
   const { low, high } = new Track(known(values.flat()));
   const origin = centre ?? low;
@@ -33,7 +33,12 @@ export function drawHeatMap({ rows, columns, values, centre, unit }: HeatMap): H
     node.style.background = tint(value < origin ? BELOW : ABOVE, strength);
     return node;
   };
-  const head = element("tr", "", ...["", ...columns].map((name) => element("th", "", name)));
+  const head = element(
+    "tr",
+    "",
+    element("th", "text", corner),
+    ...columns.map((name) => element("th", "", name)),
+  );
   const body = rows.map((name, row) => {
     const cells = columns.map((column, i) => cell(values[row]?.[i], `${name}, ${column}`));
     return element("tr", "", element("th", "text", name), ...cells);

@@ -14,16 +14,24 @@ const ORDERS: Record<string, (rebalance: Rebalance, asset: number) => number> = 
   "Largest pull": ({ prior, posterior }, i) => Math.abs(posterior[i] - prior[i]),
 };
 
-/** An asset's expected return from the prior on, after each alpha's pull in turn. */
-function stopsOf({ prior, pulls }: Rebalance, asset: number): number[] {
-  const stops = [prior[asset]];
+/** An asset's distance from its prior: nothing at first, and then after each alpha's pull in turn. */
+function stopsOf({ pulls }: Rebalance, asset: number): number[] {
+  const stops = [0];
   for (const { shift } of pulls) stops.push(stops[stops.length - 1] + shift[asset]);
   return stops;
 }
 
+/** The place of the rebalance whose weights were furthest from the market's. */
+function mostTilted(rebalances: readonly Rebalance[]): number {
+  const tilts = rebalances.map(({ weights, marketWeights }) =>
+    weights.reduce((total, weight, i) => total + Math.abs(weight - marketWeights[i]), 0),
+  );
+  return tilts.indexOf(Math.max(...tilts));
+}
+
 function assetRows(rebalance: Rebalance, symbols: readonly string[]): (asset: number) => Cell[] {
   const { prior, posterior, weights, marketWeights, pulls } = rebalance;
-  const returns = new Track(symbols.flatMap((_, asset) => stopsOf(rebalance, asset)));
+  const returns = new Track([-1, 1, ...symbols.flatMap((_, asset) => stopsOf(rebalance, asset))]);
   const shares = new Track([0, ...weights, ...marketWeights]);
   return (asset) => {
     const stops = stopsOf(rebalance, asset);
@@ -33,7 +41,7 @@ function assetRows(rebalance: Rebalance, symbols: readonly string[]): (asset: nu
       span.style.height = `${100 / pulls.length}%`;
       return span;
     });
-    const ends = [returns.mark("rule", prior[asset]), returns.mark("dot", posterior[asset])];
+    const ends = [returns.mark("rule", 0), returns.mark("dot", stops[pulls.length])];
     const weight = [shares.span(0, weights[asset], "var(--grey)"), shares.mark("rule", marketWeights[asset])];
     return [
       symbols[asset],
@@ -73,6 +81,7 @@ export function drawRebalances({ rebalances, symbols, universes, recordHeader }:
   });
   const earlier = button("Earlier", () => show(dates.selectedIndex - 1));
   const later = button("Later", () => show(dates.selectedIndex + 1));
+  const jump = button("Most tilted", () => show(mostTilted(rebalances)));
   const view = element("div", "rebalance");
   const filter = { text: "" };
   let [sizeOf] = Object.values(ORDERS);
@@ -107,5 +116,5 @@ export function drawRebalances({ rebalances, symbols, universes, recordHeader }:
   dates.addEventListener("change", () => show(dates.selectedIndex));
   slider.addEventListener("input", () => show(slider.valueAsNumber));
   show(last);
-  return element("div", "", element("div", "picker", earlier, dates, later, slider, orders), view);
+  return element("div", "", element("div", "picker", earlier, dates, later, jump, slider, orders), view);
 }

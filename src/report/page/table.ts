@@ -6,7 +6,7 @@ import { css, swatch } from "./theme.js";
 export type Cell = string | Node;
 
 const PAGE_ROWS = 15;
-const MOST_UNPAGED_ROWS = 30;
+const MOST_UNPAGED_ROWS = 20;
 
 export interface Grid {
   readonly header: readonly Cell[];
@@ -14,7 +14,7 @@ export interface Grid {
   /** For each row, the text that the filter searches. */
   readonly keys: readonly string[];
   readonly rowAt: (index: number) => readonly Cell[];
-  /** What the filter holds to begin with, and a listener for its changes. */
+  /** What the filter holds to begin with, kept up to date for the next table in its place. */
   readonly filter?: { text: string };
 }
 

@@ -1,0 +1,111 @@
+import type { Rolling, RollingWindow } from "../../research/search/results.js";
+import { SIMULATED } from "../comparison-table.js";
+import { dayOf, sayingCut, significant, thinned } from "./compact.js";
+import { columnOf, columnsWith, metricCells, metricTable } from "./metric-table.js";
+import type { Block, Page, Section } from "./page.js";
+import { repeatSection } from "./repeat.js";
+import { contextOf, type ReportOptions, recipeOf } from "./run-context.js";
+import { failureNotes, failuresSection, formatRange } from "./search.js";
+import { INTERVAL_CAPTION, intervalRow, inWords, notesBlocks } from "./verdict.js";
+
+const MOST_WINDOWS = 40;
+
+function labelOf(window: RollingWindow): string {
+  return window.name === undefined ? formatRange(window) : `${window.name} (${formatRange(window)})`;
+}
+
+function verdictOf(result: Rolling): Section {
+  const { name, metric, wins, worst, medians, notes } = result;
+  const { title, format } = columnOf(metric);
+  const tallies = wins
+    .filter(({ windows }) => windows > 0)
+    .map((each) => `${each.baseline} in ${each.wins} of ${each.windows}`);
+  const sentences = [
+    tallies.length > 0 && `By ${title}, ${name} beat ${inWords(tallies)} windows.`,
+    `Its median was ${format(medians[0].metrics[metric])},`,
+    `and its worst ${format(worst.portfolios[0].metrics[metric])}, in ${labelOf(worst)}.`,
+  ];
+  return {
+    title: "Verdict",
+    blocks: [
+      { kind: "lead", text: sentences.filter(Boolean).join(" ") },
+      metricTable("Medians over the windows, net of costs", medians, columnsWith(metric)),
+      ...notesBlocks([...notes, ...overlapNotes(result), ...failureNotes(result)]),
+    ],
+  };
+}
+
+function overlapNotes({ windows }: Rolling): string[] {
+  const overlap = windows.some(({ from }, i) => i > 0 && from <= windows[i - 1].to);
+  return overlap ? ["The windows overlap, so their wins are not independent evidence."] : [];
+}
+
+function metricPlots({ windows, medians, metric }: Rolling): Block[] {
+  const rolled = windows.filter(({ name }) => name === undefined);
+  const { title, unit } = columnOf(metric);
+  const series = medians.map(({ name }, place) => ({
+    name,
+    colour: place,
+    faint: place > 0,
+    values: significant(rolled.map(({ portfolios }) => portfolios[place].metrics[metric] ?? null)),
+  }));
+  const x = rolled.map(({ from }) => dayOf(from));
+  const plot = { kind: "plot", style: "lines", xUnit: "day", x, unit, series } as const;
+  return rolled.length > 1 ? [{ ...plot, title: `${title}, by the window's first day` }] : [];
+}
+
+function windowBlocks({ name, windows, medians, metric }: Rolling): Block[] {
+  const { title, unit } = columnOf(metric);
+  const rolled = thinned(
+    windows.filter((window) => window.name === undefined),
+    MOST_WINDOWS,
+  );
+  const shown = [...rolled, ...windows.filter((window) => window.name !== undefined)];
+  const cut = (caption?: string): string =>
+    sayingCut(caption, shown.length, windows.length, "windows, evenly spaced");
+  const beside: Block = {
+    kind: "heat-map",
+    title: `${title} in each window`,
+    caption: cut(),
+    unit,
+    centre: 0,
+    rows: shown.map(labelOf),
+    columns: medians.map((portfolio) => portfolio.name),
+    values: shown.map(({ portfolios }) => portfolios.map(({ metrics }) => metrics[metric] ?? null)),
+  };
+  const intervals = medians.flatMap((portfolio, place): Block[] => {
+    const rows = shown.flatMap((window) =>
+      window.significance
+        .filter(({ baseline }) => baseline === portfolio.name)
+        .map((entry) => intervalRow(labelOf(window), entry, place)),
+    );
+    return rows.length > 0 ? [{ kind: "ranges", axis: "number", title: portfolio.name, rows }] : [];
+  });
+  const heading = { title: `The Sharpe ratio of ${name} less a baseline's`, caption: cut(INTERVAL_CAPTION) };
+  return intervals.length > 0 ? [beside, { kind: "tabs", ...heading, tabs: intervals }] : [beside];
+}
+
+function windowTable({ name, windows, metric }: Rolling): Block {
+  const columns = columnsWith(metric);
+  return {
+    kind: "table",
+    title: `${name} in each window`,
+    header: ["Window", ...columns.map(({ title }) => title)],
+    rows: windows.map((window) => [labelOf(window), ...metricCells(window.portfolios[0].metrics, columns)]),
+  };
+}
+
+export function rollingPage(result: Rolling, options: ReportOptions): Page {
+  const { name, windows, simulated, parameters } = result;
+  return {
+    title: name,
+    subtitle: `A fresh run in each of ${windows.length} windows`,
+    warning: simulated ? SIMULATED : undefined,
+    sections: [
+      verdictOf(result),
+      { title: "Windows", blocks: [...metricPlots(result), ...windowBlocks(result), windowTable(result)] },
+      failuresSection(result),
+      repeatSection({ ...recipeOf(contextOf(options)), parameters }),
+    ],
+  };
+}
