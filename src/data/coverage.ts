@@ -20,6 +20,7 @@ export interface SymbolCoverage {
 }
 
 export interface Coverage {
+  readonly simulated: boolean;
   readonly symbols: readonly SymbolCoverage[];
   readonly series: readonly { name: string; first: string; last: string; values: number }[];
   /** Faults first. */
@@ -33,6 +34,7 @@ export function coverageOf(reading: Reading): Coverage {
   const actions = new Map(reading.bars.map((bars) => [bars.symbol, bars.actions ?? []]));
   const market = buildMarket({ ...reading, bars: reading.bars.map((bars) => ({ ...bars, actions: [] })) });
   return {
+    simulated: market.simulated,
     symbols: market.securities.map((security) => {
       const { symbol, days } = security;
       return {

@@ -6,7 +6,7 @@ const whole = (count: number): string => formatNumber(count, 0);
 const counted = (count: number, thing: string): string => `${whole(count)} ${thing}${count === 1 ? "" : "s"}`;
 
 /** What `credence data check` prints. */
-export function formatCoverage({ symbols, series, findings }: Coverage): string {
+export function formatCoverage({ simulated, symbols, series, findings }: Coverage): string {
   const symbolTable = formatTable(
     ["symbol", "first", "last", "bars", "missing", "longest gap", "splits", "dividends", "caps", "posts"],
     symbols.map(
@@ -33,7 +33,7 @@ export function formatCoverage({ symbols, series, findings }: Coverage): string 
     symbolTable,
     series.length > 0 ? formatTable(["series", "first", "last", "values"], seriesRows, 3) : "",
     findings.map(({ level, message }) => printable(`${level}: ${message}`)).join("\n"),
-    `${totals.join(", ")}.`,
+    `${totals.join(", ")}.${simulated ? " The data is simulated." : ""}`,
   ];
   return sections.filter((section) => section !== "").join("\n\n");
 }

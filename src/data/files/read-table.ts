@@ -37,7 +37,7 @@ export function parseTable<Name extends string>(
   bytes: Buffer,
   options: TableOptions<Name>,
 ): Table<Name> {
-  if (!isUtf8(bytes) || bytes.subarray(0, 64).includes(0)) {
+  if (!isUtf8(bytes) || bytes.subarray(0, 4).includes(0)) {
     throw new InputError(`${file} is not UTF-8 text. Save it as "CSV UTF-8".`);
   }
   const candidates = topRecords(bytes);

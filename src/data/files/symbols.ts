@@ -9,7 +9,8 @@ export function nameOfFile(file: string): string {
   return decodePercents(basename(file).replace(TABLE_EXTENSION, "")).normalize();
 }
 
-function loosely(symbol: string): string {
+/** The same for `brk-b` and `BRK.B`. */
+export function loosely(symbol: string): string {
   return symbol.normalize("NFKC").toUpperCase().replace(/[-_/]/g, ".").replace(/\.$/, "");
 }
 

@@ -17,6 +17,8 @@ export interface Adjustments {
 const LEAST_NOISE = 5e-6;
 /** Smaller steps cannot be told from a cash distribution, or from a day's move. */
 const LEAST_CLEAR_SPLIT = 1.2;
+/** In squared log returns: what a 6-for-5 split gives on a day that is otherwise flat. */
+const CLEAR_EVIDENCE = 0.03;
 const LARGEST_DIVIDEND_BESIDE_SPLIT = 0.04;
 
 /** The splits and dividends that are not yet inside the closes, each once. */
@@ -44,7 +46,7 @@ function splitsAreInside({ close, split, fromYfinance = false }: Adjustments): b
     const fall = Math.log(close[bar - 1] / close[bar]);
     evidence += (fall - size) ** 2 - fall ** 2;
   }
-  return evidence === 0 ? fromYfinance : evidence > 0;
+  return evidence > (fromYfinance ? -CLEAR_EVIDENCE : CLEAR_EVIDENCE);
 }
 
 /**

@@ -15,7 +15,7 @@ export const PRICE_COLUMNS = {
   restatedClose: ["pre_close"],
   close: [
     ...["close", "close/last", "收盘", "收盘价", "px_last", /^clos(e|ed|ing)pri[cz]e$/, "last price", "last"],
-    ...["price", "nav", "schlusskurs", "schluss", "cierre", "clôture", "zamkniecie"],
+    ...["price", "value", "net asset value", "schlusskurs", "schluss", "cierre", "clôture", "zamkniecie"],
   ],
   open: ["open", "开盘", "开盘价", "px_open", /^open(ing)?price$/, "eröffnung", "apertura", "otwarcie"],
   high: ["high", "最高", "最高价", "px_high", "high price", "hoch", "najwyzszy"],
@@ -24,7 +24,7 @@ export const PRICE_COLUMNS = {
   tradedValue: ["成交额"],
   dividend: ["dividend", "dividends", "dividend amount", "div cash", "ex-dividend", "cash dividend"],
   split: ["split", "splits", "stock splits", "split coefficient", "split factor", "split ratio"],
-  available: ["available", "available on", "release date", "realtime start"],
+  available: ["available", "available on", "release date"],
 } as const;
 
 export type PriceColumn = keyof typeof PRICE_COLUMNS;

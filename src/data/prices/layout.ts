@@ -1,8 +1,10 @@
 import { InputError } from "../../math/errors.js";
 import { readsAsDate } from "../files/date.js";
 import { dataRange } from "../files/dated-rows.js";
+import { isMissing } from "../files/number.js";
 import { nameOfFile } from "../files/symbols.js";
 import { NUMBER_COLUMNS, type NumberColumn, type PriceColumn, type PriceTable } from "./columns.js";
+import { rowsBySymbol } from "./rows.js";
 
 /** Where one symbol's numbers are in a table. */
 export interface Placement {
@@ -19,11 +21,12 @@ export interface Layout {
   readonly placements: readonly Placement[];
 }
 
+const ROW_NUMBERS = /^(|#|unnamed: \d+|index|__index_level_\d+__)$/i;
 const UNIT = /^(USD|EUR|GB[PX]|JPY|CHF|CNY)$|[a-z\s()]/;
 
 /** Tells a file of one symbol from a long one, a wide one, and yfinance's with a row of tickers. */
 export function layoutOf(whole: PriceTable): Layout {
-  const dateColumn = whole.has("date") ? whole.indexOf("date") : 0;
+  const dateColumn = dateColumnOf(whole);
   const [start, end] = dataRange(whole, dateColumn);
   if (!whole.has("date") && (start === end || !readsAsDate(whole.text(start, 0)))) {
     throw new InputError(`${whole.file} has no column for the date. Name one "date".`);
@@ -31,6 +34,13 @@ export function layoutOf(whole: PriceTable): Layout {
   const table = whole.slice(start, end);
   const tickers = tickerRow(whole, start, dateColumn);
   return { table, dateColumn, placements: placeSymbols(table, dateColumn, tickers) };
+}
+
+/** pandas writes dates under no heading, and a wide file may also have a ticker such as DAY. */
+function dateColumnOf(table: PriceTable): number {
+  if (!table.has("date")) return 0;
+  const first = table.rowCount > 0 && table.header.cells[0] === "" ? table.text(0, 0) : "";
+  return /\d[-/]\d/.test(first) && readsAsDate(first) && !table.has("close") ? 0 : table.indexOf("date");
 }
 
 /** yfinance names each column's symbol in the row below the header, or above it when grouped by ticker. */
@@ -74,7 +84,7 @@ function placeSymbols(table: PriceTable, dateColumn: number, tickers?: readonly 
   );
   if (!("close" in columns)) throw noClose(table.file, cells);
   if (!table.has("symbol")) return [{ symbol: nameOfFile(table.file), columns }];
-  return Array.from(rowsBySymbol(table), ([symbol, rows]) => ({ symbol, columns, rows }));
+  return Array.from(rowsBySymbol(table, dateColumn), ([symbol, rows]) => ({ symbol, columns, rows }));
 }
 
 /** Beside an adjusted close alone, traded opens would be on another scale. */
@@ -90,7 +100,7 @@ function placeWide(table: PriceTable, dateColumn: number): Placement[] {
   const { cells } = table.header;
   const looksLikeBars = table.has("high") || cells.some((cell) => /^(volume|symbol|ticker)$/i.test(cell));
   const placements = cells.flatMap((symbol, close) =>
-    close === dateColumn || /^(|unnamed: \d+|index|__index_level_\d+__)$/i.test(symbol)
+    close === dateColumn || ROW_NUMBERS.test(symbol) || holdsOnlyWords(table, close)
       ? []
       : { symbol, columns: { close } },
   );
@@ -98,22 +108,17 @@ function placeWide(table: PriceTable, dateColumn: number): Placement[] {
   return placements;
 }
 
+function holdsOnlyWords(table: PriceTable, column: number): boolean {
+  let hasWords = false;
+  for (let row = 0; row < table.rowCount; row++) {
+    const text = table.text(row, column);
+    if (/\d/.test(text)) return false;
+    hasWords ||= !isMissing(text);
+  }
+  return hasWords;
+}
+
 function noClose(file: string, headings: readonly string[]): InputError {
   const shown = JSON.stringify(headings.join(", ").slice(0, 120));
   return new InputError(`${file} has no column for the close: its header is ${shown}. Name one "close".`);
-}
-
-function rowsBySymbol(table: PriceTable): Map<string, number[]> {
-  const groups = new Map<string, number[]>();
-  const symbols = table.texts("symbol");
-  let group: number[] = [];
-  for (let row = 0; row < symbols.length; row++) {
-    if (symbols[row] === "") throw table.error(row, "the row has no symbol. Give one, or remove the row.");
-    if (symbols[row] !== symbols[row - 1]) {
-      group = groups.get(symbols[row]) ?? [];
-      groups.set(symbols[row], group);
-    }
-    group.push(row);
-  }
-  return groups;
 }

@@ -1,7 +1,33 @@
 import { formatDay } from "../day.js";
+import { loosely } from "../files/symbols.js";
 import type { Stamps } from "../files/table.js";
 import type { Report } from "../findings.js";
 import type { PriceTable } from "./columns.js";
+
+/** A long file's rows for each symbol. `aapl` joins `AAPL`, unless a shared date shows them to be two. */
+export function rowsBySymbol(table: PriceTable, dateColumn: number): Map<string, number[]> {
+  const groups = new Map<string, number[]>();
+  const symbols = table.texts("symbol");
+  let group: number[] = [];
+  for (let row = 0; row < symbols.length; row++) {
+    if (symbols[row] === "") throw table.error(row, "the row has no symbol. Give one, or remove the row.");
+    if (symbols[row] !== symbols[row - 1]) {
+      group = groups.get(symbols[row]) ?? [];
+      if (group.length === 0) groups.set(symbols[row], group);
+    }
+    group.push(row);
+  }
+  const commonest = new Map<string, string>();
+  for (const [symbol, rows] of [...groups].sort((a, b) => b[1].length - a[1].length)) {
+    const usual = commonest.get(loosely(symbol)) ?? symbol;
+    commonest.set(loosely(symbol), usual);
+    if (usual === symbol) continue;
+    const joined = rows.concat(groups.get(usual) ?? []);
+    if (new Set(joined.map((row) => table.text(row, dateColumn))).size < joined.length) continue;
+    groups.set(usual, joined).delete(symbol);
+  }
+  return groups;
+}
 
 /** The rows that make a symbol's bars, oldest first: those with a close, and one for each date. */
 export function barRows(

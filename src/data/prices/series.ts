@@ -25,7 +25,8 @@ export async function readSeries(
   const placements = layout.placements.filter(
     ({ columns }) => !available || columns.close !== table.indexOf("available"),
   );
-  if (placements.length === 0) throw new InputError(`${file} has no column of values. Name one "value".`);
+  if (placements.length === 0 || table.rowCount === 0)
+    throw new InputError(`${file} has no values. Give a date and a value in each row.`);
   return placements.flatMap((placement) => {
     const { close, adjustedClose, dividend, split } = placement.columns;
     const name = placements.length === 1 ? nameOfFile(file) : placement.symbol;
