@@ -1,0 +1,133 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { credence, folderWith, projectPath } from "../support/files.js";
+import { dataPath, describeWithData } from "../support/needs.js";
+
+const PRICES = "date,A,B\n2020-01-02,10,20\n2020-01-03,10,20\n2020-01-06,11,18\n";
+const strategy = (body) =>
+  `import * as c from "credence";\nexport default class Mine extends c.Strategy {\n${body}\n}\n`;
+const HALF = strategy(
+  'portfolio: c.PortfolioModel = new c.FixedWeights({ A: this.parameter("size", 0.5) });',
+);
+
+/** Runs a strategy in a folder of its own, far from any install. */
+function runIn(source, ...flags) {
+  const cwd = folderWith({ "mine.ts": source, "prices.csv": PRICES });
+  const result = credence(["run", "mine.ts", "--data", "prices.csv", "--no-baselines", ...flags], { cwd });
+  return { ...result, read: (file) => readFileSync(join(cwd, file), "utf8") };
+}
+
+test("the main job prints four rows and says that the sample is simulated", () => {
+  const { status, stdout } = credence(["run", "strategies/bayesian-views.ts"]);
+  expect(status).toBe(0);
+  expect(stdout).toMatch(/^Simulated data.*\nBayesianViews .*\nequal-weight .*\nmarket-cap .*\nmarkowitz /s);
+  expect(stdout).not.toMatch(/NaN|n\/a/);
+});
+
+test("--json is all of stdout, and --out writes the contract's files", () => {
+  const flags = "--json --out out --cash 1000 --fee-bps 100 --slippage-bps 0 --param size=0.2".split(" ");
+  const { stdout, read } = runIn(HALF, ...flags);
+  const { portfolios } = JSON.parse(stdout);
+  expect(portfolios).toMatchObject([{ name: "Mine", totalReturn: expect.closeTo(0.018, 12) }]);
+  expect(JSON.parse(read("out/summary.json"))).toMatchObject({
+    portfolios,
+    parameters: { size: 0.2 },
+    simulated: false,
+  });
+  expect(read("out/equity.csv")).toBe("date,Mine\n2020-01-02,1000\n2020-01-03,998\n2020-01-06,1018\n");
+  expect(read("out/weights.csv")).toBe("date,symbol,weight\n2020-01-02,A,0.2\n");
+  expect(read("out/trades.csv")).toBe("date,symbol,quantity,price,fee\n2020-01-03,A,20,10,2\n");
+  expect(read("out/insights.csv")).toMatch(/^date,alpha,symbol,/);
+});
+
+test("two runs write the same bytes", () => {
+  const [first, second] = [folderWith(), folderWith()].map((out) => {
+    credence(["run", "strategies/momentum.ts", "--from", "2021-01-04", "--out", out]);
+    return readdirSync(out).map((file) => readFileSync(join(out, file), "utf8"));
+  });
+  expect(first.length).toBeGreaterThanOrEqual(5);
+  expect(first).toEqual(second);
+});
+
+describe("a mistake gets a message and no stack", () => {
+  test.each([
+    [HALF, "--fee-bsp 1", /unknown option '--fee-bsp'.*Did you mean --fee-bps/s],
+    [HALF, "--cash lots", /must be a number/],
+    [HALF, "--param sise=1", /no parameter "sise".*size/],
+    [HALF, "--from 2020-01-06 --to 2020-01-02", /is after the last/],
+    [HALF, "--symbols A,C", /\bC\b/],
+    [HALF, "--data nowhere", /nowhere/],
+    [HALF, "--out prices.csv", /is a file/],
+    [HALF.replace("export default", "export"), "--json", /has no default export/],
+    [strategy("portfolio = ;"), "--json", /mine\.ts:3/],
+    [strategy("portfolio = new c.BlackLitterman({ maxWeight: 35 });"), "--json", /35%/],
+  ])("%#", (source, flags, message) => {
+    const { status, stdout, stderr } = runIn(source, ...flags.split(" "));
+    expect([status, stdout]).toEqual([1, ""]);
+    expect(stderr).toMatch(message);
+    expect(stderr).not.toMatch(/^\s+at /m);
+  });
+});
+
+test("a strategy's own error keeps its stack, after its log", () => {
+  const { status, stderr } = runIn(
+    strategy('portfolio = { targets({ slice }) { slice.log("so far"); throw new Error("mine"); } };'),
+  );
+  expect(status).toBe(1);
+  expect(stderr).toMatch(/2020-01-02 so far\nError: mine\n\s+at .*mine\.ts:3/);
+});
+
+test("a closed pipe is no error", async () => {
+  const child = spawn(process.execPath, [
+    projectPath("dist/cli.js"),
+    "run",
+    projectPath("strategies/momentum.ts"),
+    "--json",
+  ]);
+  child.stdout.destroy();
+  child.stderr.resume();
+  expect((await once(child, "exit"))[0]).toBe(0);
+});
+
+test("init writes one strategy that runs, and never overwrites it", () => {
+  const cwd = folderWith();
+  credence(["init"], { cwd });
+  expect(readdirSync(cwd)).toEqual(["my-strategy.ts"]);
+  expect(credence(["run", "my-strategy.ts", "--from", "2022-01-03"], { cwd }).stdout).toMatch(
+    /SixMonthMomentum/,
+  );
+  expect(credence(["init"], { cwd }).stderr).toMatch(/exists already/);
+});
+
+test("explain shows the rebalance on or before a date, and its shifts add up", () => {
+  const args = ["explain", "strategies/momentum.ts", "--date", "2016-03-15"];
+  const { date, prior, posterior, alphas } = JSON.parse(credence([...args, "--json"]).stdout);
+  expect(date).toBe("2016-03-01");
+  expect(posterior).toEqual(prior.map((value, i) => expect.closeTo(value + alphas[0].shift[i], 12)));
+  expect(credence(args).stdout).toMatch(/momentum +its record.*Prior +\+ momentum +Posterior/s);
+});
+
+describeWithData("on real prices", () => {
+  test("the main job runs", () => {
+    const { stdout } = credence([
+      "run",
+      "strategies/bayesian-views.ts",
+      "--data",
+      dataPath("five-stocks"),
+      "--from",
+      "2023-01-03",
+      "--json",
+    ]);
+    const { portfolios } = JSON.parse(stdout);
+    expect(portfolios.map(({ name }) => name)).toEqual([
+      "BayesianViews",
+      "equal-weight",
+      "market-cap",
+      "markowitz",
+    ]);
+    expect(portfolios.filter(({ volatility }) => volatility > 0.15 && volatility < 0.35)).toHaveLength(4);
+  });
+});
