@@ -1,29 +1,24 @@
 import type { History } from "../engine/history.js";
-import { sampleCovariance, sum } from "../math/statistics.js";
+import { marketWeightsOf } from "../engine/market-weights.js";
+import { sampleCovariance } from "../math/statistics.js";
 
 /** `BlackLitterman`'s default window, so that the returns implied here are close to its prior. */
 export const COVARIANCE_BARS = 252;
 
-/**
- * The daily excess returns that the market implies, δ × cov(symbol, market), where the market is the symbols
- * weighted by cap. A symbol without a cap takes the smallest, and where none has one the weights are equal.
- */
+/** The daily returns that the market implies: the risk-free return + δ × cov(symbol, the symbols weighted by cap). */
 export function impliedReturns(
   history: History,
   symbols: readonly string[],
   returns: readonly Float64Array[],
   riskAversion: number,
 ): number[] {
-  const known = symbols.map((symbol) => history.marketCap(symbol));
-  const smallest = known.reduce((least: number, cap) => Math.min(least, cap ?? Infinity), Infinity);
-  const caps = known.map((cap) => cap ?? (smallest === Infinity ? 1 : smallest));
-  const total = sum(caps);
+  const { weights } = marketWeightsOf({ symbols, history });
   const days = returns.reduce((least, { length }) => Math.min(least, length), COVARIANCE_BARS);
   const windows = returns.map((series) => series.subarray(-days));
   const market = new Float64Array(days);
   windows.forEach((window, index) => {
-    const weight = caps[index] / total;
+    const weight = weights[index];
     for (let day = 0; day < days; day++) market[day] += weight * window[day];
   });
-  return windows.map((window) => riskAversion * sampleCovariance(window, market));
+  return windows.map((window) => history.riskFreeReturn + riskAversion * sampleCovariance(window, market));
 }

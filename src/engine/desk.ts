@@ -9,6 +9,8 @@ import type { UniverseScope } from "./universe.js";
 
 export interface RunSettings extends BrokerSettings, UniverseScope {
   readonly seed: number;
+  /** `riskFreeRates` for one bar. */
+  readonly riskFreeReturns: Float64Array;
 }
 
 /** Above this, a weight is taken for a percentage. */

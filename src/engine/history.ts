@@ -23,12 +23,19 @@ export class History {
   readonly #market: Market;
   readonly #ids: SymbolTable;
   readonly #index: number;
+  readonly #riskFreeReturns: Float64Array | undefined;
 
   /** @internal */
-  constructor(market: Market, index: number, ids = SymbolTable.of(market)) {
+  constructor(market: Market, index: number, riskFreeReturns?: Float64Array, ids = SymbolTable.of(market)) {
     this.#market = market;
     this.#ids = ids;
     this.#index = index;
+    this.#riskFreeReturns = riskFreeReturns;
+  }
+
+  /** What cash earns from today's close to the next, under the run's risk-free rate. */
+  get riskFreeReturn(): number {
+    return this.#riskFreeReturns?.[this.#index] ?? 0;
   }
 
   /** How many trading days the data has up to today. The difference of two is a number of bars. */
@@ -43,7 +50,7 @@ export class History {
 
   /** The history as it stood `bars` trading days ago. */
   ago(bars: number): History {
-    return new History(this.#market, this.#index - fit(bars, this.#index), this.#ids);
+    return new History(this.#market, this.#index - fit(bars, this.#index), this.#riskFreeReturns, this.#ids);
   }
 
   /** How many bars the symbol has; 0 if it is not listed yet, or not in the data. */

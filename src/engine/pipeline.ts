@@ -84,11 +84,11 @@ export class Pipeline {
   }
 
   #begin(index: number, ids: SymbolTable): TradingDay {
-    const { market, seed } = this.#desk.settings;
+    const { market, seed, riskFreeReturns } = this.#desk.settings;
     return {
       index,
       date: market.dates[index],
-      history: new History(market, index, ids),
+      history: new History(market, index, riskFreeReturns, ids),
       seed,
       dataFolder: market.folder,
       log: (message) => this.#desk.journal.addLog(index, String(message)),

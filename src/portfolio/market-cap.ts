@@ -1,5 +1,5 @@
+import { marketWeightsOf } from "../engine/market-weights.js";
 import type { PortfolioContext, PortfolioModel, Targets } from "../engine/stages.js";
-import { marketWeightsOf } from "./market-weights.js";
 
 /** Each symbol in proportion to its point-in-time market cap. */
 export class MarketCap implements PortfolioModel {

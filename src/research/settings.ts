@@ -18,6 +18,7 @@ export function settingsOf(options: CheckedRunOptions): Settings {
   const { market, symbols, cash, seed, barsPerYear, benchmark, fractional, lotSize, riskFree } = options;
   if (fractional && lotSize !== 1)
     throw new InputError("Shares cannot be both fractional and traded in lots.");
+  const rates = riskFreeRates(market, riskFree);
   return {
     market,
     symbols,
@@ -28,7 +29,8 @@ export function settingsOf(options: CheckedRunOptions): Settings {
     benchmarkLevels: benchmark === undefined ? undefined : benchmarkLevels(market, benchmark),
     lotSize: fractional ? 0 : lotSize,
     costs: new TradingCosts(options),
-    ...riskFreeRates(market, riskFree),
+    ...rates,
+    riskFreeReturns: rates.riskFreeRates.map((rate) => rate / barsPerYear),
   };
 }
 

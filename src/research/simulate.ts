@@ -1,9 +1,9 @@
 import { concatMap, from, lastValueFrom, type Observable, tap } from "rxjs";
 import { Desk } from "../engine/desk.js";
 import { Journal } from "../engine/journal.js";
+import { NO_CAPS } from "../engine/market-weights.js";
 import { type Phase, Pipeline } from "../engine/pipeline.js";
 import type { TradingDay } from "../engine/trading-day.js";
-import { NO_CAPS } from "../portfolio/market-weights.js";
 import type { Contender } from "./contender.js";
 import { type BacktestResult, resultOf } from "./result.js";
 import type { Listeners } from "./run-options.js";

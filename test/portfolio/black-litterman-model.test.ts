@@ -2,9 +2,11 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { History } from "../../src/engine/history.js";
 import {
+  BayesianRegressionAlpha,
   BlackLitterman,
   backtest,
   blackLitterman,
+  HmmRegimeAlpha,
   ManualViews,
   MarketCap,
   marketFromArrays,
@@ -277,4 +279,15 @@ describe.each(["ledoit-wolf", "sample", "exponential"])(
 test("options are checked", () => {
   expect(() => new BlackLitterman({ maxWeight: 35 })).toThrow(/maxWeight is 35/);
   expect(() => new BlackLitterman({ maxWieght: 0.3 })).toThrow(/no option "maxWieght"/);
+});
+
+test.each([
+  ["HMM", () => new HmmRegimeAlpha({ minWindowBars: 252, meanPriorBars: 1e9 })],
+  ["regression", () => new BayesianRegressionAlpha()],
+])("the risk-free rate is no surprise to the %s alpha", async (_, create) => {
+  const shiftAt = async (riskFree) => {
+    const strategy = strategyWith({ alphas: [create()], portfolio: new BlackLitterman(STATED) });
+    return (await backtest(strategy, { market, riskFree })).attributions[0].alphas[0].shift;
+  };
+  expect([...(await shiftAt(0.1))]).toEqual(near(await shiftAt(0), 2));
 });

@@ -1,10 +1,10 @@
+import { type MarketWeights, marketWeightsOf } from "../../engine/market-weights.js";
 import type { PortfolioSetting, Slice } from "../../engine/stages.js";
 import { type CovarianceMethod, estimateCovariance } from "../../math/covariance.js";
 import { InputError } from "../../math/errors.js";
 import type { Matrix } from "../../math/matrix.js";
 import { multiplyVector } from "../../math/products.js";
 import { sum } from "../../math/statistics.js";
-import { type MarketWeights, marketWeightsOf } from "../market-weights.js";
 
 export interface EquilibriumSettings {
   readonly riskAversion: number;

@@ -1,5 +1,5 @@
-import type { Slice } from "../engine/stages.js";
 import { sum } from "../math/statistics.js";
+import type { Slice } from "./stages.js";
 
 export const NO_CAPS = "no symbol had a market cap, so equal weights stood in for the market's";
 const MISSING_CAPS = "a symbol with no market cap yet was given the smallest known one";
@@ -13,7 +13,7 @@ export interface MarketWeights {
 }
 
 /** Weights in proportion to the caps known today. */
-export function marketWeightsOf({ symbols, history }: Slice): MarketWeights {
+export function marketWeightsOf({ symbols, history }: Pick<Slice, "symbols" | "history">): MarketWeights {
   const caps = symbols.map((symbol) => history.marketCap(symbol));
   const smallest = caps.reduce((least: number, cap) => Math.min(least, cap ?? Infinity), Infinity);
   const notes: string[] = [];
