@@ -13,6 +13,23 @@ function installPeers() {
   return python;
 }
 
+/** PyTorch's CPU build comes from conda-forge, by way of micromamba. */
+function installTorch() {
+  const python = resolve("bench/.torch/bin/python");
+  const create = [
+    "create",
+    "--yes",
+    "--quiet",
+    "--prefix",
+    resolve("bench/.torch"),
+    "--channel",
+    "conda-forge",
+  ];
+  const packages = ["python=3.11", "pytorch-cpu", "transformers", "numpy"];
+  if (!existsSync(python)) execFileSync("micromamba", [...create, ...packages], { stdio: "inherit" });
+  return python;
+}
+
 const duration = (seconds) =>
   seconds >= 1 ? `${seconds.toPrecision(3)} s` : `${Number((seconds * 1000).toPrecision(3))} ms`;
 const memory = (side) => (side.peakMb ? `${Math.round(side.peakMb)} MB` : "");
@@ -39,6 +56,9 @@ const unknown = chosen.find((name) => !all.includes(name));
 if (unknown) throw new Error(`No benchmark "${unknown}". There are: ${all.join(", ")}`);
 
 process.env.CREDENCE_BENCH_PYTHON ||= installPeers();
+if (chosen.some((name) => readFileSync(`bench/cases/${name}.ts`, "utf8").includes("CREDENCE_BENCH_TORCH"))) {
+  process.env.CREDENCE_BENCH_TORCH ||= installTorch();
+}
 await build({
   entryPoints: chosen.map((name) => `bench/cases/${name}.ts`),
   outdir: "bench/.build",
