@@ -1,0 +1,37 @@
+import { InputError } from "../../math/errors.js";
+import { classOf, SENTIMENTS, softmax } from "./labels.js";
+import { type ModelSource, openTransformer } from "./transformer.js";
+
+export interface Classifier {
+  /** Yields probabilities in the order of `SENTIMENTS`, a batch at a time, each with its text's place. */
+  classify(texts: readonly string[]): AsyncGenerator<[number, number[]][]>;
+  dispose(): Promise<unknown>;
+}
+
+/** A text-classification model whose labels are matched by name, since checkpoints order them differently. */
+export async function openPretrained(source: ModelSource): Promise<Classifier> {
+  const transformer = await openTransformer(source, "logits");
+  const { labels } = transformer;
+  const classes = labels.map(classOf);
+  if (classes.includes(-1) || !classes.includes(0) || !classes.includes(2)) {
+    await transformer.dispose();
+    const has = labels.length > 0 ? `has the labels ${labels.join(", ")}` : "has no classifier";
+    throw new InputError(
+      `The model "${source.model}" ${has}. Scoring needs labels named positive and negative (or bullish and ` +
+        "bearish), and at most neutral besides. Name them in id2label of its config.json, or tune it with " +
+        "credence sentiment train.",
+    );
+  }
+  return {
+    async *classify(texts): AsyncGenerator<[number, number[]][]> {
+      for await (const batch of transformer.run(texts.map(transformer.tokenise))) {
+        yield batch.map(([place, logits]) => {
+          const probabilities = SENTIMENTS.map(() => 0);
+          for (const [label, share] of softmax(logits).entries()) probabilities[classes[label]] += share;
+          return [place, probabilities];
+        });
+      }
+    },
+    dispose: transformer.dispose,
+  };
+}

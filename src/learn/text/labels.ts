@@ -1,0 +1,28 @@
+export const SENTIMENTS = ["negative", "neutral", "positive"] as const;
+export type Sentiment = (typeof SENTIMENTS)[number];
+
+const NAMES: Readonly<Record<Sentiment, RegExp>> = {
+  negative: /^((very|strongly)[ _-])?(negative|neg|bearish|bear)$/,
+  neutral: /^(neutral|neu)$/,
+  positive: /^((very|strongly)[ _-])?(positive|pos|bullish|bull)$/,
+};
+
+/** The place in `SENTIMENTS` of a label such as "Bullish" or "NEGATIVE"; −1 if its name does not say. */
+export function classOf(label: string): number {
+  const name = label.trim().toLowerCase();
+  return SENTIMENTS.findIndex((sentiment) => NAMES[sentiment].test(name));
+}
+
+/** P(positive) − P(negative), from probabilities in the order of `SENTIMENTS`. */
+export function scoreOf(probabilities: ArrayLike<number>): number {
+  return probabilities[2] - probabilities[0];
+}
+
+/** pᵢ = exp(xᵢ) ÷ Σ exp(xⱼ). */
+export function softmax(logits: ArrayLike<number>): number[] {
+  const values = Array.from(logits);
+  const largest = Math.max(...values);
+  const weights = values.map((value) => Math.exp(value - largest));
+  const total = weights.reduce((sum, weight) => sum + weight);
+  return weights.map((weight) => weight / total);
+}
