@@ -2,8 +2,7 @@ import * as z from "zod";
 import { InputError } from "./errors.js";
 import { withLinalg } from "./linalg.js";
 import type { Matrix } from "./matrix.js";
-import { dot } from "./matrix.js";
-import { sum } from "./statistics.js";
+import { clamp, sum } from "./statistics.js";
 
 export type CovarianceMethod = "ledoit-wolf" | "sample" | "exponential";
 
@@ -44,9 +43,12 @@ export function estimateCovariance(
     const rowsAt = squaresAt + stride;
     const out = kernels.allocate(8 * n * n);
     const memory = kernels.f64(weightsAt, (3 + n) * length).fill(0, 0, 3 * length);
-    const weights = memory.subarray(0, bars);
-    writeWeights(weights, method === "exponential" ? 0.5 ** (1 / halfLifeBars) : 1);
-    for (let t = 0; t < bars; t++) memory[length + t] = Math.sqrt(weights[t]);
+    const decay = method === "exponential" ? 0.5 ** (1 / halfLifeBars) : 1;
+    const newest = decay === 1 ? 1 / bars : (1 - decay) / (1 - decay ** bars);
+    for (let t = bars - 1, root = Math.sqrt(newest), step = Math.sqrt(decay); t >= 0; t--, root *= step) {
+      memory[t] = root * root;
+      memory[length + t] = root;
+    }
     for (let i = 0; i < n; i++) {
       memory[(4 + i) * length - 1] = 0;
       memory.set(returns[i], (3 + i) * length);
@@ -56,31 +58,27 @@ export function estimateCovariance(
 
     const data = kernels.f64(out, n * n);
     if (method === "ledoit-wolf") {
-      const squares = kernels.f64(squaresAt, bars);
-      const shrinkage = ledoitWolfShrinkage(n, squares, run.sumOfSquares(out, n * n));
-      const target = (scale * shrinkage * sum(squares)) / n;
+      const trace = sum(kernels.f64(squaresAt, bars));
+      const squaredNorm = run.sumOfSquares(out, n * n);
+      const shrinkage = ledoitWolfShrinkage(
+        squaredNorm - trace ** 2 / n,
+        run.sumOfSquares(squaresAt, bars) - squaredNorm / bars,
+      );
+      const target = (scale * shrinkage * trace) / n;
       run.scale(out, n * n, scale * (1 - shrinkage));
       for (let i = 0; i < n; i++) data[i * n + i] += target;
     } else {
-      run.scale(out, n * n, scale / (1 - dot(weights, weights)));
+      run.scale(out, n * n, scale / (1 - run.sumOfSquares(weightsAt, bars)));
     }
     return { rows: n, columns: n, data: kernels.copyOut(out, n * n) };
   });
 }
 
-function writeWeights(weights: Float64Array, decay: number): void {
-  for (let t = weights.length - 1, weight = 1; t >= 0; t--, weight *= decay) weights[t] = weight;
-  const total = sum(weights);
-  for (let t = 0; t < weights.length; t++) weights[t] /= total;
-}
-
 /**
  * The share of (tr S ÷ n)I in the estimate: min(1, b² ÷ d²), where d² = ‖S − (tr S ÷ n)I‖² and
  * b² = Σ‖xₜxₜᵀ − S‖² ÷ T². Ledoit and Wolf (2004), "A well-conditioned estimator for large-dimensional
- * covariance matrices". `squares` holds ‖xₜ‖² ÷ T, and `squaredNorm` is ‖S‖².
+ * covariance matrices". `distance` is d², and `noise` is b², which equals Σ‖xₜ‖⁴ ÷ T² − ‖S‖² ÷ T.
  */
-function ledoitWolfShrinkage(n: number, squares: Float64Array, squaredNorm: number): number {
-  const distance = squaredNorm - sum(squares) ** 2 / n;
-  const noise = Math.max(dot(squares, squares) - squaredNorm / squares.length, 0);
-  return noise < distance ? noise / distance : 1;
+function ledoitWolfShrinkage(distance: number, noise: number): number {
+  return distance > 0 ? clamp(noise / distance, 0, 1) : 1;
 }

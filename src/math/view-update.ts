@@ -2,6 +2,7 @@ import { Cholesky } from "./cholesky.js";
 import { InputError } from "./errors.js";
 import { dot, type Matrix, row } from "./matrix.js";
 import { multiplyVector } from "./products.js";
+import { sum } from "./statistics.js";
 import { pooledCopy, pooledVector } from "./vector-pool.js";
 
 /** One row of P: the portfolio that a view is about. */
@@ -23,6 +24,8 @@ export interface ViewModel {
 export interface ViewUpdate {
   /** τΣPᵀ(PτΣPᵀ + Ω)⁻¹s: how far the n means move, given each view's return less the prior's. */
   shift(surprises: Float64Array): Float64Array;
+  /** The shift due to each of several parts of the surprises. Certain views need agree only in their sum. */
+  shifts(parts: readonly Float64Array[]): Float64Array[];
   /** τΣ − τΣPᵀ(PτΣPᵀ + Ω)⁻¹PτΣ: the uncertainty that is left about the means. */
   posteriorCovariance(): Matrix;
 }
@@ -64,24 +67,31 @@ export function conditionOnViews(model: ViewModel): ViewUpdate {
     throw new InputError(`Certain views contradict each other: ${names}. Lower the confidence of one.`);
   }
 
-  return {
-    shift(surprises): Float64Array {
-      const loadings = factor.solve(inOrder((k) => surprises[k]));
-      const portfolio = pooledVector(n);
-      for (let position = 0; position < order.length; position++) {
-        const { assets, weights } = views[order[position]];
-        for (let leg = 0; leg < assets.length; leg++)
-          portfolio[assets[leg]] += weights[leg] * loadings[position];
-      }
-      const shift = multiplyVector(priorCovariance, portfolio);
-      const tolerance =
-        AGREEMENT * certain.reduce((most, k) => Math.max(most, 1 + Math.abs(surprises[k])), 0);
-      for (const view of certain) {
-        if (Math.abs(viewReturn(views[view], shift) - surprises[view]) > tolerance) refuse(view);
-      }
-      return shift;
-    },
+  function shiftFrom(surprises: Float64Array): Float64Array {
+    const loadings = factor.solve(inOrder((k) => surprises[k]));
+    const portfolio = pooledVector(n);
+    for (let position = 0; position < order.length; position++) {
+      const { assets, weights } = views[order[position]];
+      for (let leg = 0; leg < assets.length; leg++)
+        portfolio[assets[leg]] += weights[leg] * loadings[position];
+    }
+    return multiplyVector(priorCovariance, portfolio);
+  }
 
+  function shifts(parts: readonly Float64Array[]): Float64Array[] {
+    const moves = parts.map(shiftFrom);
+    const wanted = certain.map((k) => sum(parts.map((surprises) => surprises[k])));
+    const tolerance = AGREEMENT * wanted.reduce((most, value) => Math.max(most, 1 + Math.abs(value)), 0);
+    for (const [position, view] of certain.entries()) {
+      const reached = sum(moves.map((move) => viewReturn(views[view], move)));
+      if (Math.abs(reached - wanted[position]) > tolerance) refuse(view);
+    }
+    return moves;
+  }
+
+  return {
+    shift: (surprises) => shifts([surprises])[0],
+    shifts,
     posteriorCovariance(): Matrix {
       const explained = Array.from({ length: n }, (_, i) => {
         const covariances = row(priorCovariance, i);

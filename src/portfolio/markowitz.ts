@@ -46,6 +46,8 @@ export class Markowitz implements PortfolioModel {
       expectedReturns: Float64Array.from(returns, (window) => barsPerYear * mean(window) - riskFreeRate),
       covariance: estimateCovariance(returns, { method, halfLifeBars, scale: barsPerYear }),
     });
-    return new Map(symbols.map((symbol, i) => [symbol, weights[i]]));
+    const targets = new Map<string, number>();
+    for (let i = 0; i < symbols.length; i++) if (weights[i] !== 0) targets.set(symbols[i], weights[i]);
+    return targets;
   }
 }

@@ -34,3 +34,17 @@ describe("views whose errors are correlated as PΣPᵀ", () => {
     expect(shift[0]).toBeCloseTo(0.02, 7);
   });
 });
+
+it("splits the shift of certain views that repeat each other, and refuses them only if their sum disagrees", () => {
+  const views = ["a", "b"].map((name) => ({ name, assets: [0], weights: [1] }));
+  const update = conditionOnViews({
+    priorCovariance: fromRows([[0.04]]),
+    views,
+    errorCovariance: new Float64Array(2),
+  });
+  const [first, second] = update.shifts([Float64Array.of(0.1, 0), Float64Array.of(0, 0.1)]);
+  expect(first[0] + second[0]).toBeCloseTo(0.1, 15);
+  expect(() => update.shifts([Float64Array.of(0.1, 0), Float64Array.of(0, 0.2)])).toThrow(
+    "each other: a; b.",
+  );
+});
