@@ -1,0 +1,92 @@
+import { appendFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test, vi } from "vitest";
+import { searchFolder } from "../support/searches.js";
+
+const SWEEP = "sweep strategy.ts --data data --json --param bars=10..15";
+const WAIT = { timeout: 60_000 };
+
+test("one thread and two give the same bytes, and report the failed run", async () => {
+  const { run } = searchFolder();
+  const [one, two] = await Promise.all([run(`${SWEEP} --threads 1`), run(`${SWEEP} --threads 2`)]);
+  expect(two).toEqual(one);
+  expect(one).toMatchObject({ status: 0, stderr: "The run bars=13 failed: Unlucky.\n" });
+  const { runs, failures } = JSON.parse(one.stdout);
+  expect(runs.map(({ parameters }) => parameters.bars).sort()).toEqual([10, 11, 12, 14, 15]);
+  expect(failures).toEqual([{ parameters: { bars: 13 }, error: "Unlucky." }]);
+});
+
+test("a run that ends its thread fails alone", async () => {
+  const { stdout } = await searchFolder().run(
+    "sweep strategy.ts --data data --json --param bars=65..68 --threads 2",
+  );
+  expect(JSON.parse(stdout)).toMatchObject({ runs: { length: 3 }, failures: [{ parameters: { bars: 66 } }] });
+});
+
+test("a killed sweep resumes, and loses and repeats no finished run", async () => {
+  const { run, start, started } = searchFolder();
+  const killed = start(`${SWEEP} --threads 1 --out out`, { HANG_AT: "12" });
+  await vi.waitFor(() => expect(started()).toContain(12), WAIT);
+  await killed.kill();
+  const resumed = await run(`${SWEEP} --threads 1 --out out`);
+  expect(resumed.stderr).toContain("Resuming: 2 of 6 runs");
+  expect(started()).toEqual([10, 11, 12, 12, 13, 14, 15]);
+  expect(resumed.stdout).toBe((await run(SWEEP)).stdout);
+});
+
+test("a change to an imported or named file, the data or an option starts afresh and keeps the old runs", async () => {
+  const { cwd, run, started } = searchFolder({ "data/views.csv": "old" });
+  appendFileSync(join(cwd, "lib/tilt.ts"), 'export const views = "views.csv";');
+  const line = "sweep strategy.ts --data data --no-baselines --param bars=10 --out out";
+  await run(line);
+  await run(`${line} --fee-bps 2`);
+  for (const [file, from, to] of [
+    ["lib/tilt.ts", "0.4", "0.3"],
+    ["data/views.csv", "old", "new"],
+    ["data/prices.csv", "S3", "S4"],
+  ]) {
+    writeFileSync(join(cwd, file), readFileSync(join(cwd, file), "utf8").replace(from, to));
+    await run(line);
+  }
+  expect(started()).toHaveLength(5);
+  expect(readdirSync(join(cwd, "out/runs"))).toHaveLength(5);
+});
+
+test("a rolling window's JSON is that of run on its dates", async () => {
+  const { cwd, run } = searchFolder();
+  const { stdout } = await run(
+    "rolling strategy.ts --data data --param bars=30 --window 4m --step 2m --range dip=2021-03-01..2021-04-01 --json --out out",
+  );
+  const { windows } = JSON.parse(stdout);
+  expect(windows.map(({ name }) => name)).toEqual([undefined, undefined, "dip"]);
+  const { from, to, portfolios } = windows[1];
+  const alone = await run(`run strategy.ts --data data --param bars=30 --from ${from} --to ${to} --json`);
+  expect(portfolios).toEqual(JSON.parse(alone.stdout).portfolios);
+  expect(readFileSync(join(cwd, "out/windows.csv"), "utf8").trim().split("\n")).toHaveLength(1 + 3 * 4);
+});
+
+test("walk-forward prints its folds beside the baselines, and writes the curve", async () => {
+  const { cwd, run } = searchFolder();
+  const { stdout } = await run(
+    "walk-forward strategy.ts --data data --param bars=10,30 --train 3m --test 3m --out out",
+  );
+  expect(stdout).toMatch(/bars +Sharpe in sample +out of sample[\s\S]*equal-weight/);
+  const { folds, portfolios } = JSON.parse(readFileSync(join(cwd, "out/summary.json"), "utf8"));
+  expect([folds.length, portfolios.length]).toEqual([2, 4]);
+  expect(readFileSync(join(cwd, "out/equity.csv"), "utf8").split("\n")[1]).toContain(
+    `${folds[0].test.from},1000000`,
+  );
+});
+
+test("orders gives the data's date, as a table or as CSV, and needs the cash", async () => {
+  const { run } = searchFolder({ "holdings.csv": "symbol,quantity\nS0,500\n" });
+  const line = "orders strategy.ts --data data --holdings holdings.csv";
+  const [table, csv, refused] = await Promise.all([
+    run(`${line} --cash 0`),
+    run(`${line} --cash 0 --csv`),
+    run(line),
+  ]);
+  expect(table.stdout).toMatch(/on data up to 2021-08-13[\s\S]*sell +S0[\s\S]*No order has been placed/);
+  expect(csv.stdout).toMatch(/^date,symbol,side,quantity,price,cost,target\n2021-08-13,S0,sell,-\d+,/);
+  expect(refused).toMatchObject({ status: 1, stderr: expect.stringContaining("--cash") });
+});
