@@ -8,7 +8,7 @@ import type { Plot, Section, Series } from "./page.js";
 
 const MOST_DATES = 600;
 const NAMED_SYMBOLS = 8;
-const NAMED_SECTORS = 12;
+const NAMED_SECTORS = 16;
 const NO_SECTOR = "no sector";
 
 /** A risk model names only what it changes, so its targets are laid over those that stood before. */
@@ -44,10 +44,19 @@ function layersOf(
       groups.set(name, group);
     }
   });
-  const ranked = [...groups].sort(([, a], [, b]) => b.size - a.size);
-  const layers: Series[] = ranked
+  const ranked = [...groups].sort(
+    ([a, first], [b, second]) =>
+      Number(a === NO_SECTOR) - Number(b === NO_SECTOR) || second.size - first.size,
+  );
+  const layers = ranked
     .slice(0, named)
-    .map(([name, { values }], colour) => ({ name, colour, values: rounded(values, 4) }));
+    .map(
+      ([name, { values }], place): Series => ({
+        name,
+        colour: name === NO_SECTOR ? "grey" : place,
+        values: rounded(values, 4),
+      }),
+    );
   const rest = ranked.slice(named);
   for (const [name, side] of [["others", Math.max] as const, ["others, short", Math.min] as const]) {
     const values = standing.map((_, at) =>
@@ -83,7 +92,8 @@ export function allocationSection({ targets, dates }: BacktestResult, market: Ma
   );
   const blocks: Plot[] = [];
   if (symbols.length > 0) {
-    const caption = "Targets after the risk models. Holdings drift between them, and shorts lie below zero.";
+    const caption =
+      "Target weights after the risk models, with shorts below zero. Holdings drift between targets.";
     blocks.push(stack("By symbol", caption, symbols));
   }
   if (sectors.some(({ name }) => name !== NO_SECTOR)) {

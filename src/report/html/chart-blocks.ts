@@ -1,46 +1,39 @@
 import type { Chart, ChartLine, HeatMapChart, LinesChart, RegimesChart } from "../../engine/chart.js";
-import { InputError } from "../../math/errors.js";
+import { chartFault } from "./chart-fault.js";
 import { dayOf, sayingCut, significant, thinned } from "./compact.js";
-import type { Block, Colour, HeatMap, Plot, Series } from "./page.js";
+import type { Block, HeatMap, Plot } from "./page.js";
 
-const MOST_POINTS = 40_000;
-const MOST_LINES = 30;
+/** About 1 MB of JSON, for a page's charts over time to share. */
+const MOST_POINTS = 150_000;
+const MOST_LINES = 16;
 const MOST_BARS = 50;
-const MOST_ROWS = 120;
-const MOST_COLUMNS = 40;
+const MOST_CELLS_ACROSS = 40;
 
-/** Places in the palette, from cool to hot. */
-const STATE_COLOURS = [0, 2, 6, 1, 4];
-
-function seriesOf({ name, values }: ChartLine, colour: Colour): Series {
-  return { name, colour, values: significant(values) };
-}
-
-function datedPlot(chart: LinesChart | RegimesChart, given: readonly ChartLine[], colours: Colour[]): Plot {
+function datedPlot(chart: LinesChart | RegimesChart, given: readonly ChartLine[], points: number): Plot {
   const { kind: style, title, unit = "number", dates } = chart;
   const lines = given.slice(0, MOST_LINES);
-  const kept = thinned([...dates.keys()], MOST_POINTS / lines.length);
+  const kept = thinned([...dates.keys()], points / (lines.length + 1));
   const caption = sayingCut(chart.caption, lines.length, given.length, "lines, the first");
   return {
     kind: "plot",
     style,
     title,
     caption: sayingCut(caption, kept.length, dates.length, "dates, evenly spaced"),
+    half: style === "lines" && lines.length <= 4,
     x: kept.map((i) => dayOf(dates[i])),
     xUnit: "day",
     unit,
-    series: lines.map(({ name, values }, line) =>
-      seriesOf({ name, values: kept.map((i) => values[i]) }, colours[line]),
-    ),
+    series: lines.map(({ name, values }, colour) => ({
+      name,
+      colour,
+      values: significant(kept.map((i) => values[i])),
+    })),
   };
 }
 
-function stateColours(count: number): readonly Colour[] {
-  return count <= STATE_COLOURS.length ? thinned(STATE_COLOURS, count) : [...Array(count).keys()];
-}
-
 function heatMap({ title, caption, unit = "number", rows, columns, values, centre }: HeatMapChart): HeatMap {
-  const shown = { rows: rows.slice(0, MOST_ROWS), columns: columns.slice(0, MOST_COLUMNS) };
+  const first = <Item>(items: readonly Item[]): Item[] => [...items.slice(0, MOST_CELLS_ACROSS)];
+  const shown = { rows: first(rows), columns: first(columns), values: first(values).map(first) };
   const cutRows = sayingCut(caption, shown.rows.length, rows.length, "rows, the first");
   return {
     kind: "heat-map",
@@ -50,22 +43,24 @@ function heatMap({ title, caption, unit = "number", rows, columns, values, centr
     unit,
     centre,
     ...shown,
-    values: values.slice(0, MOST_ROWS).map((row) => row.slice(0, MOST_COLUMNS)),
   };
 }
 
-/** A model's chart as a block of the page, cut down to a size that the page can carry. */
-export function chartBlock(chart: Chart): Block {
+function blockOf(chart: Chart, points: number): Block {
   const { title, caption, unit = "number" } = chart;
   const card = { title, caption, unit, half: true };
   switch (chart.kind) {
     case "lines":
-      return datedPlot(chart, chart.lines, [...chart.lines.keys()]);
+      return datedPlot(chart, chart.lines, points);
     case "regimes":
-      return datedPlot(chart, [chart.price, ...chart.states], ["grey", ...stateColours(chart.states.length)]);
+      return datedPlot(chart, [chart.price, ...chart.states], points);
     case "fan": {
-      const x = [...(chart.quantiles[0]?.values.keys() ?? [])];
-      const series = chart.quantiles.map((line) => seriesOf(line, 0));
+      const x = [...chart.quantiles[0].values.keys()];
+      const series = chart.quantiles.map(({ name, values }) => ({
+        name,
+        colour: 0,
+        values: significant(values),
+      }));
       return { ...card, kind: "plot", style: "fan", x, xUnit: "bar", series };
     }
     case "histogram": {
@@ -76,7 +71,7 @@ export function chartBlock(chart: Chart): Block {
         style: "histogram",
         x: [...chart.edges],
         xUnit: unit,
-        unit: "whole",
+        unit: "number",
         series,
       };
     }
@@ -87,10 +82,15 @@ export function chartBlock(chart: Chart): Block {
     }
     case "heat-map":
       return heatMap(chart);
-    default:
-      throw new InputError(
-        `The chart "${title}" is of kind ${JSON.stringify((chart as Chart).kind)}. ` +
-          "The kinds are lines, regimes, fan, bars, histogram and heat-map.",
-      );
   }
+}
+
+/** Charts cut down to what a page can carry. A faulty one says why in its place, and costs no run its results. */
+export function chartBlocks(charts: readonly Chart[]): Block[] {
+  const points = MOST_POINTS / charts.filter((chart) => "dates" in chart).length;
+  return charts.map((chart) => {
+    const fault = chartFault(chart);
+    if (fault === undefined) return blockOf(chart, points);
+    return { kind: "notes", title: chart.title, notes: [`This chart cannot be drawn: ${fault}.`] };
+  });
 }

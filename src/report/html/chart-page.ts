@@ -1,6 +1,6 @@
 import type { Chart } from "../../engine/chart.js";
 import { SIMULATED } from "../comparison-table.js";
-import { chartBlock } from "./chart-blocks.js";
+import { chartBlocks } from "./chart-blocks.js";
 import type { Block, Page, ReportTable } from "./page.js";
 import { type Recipe, repeatSection } from "./repeat.js";
 import { notesBlocks } from "./verdict.js";
@@ -28,7 +28,7 @@ export function chartPage(report: ChartReport): Page {
     warning: market?.simulated ? SIMULATED : undefined,
     sections: [
       { title: "Result", blocks: [...lead, ...figures, ...notesBlocks(notes)] },
-      { title: "Charts", blocks: charts.map(chartBlock) },
+      { title: "Charts", blocks: chartBlocks(charts) },
       repeatSection(report),
     ],
   };

@@ -3,7 +3,7 @@ import type { BacktestResult } from "../../research/result.js";
 import { SIMULATED } from "../comparison-table.js";
 import { formatNumber } from "../format.js";
 import { allocationSection } from "./allocation.js";
-import { chartBlock } from "./chart-blocks.js";
+import { chartBlocks } from "./chart-blocks.js";
 import { dayOf } from "./compact.js";
 import type { Page, Section } from "./page.js";
 import { equitySection, returnsSection } from "./performance.js";
@@ -14,10 +14,10 @@ import { verdictSection } from "./verdict.js";
 import { viewsSection } from "./views.js";
 
 function modelsSection({ charts }: BacktestResult): Section {
-  const blocks = charts.flatMap(({ alpha, charts: own }) =>
-    own.map((chart) => chartBlock({ ...chart, title: `${alpha}: ${chart.title}` })),
+  const all = charts.flatMap(({ alpha, charts: own }) =>
+    own.map((chart) => ({ ...chart, title: `${alpha}: ${chart.title}` })),
   );
-  return { title: "What the models saw", blocks };
+  return { title: "What the models saw", blocks: chartBlocks(all) };
 }
 
 /** Every portfolio's curves, and the first one's decisions. */

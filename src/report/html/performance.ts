@@ -10,6 +10,9 @@ import type { Block, HeatMap, Plot, Section } from "./page.js";
 import type { RunContext } from "./run-context.js";
 
 const WORST_DRAWDOWNS = 5;
+const FURTHER_CAPTION =
+  "Drawdown days are those of the deepest drawdown. Effective assets is the number of equal holdings that " +
+  "would be as concentrated, and stability the share of the targets kept from one rebalance to the next.";
 const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
 
 function drawnCurves(comparison: Comparison): Curve[] {
@@ -41,7 +44,7 @@ export function equitySection(comparison: Comparison, days: readonly number[]): 
     ...plot,
     style: "lines",
     main: true,
-    title: "Equity",
+    title: "Value at the close",
     caption:
       "Drag across any chart to zoom them all, and double-click to go back. Click a name to hide its line.",
     unit: isSmall ? "number" : "whole",
@@ -127,7 +130,7 @@ export function returnsSection(
     blocks: [
       ...calendarBlocks(curves, comparison.dates),
       ...rollingPlots(curves, days, context),
-      metricTable("More figures", curves, FURTHER_COLUMNS),
+      { ...metricTable("More figures", curves, FURTHER_COLUMNS), caption: FURTHER_CAPTION },
       ...(context.benchmark === undefined
         ? []
         : [

@@ -25,13 +25,12 @@ function turnoverSoFar({ traded, equity }: BacktestResult): Series["values"] {
 }
 
 function tradeTable(trades: readonly Trade[]): Block {
-  if (trades.length === 0) return { kind: "notes", title: "Trades", notes: ["There were none."] };
   const latest = trades.slice(-MOST_TRADES).reverse();
   const digits = latest.every(({ quantity }) => Number.isInteger(quantity)) ? 0 : 4;
   const caption = "Newest first. Prices include slippage. trades.csv has them all.";
   return {
     kind: "table",
-    title: "Trades",
+    title: "Each trade",
     caption: sayingCut(caption, latest.length, trades.length, "trades"),
     header: ["Date", "Symbol", "Side", "Shares", "Price", "Value", "Fee"],
     textColumns: 3,
@@ -45,6 +44,36 @@ function tradeTable(trades: readonly Trade[]): Block {
       formatNumber(fee),
     ]),
   };
+}
+
+function symbolTable(trades: readonly Trade[]): Block {
+  const totals = new Map<string, { count: number; bought: number; sold: number; fees: number }>();
+  for (const { symbol, quantity, price, fee } of trades) {
+    const total = totals.get(symbol) ?? { count: 0, bought: 0, sold: 0, fees: 0 };
+    if (total.count++ === 0) totals.set(symbol, total);
+    total[quantity > 0 ? "bought" : "sold"] += Math.abs(quantity) * price;
+    total.fees += fee;
+  }
+  const rows = [...totals]
+    .sort(([, a], [, b]) => b.bought + b.sold - a.bought - a.sold)
+    .map(([symbol, { count, bought, sold, fees }]) => [
+      symbol,
+      ...[count, bought, sold].map((value) => formatNumber(value, 0)),
+      formatNumber(fees),
+    ]);
+  const caption = "Over the whole run, the most traded first.";
+  return {
+    kind: "table",
+    title: "By symbol",
+    caption,
+    header: ["Symbol", "Trades", "Bought", "Sold", "Fees"],
+    rows,
+  };
+}
+
+function tradesBlock(trades: readonly Trade[]): Block {
+  if (trades.length === 0) return { kind: "notes", title: "Trades", notes: ["There were none."] };
+  return { kind: "tabs", title: "Trades", tabs: [tradeTable(trades), symbolTable(trades)] };
 }
 
 export function tradingSection({ portfolios }: Comparison, days: readonly number[]): Section {
@@ -77,7 +106,7 @@ export function tradingSection({ portfolios }: Comparison, days: readonly number
       plot("Costs so far", "Fees, slippage and borrowing ÷ equity.", ({ costs, equity }) =>
         rounded(accumulated(costs, equity), 5),
       ),
-      tradeTable(portfolios[0].trades),
+      tradesBlock(portfolios[0].trades),
     ],
   };
 }

@@ -14,7 +14,7 @@ function recordRow(alpha: AlphaAttribution): string[] {
   return [
     alpha.name,
     alpha.calibrated ? "its record" : "its word",
-    formatPercent(alpha.confidence),
+    formatPercent(alpha.confidence, 2),
     formatNumber(alpha.views, 0),
     formatNumber(alpha.recordSize, 0),
     formatPercent(alpha.hitRate),
@@ -94,7 +94,7 @@ export function viewsSection(attributions: readonly Attribution[]): Section {
       const values = attributions.map(
         ({ alphas }) => alphas.find((alpha) => alpha.name === name)?.[key] ?? null,
       );
-      return { name, colour, values: rounded(values, 4) };
+      return { name, colour, values: rounded(values, 6) };
     }),
   });
   const records = [

@@ -2,11 +2,9 @@ import { formatDay } from "../../data/day.js";
 import { formatNumber } from "../format.js";
 import type { Bars, HeatMap, Ranges } from "../html/page.js";
 import { element, Track } from "./dom.js";
-import { css, tint } from "./theme.js";
+import { COOL, css, tint, WARM } from "./theme.js";
 import { formatterFor, known } from "./units.js";
 
-const ABOVE = css(0);
-const BELOW = css(4);
 /** Stronger colours would drown the figures written on them. */
 const STRONGEST_TINT = 62;
 
@@ -15,7 +13,7 @@ export function drawBars({ labels, values, unit }: Bars): HTMLElement {
   const format = formatterFor(unit, values);
   const cells = labels.flatMap((label, i) => {
     const value = values[i] ?? 0;
-    const bar = track.span(0, value, value < 0 ? BELOW : ABOVE);
+    const bar = track.span(0, value, value < 0 ? WARM : COOL);
     return [element("span", "", label), element("div", "track", bar), element("b", "", format(values[i]))];
   });
   return element("div", "bars", ...cells);
@@ -30,7 +28,7 @@ export function drawHeatMap({ rows, columns, values, centre, unit, corner = "" }
     const node = Object.assign(element("td", "", format(value)), { title });
     if (typeof value !== "number") return node;
     const strength = STRONGEST_TINT * (Math.abs(value - origin) / reach) ** 0.75;
-    node.style.background = tint(value < origin ? BELOW : ABOVE, strength);
+    node.style.background = tint(value < origin ? WARM : COOL, strength);
     return node;
   };
   const head = element(

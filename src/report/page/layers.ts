@@ -1,11 +1,9 @@
 import type { Plot, Series } from "../html/page.js";
-import { css, paint, tint } from "./theme.js";
+import { COOL, css, paint, tint, WARM } from "./theme.js";
 import { uPlot } from "./uplot.js";
 
 /** One path on the canvas. Later ones are drawn over earlier ones. */
 export interface Layer {
-  /** The place of the series that it shows. */
-  readonly source: number;
   readonly values: Series["values"];
   readonly options: uPlot.Series;
 }
@@ -17,10 +15,16 @@ const filled = (colour: string): uPlot.Series => ({ width: 0, fill: paint(colour
 const seeThrough = (colour: string, percent: number): string =>
   `color-mix(in srgb, ${colour} ${percent}%, transparent)`;
 
+/** From blue for the first state, through a neutral shade, to orange for the last. */
+function stateColour(state: number, count: number): string {
+  const heat = count > 1 ? (2 * state) / (count - 1) - 1 : 0;
+  return tint(heat < 0 ? COOL : heat > 0 ? WARM : css("grey"), 12 + 45 * Math.abs(heat) ** 1.5);
+}
+
 /** The colour of a series, on the canvas and in the legend. */
 export function colourOf({ style, series }: Plot, source: number): string {
   const colour = css(series[source].colour);
-  if (style === "regimes") return source === 0 ? "var(--ink)" : tint(colour, 45);
+  if (style === "regimes") return source === 0 ? "var(--ink)" : stateColour(source - 1, series.length - 1);
   if (style === "stack" && series[source].colour === "grey") return tint(colour, 35);
   if (style !== "fan") return colour;
   const middle = (series.length - 1) / 2;
@@ -30,11 +34,7 @@ export function colourOf({ style, series }: Plot, source: number): string {
 function line(plot: Plot, source: number): Layer {
   const { values, faint } = plot.series[source];
   const options = { stroke: paint(colourOf(plot, source)), width: faint ? 1 : 1.75 };
-  return {
-    source,
-    values,
-    options: { ...options, points: { show: plot.x.length <= 30 && plot.style !== "fan" } },
-  };
+  return { values, options: { ...options, points: { show: plot.x.length <= 30 && plot.style !== "fan" } } };
 }
 
 /** Each series from `first` on, as the running total of its side of zero, outermost first. */
@@ -45,11 +45,7 @@ function piled(plot: Plot, first: number, options: uPlot.Series): Layer[] {
       const own = plot.x.map((_, i) => side(plot.series[source].values[i] ?? 0, 0));
       if (!own.some(Boolean)) continue;
       const values = own.map((value, i) => value + (layers[0]?.values[i] ?? 0));
-      layers.unshift({
-        source,
-        values,
-        options: { ...filled(colourOf(plot, source)), paths: steps, ...options },
-      });
+      layers.unshift({ values, options: { ...filled(colourOf(plot, source)), paths: steps, ...options } });
     }
     return layers;
   });
@@ -60,7 +56,7 @@ function fan(plot: Plot): Layer[] {
   const middle = (plot.series.length - 1) >> 1;
   const bands = plot.series.map(({ values }, source): Layer => {
     const colour = source === 0 ? "var(--card)" : colourOf(plot, source > middle ? source : source - 1);
-    return { source, values, options: { ...filled(colour), fillTo: (chart) => chart.scales.y.min ?? 0 } };
+    return { values, options: { ...filled(colour), fillTo: (chart) => chart.scales.y.min ?? 0 } };
   });
   return [...bands.reverse(), line(plot, middle)];
 }
@@ -83,7 +79,7 @@ export function layersOf(plot: Plot): Layer[] {
       return fan(plot);
     case "histogram": {
       const paths = uPlot.paths.bars?.({ align: 1, size: [1, Infinity], gap: 1 });
-      return [{ source: 0, values: plot.series[0].values, options: { ...filled(colourOf(plot, 0)), paths } }];
+      return [{ values: plot.series[0].values, options: { ...filled(colourOf(plot, 0)), paths } }];
     }
   }
 }

@@ -1,15 +1,11 @@
 import { formatDay } from "../../data/day.js";
 import type { Plot } from "../html/page.js";
-import { element } from "./dom.js";
+import { element, Track } from "./dom.js";
 import { colourOf } from "./layers.js";
 import { swatch } from "./theme.js";
 import { formatterFor, known } from "./units.js";
 
-export interface Legend {
-  readonly node: HTMLElement;
-  /** Shows the values at a place in the plot's `x`. */
-  readonly read: (index: number) => void;
-}
+const CAN_HIDE: readonly Plot["style"][] = ["lines", "area", "stack"];
 
 function placeName({ x, xUnit, style }: Plot, index: number): string {
   if (xUnit === "day") return formatDay(x[index]);
@@ -18,39 +14,51 @@ function placeName({ x, xUnit, style }: Plot, index: number): string {
   return ends.map(formatterFor(xUnit, x)).join(" to ");
 }
 
-/** Names, colours and the values under the cursor. In a plot of lines, a click hides or shows one. */
-export function createLegend(plot: Plot, onToggle: (source: number, show: boolean) => void): Legend {
-  const canHide = plot.style === "lines" || plot.style === "area";
-  const extremes = plot.series.map(({ values }) => {
-    const numbers = known(values);
-    return [Math.min, Math.max].map((pick) => numbers.reduce((a, b) => pick(a, b), 0));
-  });
-  const shared = formatterFor(
-    plot.unit,
-    plot.series.flatMap(({ values }) => values),
-  );
-  const place = element("span", "place");
-  const entries = plot.series.map(({ name, values }, source) => {
-    const format = plot.style === "regimes" && source > 0 ? formatterFor("percent", [1]) : shared;
-    const value = element("b");
-    // Room for the longest value keeps the legend still under a moving cursor.
-    value.style.minWidth = `${Math.max(...extremes[source].map((end) => format(end).length))}ch`;
-    const node = element(canHide ? "button" : "span", "entry", swatch(colourOf(plot, source)), name, value);
-    if (canHide) {
-      node.ariaPressed = "true";
-      node.addEventListener("click", () => {
-        const show = node.ariaPressed === "false";
-        node.ariaPressed = String(show);
-        onToggle(source, show);
+/** A plot's names and colours, with the values at one place. A click on a name hides or shows its series. */
+export class Legend {
+  readonly node: HTMLElement;
+  readonly hidden = new Set<number>();
+  readonly #plot: Plot;
+  readonly #place = element("span", "place");
+  readonly #readers: ((index: number) => void)[] = [];
+
+  constructor(plot: Plot, onToggle: () => void) {
+    this.#plot = plot;
+    const shared = formatterFor(
+      plot.unit,
+      plot.series.flatMap(({ values }) => values),
+    );
+    const canHide = CAN_HIDE.includes(plot.style) && plot.series.length > 1;
+    const entries = plot.series.map(({ name, values }, source) => {
+      const format = plot.style === "regimes" && source > 0 ? formatterFor("percent", [1]) : shared;
+      const value = element("b");
+      // Room for the longest value keeps the legend still under a moving cursor.
+      const { low, high } = new Track([0, ...known(values)]);
+      value.style.minWidth = `${Math.max(format(low).length, format(high).length)}ch`;
+      this.#readers.push((index) => value.replaceChildren(format(values[index])));
+      const entry = element(
+        canHide ? "button" : "span",
+        "entry",
+        swatch(colourOf(plot, source)),
+        name,
+        value,
+      );
+      if (!canHide) return entry;
+      entry.ariaPressed = "true";
+      entry.addEventListener("click", () => {
+        if (!this.hidden.delete(source)) this.hidden.add(source);
+        entry.ariaPressed = String(!this.hidden.has(source));
+        onToggle();
       });
-    }
-    return { node, value, textAt: (index: number): string => format(values[index]) };
-  });
-  return {
-    node: element("div", "legend", place, ...entries.map(({ node }) => node)),
-    read(index: number): void {
-      place.textContent = placeName(plot, index);
-      for (const { value, textAt } of entries) value.textContent = textAt(index);
-    },
-  };
+      return entry;
+    });
+    this.node = element("div", "legend", this.#place, ...entries);
+  }
+
+  /** A histogram's last edge counts as its last bin. */
+  read(place: number): void {
+    const index = this.#plot.style === "histogram" ? Math.min(place, this.#plot.x.length - 2) : place;
+    this.#place.textContent = placeName(this.#plot, index);
+    for (const reader of this.#readers) reader(index);
+  }
 }

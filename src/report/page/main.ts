@@ -2,6 +2,7 @@ import type { Page } from "../html/page.js";
 import { drawBlocks } from "./blocks.js";
 import { element } from "./dom.js";
 import { themeButton } from "./theme.js";
+import { zoomButton } from "./zoom.js";
 import "./page.css";
 import "./figures.css";
 
@@ -17,7 +18,18 @@ const sections = page.sections.map(({ title, blocks }) =>
 
 document.title = `${page.title} · Credence`;
 document.body.append(
-  element("nav", "", element("div", "", element("b", "", "Credence"), ...links, themeButton())),
+  element(
+    "nav",
+    "",
+    element(
+      "div",
+      "bar",
+      element("b", "", "Credence"),
+      element("div", "links", ...links),
+      zoomButton(),
+      themeButton(),
+    ),
+  ),
   element(
     "main",
     "",

@@ -1,179 +1,149 @@
-import { DAY_MILLISECONDS, formatDay } from "../../data/day.js";
-import { countUpTo } from "../../math/statistics.js";
+import { DAY_MILLISECONDS } from "../../data/day.js";
+import { clamp, countUpTo } from "../../math/statistics.js";
 import type { Plot } from "../html/page.js";
+import { axesOf, yRange } from "./axes.js";
 import { button, choice, element } from "./dom.js";
 import { layersOf, PROBABILITY_SCALE } from "./layers.js";
-import { createLegend } from "./legend.js";
-import { onRepaint, paint } from "./theme.js";
-import { formatTick, known } from "./units.js";
+import { Legend } from "./legend.js";
+import { onRepaint } from "./theme.js";
+import { known } from "./units.js";
 import { uPlot } from "./uplot.js";
+import { onZoom, type Period, zoom, zoomed } from "./zoom.js";
 
-type Period = readonly [from: number, to: number];
-
-const LOG = 3;
+const DISTRIBUTION = { linear: 1, log: 3 } as const;
 const YEAR_DAYS = 365.25;
-const TIME_STEPS = [1, 2, 7, 14, 30, 60, 90, 180, 365, 730, 1825, 3650, 9125].map(
-  (days) => days * DAY_MILLISECONDS,
-);
+const SHORTEST_ZOOM_DAYS = 2;
 
-/** The days that all plots over time show; each shows all of its own while this is undefined. */
-let zoomed: Period | undefined;
-const zoomListeners: (() => void)[] = [];
+/** Only the cursor is shared through uPlot. The zoom is shared in days, as plots differ in width and dates. */
+const SHARED_CURSOR: uPlot.Cursor.Sync = {
+  key: "time",
+  filters: { pub: (type) => type === "mousemove" || type === "mouseleave" },
+};
 
-function zoom(period?: Period): void {
-  zoomed = period;
-  for (const listener of zoomListeners) listener();
-}
+class PlotView {
+  readonly node: HTMLElement;
+  readonly #plot: Plot;
+  readonly #isTime: boolean;
+  /** uPlot's x for one of ours. */
+  readonly #xScale: number;
+  readonly #host: HTMLElement;
+  readonly #legend: Legend;
+  #isLog = false;
+  #chart?: uPlot;
 
-function formatTime(time: number, step: number): string {
-  const days = step / DAY_MILLISECONDS;
-  return formatDay(time / DAY_MILLISECONDS).slice(0, days >= 365 ? 4 : days >= 30 ? 7 : 10);
-}
+  constructor(plot: Plot) {
+    this.#plot = plot;
+    this.#isTime = plot.xUnit === "day";
+    this.#xScale = this.#isTime ? DAY_MILLISECONDS : 1;
+    this.#host = element("div", plot.main ? "plot main" : "plot");
+    this.#legend = new Legend(plot, () => this.#draw());
+    this.#legend.read(plot.x.length - 1);
+    this.node = element("div", "", plot.main && this.#controls(), this.#legend.node, this.#host);
+    new ResizeObserver(() => (this.#chart ? this.#fit() : this.#draw())).observe(this.#host);
+    onRepaint(() => this.#fit());
+    if (!this.#isTime) return;
+    this.#host.addEventListener("dblclick", () => zoom());
+    onZoom(() => {
+      const [min, max] = this.#xRange();
+      this.#chart?.setScale("x", { min, max });
+    });
+  }
 
-function axesOf({ xUnit, unit }: Plot): uPlot.Axis[] {
-  const axis = {
-    stroke: paint("var(--muted)"),
-    font: "12px system-ui, sans-serif",
-    grid: { stroke: paint("var(--line)"), width: 1 },
-    ticks: { show: false },
-  };
-  const ticksIn =
-    (own: string): uPlot.Axis.Values =>
-    (_, ticks) =>
-      ticks.map((tick) => formatTick(tick, own));
-  const time: uPlot.Axis = {
-    incrs: TIME_STEPS,
-    space: 76,
-    values: (_chart, ticks, _axis, _space, step) => ticks.map((tick) => formatTime(tick, step)),
-  };
-  return [
-    { ...axis, size: 28, ...(xUnit === "day" ? time : { values: ticksIn(xUnit) }) },
-    { ...axis, size: 56, values: ticksIn(unit) },
-  ];
-}
-
-/** Evenly spaced on a log scale, and rounded to as few digits as keep them apart. */
-function logTicks(low: number, high: number): number[] {
-  const ratio = (high / low) ** (1 / 6);
-  const digits = Math.max(1, Math.ceil(1 - Math.log10(ratio - 1) - Math.log10(3)));
-  const ticks = Array.from({ length: 7 }, (_, i) =>
-    Number((low * ratio ** i).toPrecision(Math.min(digits, 15))),
-  );
-  return [...new Set(ticks)].filter((tick) => tick >= low && tick <= high);
-}
-
-function yRange({ style }: Plot, isLog: boolean): uPlot.Range.Function {
-  return (_, low, high) => {
-    if (low === null) return [1, 2];
-    if (isLog) return [low / 1.03, high * 1.03];
-    if (style === "stack") return [Math.min(low, 0), Math.max(high, 1)];
-    if (style === "histogram") return [0, 1.05 * high || 1];
-    if (style === "area") return [1.05 * low || -0.01, 0];
-    const margin = 0.05 * (high - low || Math.abs(high) || 1);
-    return [low >= 0 ? Math.max(low - margin, 0) : low - margin, high + margin];
-  };
-}
-
-function controlsOf({ x, series }: Plot, onScale: (isLog: boolean) => void): HTMLElement {
-  const last = x[x.length - 1];
-  const spans = [1, 3, 5].filter((years) => last - years * YEAR_DAYS > x[0]);
-  const periods = spans.map((years) => button(`${years}y`, () => zoom([last - years * YEAR_DAYS, last])));
-  const isPositive = series.every(({ values }) => known(values).every((value) => value > 0));
-  return element(
-    "div",
-    "controls",
-    element(
+  #controls(): HTMLElement {
+    const { x, series } = this.#plot;
+    const last = x[x.length - 1];
+    const periods = [1, 3, 5]
+      .filter((years) => last - years * YEAR_DAYS > x[0])
+      .map((years) => button(`${years}y`, () => zoom([last - years * YEAR_DAYS, last])));
+    const scales = choice(["Linear", "Log"], (index) => {
+      this.#isLog = index === 1;
+      this.#draw();
+    });
+    const isPositive = series.every(({ values }) => known(values).every((value) => value > 0));
+    return element(
       "div",
-      "choice",
-      ...periods,
-      button("All", () => zoom()),
-    ),
-    isPositive && choice(["Linear", "Log"], (index) => onScale(index === 1)),
-  );
-}
-
-export function drawPlot(plot: Plot): HTMLElement {
-  const { x, series, main, style } = plot;
-  if (x.length === 0 || series.length === 0) return element("p", "caption", "There is nothing to draw.");
-  const isTime = plot.xUnit === "day";
-  const xScale = isTime ? DAY_MILLISECONDS : 1;
-  const layers = layersOf(plot);
-  const data = [
-    x.map((value) => value * xScale),
-    ...layers.map(({ values }) => x.map((_, i) => values[i] ?? null)),
-  ];
-  const host = element("div", main ? "plot main" : "plot");
-  let chart: uPlot | undefined;
-  const legend = createLegend(plot, (source, show) => {
-    for (const [index, layer] of layers.entries()) {
-      if (layer.source !== source) continue;
-      layer.options.show = show;
-      chart?.setSeries(index + 1, { show });
-    }
-  });
-  const period = (): Period => (isTime && zoomed) || [x[0], Math.max(x[x.length - 1], x[0] + Number(isTime))];
-  const size = (): { width: number; height: number } => ({
-    width: host.clientWidth,
-    height: host.clientHeight,
-  });
-
-  /** The value under the cursor, or else the last in view. Steps and bins hold until the next. */
-  function read(self: uPlot): void {
-    const { left = -1, idx } = self.cursor;
-    const holds = style === "stack" || style === "histogram";
-    const at = left < 0 ? period()[1] : self.posToVal(left, "x") / xScale;
-    const index = left >= 0 && !holds && typeof idx === "number" ? idx : Math.max(countUpTo(x, at) - 1, 0);
-    legend.read(style === "histogram" ? Math.max(Math.min(index, x.length - 2), 0) : index);
+      "controls",
+      element(
+        "div",
+        "choice",
+        ...periods,
+        button("All", () => zoom()),
+      ),
+      isPositive && scales,
+    );
   }
 
-  function zoomToSelection(self: uPlot): void {
-    const { left, width } = self.select;
-    const [from, to] = [left, left + width].map((position) => self.posToVal(position, "x") / xScale);
-    self.setSelect({ left: 0, top: 0, width: 0, height: 0 }, false);
-    if (to - from >= 2) zoom([from, to]);
+  #period(): Period {
+    const { x } = this.#plot;
+    return (this.#isTime && zoomed()) || [x[0], x[x.length - 1] > x[0] ? x[x.length - 1] : x[0] + 1];
   }
 
-  function create(isLog: boolean): void {
-    chart?.destroy();
-    const axes = axesOf(plot);
-    if (isLog)
-      Object.assign(axes[1], {
-        filter: (_: uPlot, ticks: number[]) => ticks,
-        splits: (_: uPlot, __: number, low: number, high: number) => logTicks(low, high),
-      });
+  #xRange(): [number, number] {
+    const [from, to] = this.#period();
+    return [from * this.#xScale, to * this.#xScale];
+  }
+
+  #size(): { width: number; height: number } {
+    return { width: this.#host.clientWidth, height: this.#host.clientHeight };
+  }
+
+  /** In a batch it draws at once, which printing needs. */
+  #fit(): void {
+    this.#chart?.batch(() => this.#chart?.setSize(this.#size()));
+  }
+
+  /** Shows the values under the cursor, or else the last in view. Steps and bins hold until the next. */
+  #read(chart: uPlot): void {
+    const { x, style } = this.#plot;
+    const { left = -1, idx: nearest } = chart.cursor;
+    const at = left < 0 ? this.#period()[1] : chart.posToVal(left, "x") / this.#xScale;
+    const holds = left < 0 || style === "stack" || style === "histogram";
+    this.#legend.read(
+      holds || typeof nearest !== "number" ? clamp(countUpTo(x, at) - 1, 0, x.length - 1) : nearest,
+    );
+  }
+
+  #zoomToSelection(chart: uPlot): void {
+    const { left, width } = chart.select;
+    const [from, to] = [left, left + width].map((position) => chart.posToVal(position, "x") / this.#xScale);
+    chart.setSelect({ left: 0, top: 0, width: 0, height: 0 }, false);
+    if (to - from >= SHORTEST_ZOOM_DAYS) zoom([from, to]);
+  }
+
+  #draw(): void {
+    const plot = this.#plot;
+    const { hidden } = this.#legend;
+    const series = plot.series.map((each, place) => (hidden.has(place) ? { ...each, values: [] } : each));
+    const layers = layersOf({ ...plot, series });
+    const read = (chart: uPlot): void => this.#read(chart);
     const options: uPlot.Options = {
-      ...size(),
+      ...this.#size(),
       ms: 1,
       tzDate: (time) => uPlot.tzDate(new Date(time), "Etc/UTC"),
-      padding: [8, 16, 0, 0],
+      padding: [8, 20, 0, 0],
       legend: { show: false },
-      axes,
+      axes: axesOf(plot, this.#isLog),
       series: [{}, ...layers.map((layer) => layer.options)],
       scales: {
-        x: { time: isTime, range: () => [period()[0] * xScale, period()[1] * xScale] },
-        y: { distr: isLog ? LOG : 1, range: yRange(plot, isLog) },
+        x: { time: this.#isTime, range: () => this.#xRange() },
+        y: { distr: DISTRIBUTION[this.#isLog ? "log" : "linear"], range: yRange(plot, this.#isLog) },
         [PROBABILITY_SCALE]: { range: [0, 1] },
       },
       cursor: {
         y: false,
-        points: { show: style === "lines" || style === "area" ? undefined : false },
-        drag: { x: isTime, setScale: false },
-        sync: isTime
-          ? { key: "time", filters: { pub: (type) => /^mouse(move|leave)$/.test(type) } }
-          : undefined,
+        ...(plot.style !== "lines" && plot.style !== "area" && { points: { show: false } }),
+        ...(this.#isTime && { sync: SHARED_CURSOR }),
+        drag: { x: this.#isTime, setScale: false },
       },
-      hooks: { setCursor: [read], draw: [read], setSelect: [zoomToSelection] },
+      hooks: { setCursor: [read], draw: [read], setSelect: [(chart) => this.#zoomToSelection(chart)] },
     };
-    chart = new uPlot(options, data as uPlot.AlignedData, host);
+    const columns = layers.map(({ values }) => plot.x.map((_, i) => values[i] ?? null));
+    this.#chart?.destroy();
+    this.#chart = new uPlot(options, [plot.x.map((value) => value * this.#xScale), ...columns], this.#host);
   }
+}
 
-  const fit = (): void => chart?.batch(() => chart?.setSize(size()));
-  new ResizeObserver(() => (chart ? fit() : create(false))).observe(host);
-  onRepaint(fit);
-  if (isTime) {
-    host.addEventListener("dblclick", () => zoom());
-    zoomListeners.push(() => chart?.setScale("x", { min: period()[0] * xScale, max: period()[1] * xScale }));
-  }
-  legend.read(x.length - 1);
-  return element("div", "", main && controlsOf(plot, create), legend.node, host);
+export function drawPlot(plot: Plot): HTMLElement {
+  const isEmpty = plot.series.every(({ values }) => values.every((value) => value === null));
+  return isEmpty ? element("p", "caption", "There is nothing to draw.") : new PlotView(plot).node;
 }

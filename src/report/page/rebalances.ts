@@ -4,6 +4,9 @@ import { button, choice, element, Track } from "./dom.js";
 import { type Cell, drawGrid, drawTable } from "./table.js";
 import { css, swatch } from "./theme.js";
 
+/** In basis points, so that a pull of next to nothing does not fill the track. */
+const LEAST_REACH = 10;
+
 const percent = (points: number): string => formatPercent(points / 10_000, 2);
 const signed = (points: number): string => (points > 0 ? `+${percent(points)}` : percent(points));
 
@@ -31,7 +34,11 @@ function mostTilted(rebalances: readonly Rebalance[]): number {
 
 function assetRows(rebalance: Rebalance, symbols: readonly string[]): (asset: number) => Cell[] {
   const { prior, posterior, weights, marketWeights, pulls } = rebalance;
-  const returns = new Track([-1, 1, ...symbols.flatMap((_, asset) => stopsOf(rebalance, asset))]);
+  const returns = new Track([
+    -LEAST_REACH,
+    LEAST_REACH,
+    ...symbols.flatMap((_, asset) => stopsOf(rebalance, asset)),
+  ]);
   const shares = new Track([0, ...weights, ...marketWeights]);
   return (asset) => {
     const stops = stopsOf(rebalance, asset);

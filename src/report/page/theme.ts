@@ -18,6 +18,10 @@ export function css(colour: Colour): string {
   return colour < PALETTE_SIZE ? base : tint(base, 50);
 }
 
+/** The two ends of a diverging scale. */
+export const COOL = css(0);
+export const WARM = css(4);
+
 export function swatch(colour: string): HTMLElement {
   const node = element("i", "swatch");
   node.style.background = colour;
@@ -51,7 +55,7 @@ function repaint(): void {
 export function themeButton(): HTMLElement {
   prefersDark.addEventListener("change", repaint);
   matchMedia("print").addEventListener("change", repaint);
-  return button("Light / dark", () => {
+  return button("Theme", () => {
     const { dataset } = document.documentElement;
     const isDark = dataset.theme ? dataset.theme === "dark" : prefersDark.matches;
     dataset.theme = isDark ? "light" : "dark";
