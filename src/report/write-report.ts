@@ -1,32 +1,63 @@
 import { join } from "node:path";
+import { InputError } from "../math/errors.js";
 import type { Comparison } from "../research/compare.js";
+import type { Rolling, Sweep, WalkForward } from "../research/search/results.js";
 import { type ChartReport, chartPage } from "./html/chart-page.js";
 import { comparisonPage } from "./html/comparison-page.js";
 import { REPORT_FILE, renderPage } from "./html/document.js";
 import type { Page } from "./html/page.js";
-import { contextOf, type ReportOptions } from "./html/run-context.js";
+import { rollingPage } from "./html/rolling-page.js";
+import type { ReportOptions } from "./html/run-context.js";
+import { sweepPage } from "./html/sweep-page.js";
+import { walkForwardPage } from "./html/walk-forward-page.js";
 import { writeOutputFolder } from "./output-folder.js";
 import { resultFiles } from "./result-files.js";
+import {
+  foldsCsv,
+  rollingSummary,
+  runsCsv,
+  sweepSummary,
+  walkForwardSummary,
+  windowsCsv,
+} from "./search-summary.js";
 import { comparisonSummary } from "./summary.js";
 
 type Files = Readonly<Record<string, string>>;
 
-/**
- * Writes `report.html`, `summary.json` and the other files, and returns the path of the page. A search gets
- * its page from `rollingPage`, `sweepPage` or `walkForwardPage`.
- */
 export function writePage(folder: string, page: Page, summary: object, files: Files = {}): string {
   writeOutputFolder(folder, summary, { ...files, [REPORT_FILE]: renderPage(page) });
   return join(folder, REPORT_FILE);
 }
 
 /**
- * Writes what `credence run --out` does: `report.html`, `summary.json` and the CSV files. `options` are those
- * that `compare` was given. Returns the path of the page.
+ * Writes what a command's `--out` does: `report.html`, `summary.json` and the CSV files. `options` are those
+ * that `compare`, `rolling`, `sweep` or `walkForward` was given. Returns the path of the page.
  */
-export function writeReport(folder: string, comparison: Comparison, options: ReportOptions): string {
-  const page = comparisonPage(comparison, contextOf(options));
-  return writePage(folder, page, comparisonSummary(comparison), resultFiles(comparison));
+export function writeReport(
+  folder: string,
+  result: Comparison | Rolling | Sweep | WalkForward,
+  options: ReportOptions,
+): string {
+  if ("portfolios" in result) {
+    return writePage(folder, comparisonPage(result, options), comparisonSummary(result), resultFiles(result));
+  }
+  if ("windows" in result) {
+    const files = { "windows.csv": windowsCsv(result) };
+    return writePage(folder, rollingPage(result, options), rollingSummary(result), files);
+  }
+  if ("runs" in result) {
+    return writePage(folder, sweepPage(result, options), sweepSummary(result), {
+      "runs.csv": runsCsv(result),
+    });
+  }
+  if ("folds" in result) {
+    const files = { "folds.csv": foldsCsv(result), ...resultFiles(result.comparison) };
+    return writePage(folder, walkForwardPage(result, options), walkForwardSummary(result), files);
+  }
+  throw new InputError(
+    "writeReport takes the awaited result of compare, rolling, sweep or walkForward. " +
+      "For a strategy alone, use compare with baselines: false.",
+  );
 }
 
 /** Writes a page of tables and charts, with `summary` as `summary.json`. Returns the path of the page. */

@@ -48,15 +48,13 @@ function layersOf(
     ([a, first], [b, second]) =>
       Number(a === NO_SECTOR) - Number(b === NO_SECTOR) || second.size - first.size,
   );
-  const layers = ranked
-    .slice(0, named)
-    .map(
-      ([name, { values }], place): Series => ({
-        name,
-        colour: name === NO_SECTOR ? "grey" : place,
-        values: rounded(values, 4),
-      }),
-    );
+  const layers = ranked.slice(0, named).map(
+    ([name, { values }], place): Series => ({
+      name,
+      colour: name === NO_SECTOR ? "grey" : place,
+      values: rounded(values, 4),
+    }),
+  );
   const rest = ranked.slice(named);
   for (const [name, side] of [["others", Math.max] as const, ["others, short", Math.min] as const]) {
     const values = standing.map((_, at) =>

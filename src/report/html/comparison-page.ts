@@ -8,7 +8,7 @@ import { dayOf } from "./compact.js";
 import type { Page, Section } from "./page.js";
 import { equitySection, returnsSection } from "./performance.js";
 import { repeatSection } from "./repeat.js";
-import { type RunContext, recipeOf } from "./run-context.js";
+import { contextOf, type ReportOptions, type RunContext, recipeOf } from "./run-context.js";
 import { tradingSection } from "./trading.js";
 import { verdictSection } from "./verdict.js";
 import { viewsSection } from "./views.js";
@@ -34,7 +34,8 @@ export function detailSections(comparison: Comparison, context: RunContext): Sec
   ];
 }
 
-export function comparisonPage(comparison: Comparison, context: RunContext): Page {
+export function comparisonPage(comparison: Comparison, options: ReportOptions): Page {
+  const context = contextOf(options);
   const { portfolios, dates, simulated } = comparison;
   const [{ name, parameters }] = portfolios;
   return {
