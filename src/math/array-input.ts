@@ -69,16 +69,6 @@ export const vector: z.ZodType<Float64Array> = list.transform(pooledCopy);
 export const matrix: z.ZodType<Matrix> = checked<Rows>(faultInRows).transform(fromRows);
 export const covarianceMatrix: z.ZodType<Matrix> = matrix.pipe(checked(faultInCovariance));
 
-export function plainVector(values: Float64Array, start = 0, length = values.length): number[] {
-  const plain = new Array<number>(length).fill(Number.NaN);
-  for (let i = 0; i < length; i++) plain[i] = values[start + i];
-  return plain;
-}
-
-export function plainRows({ rows, columns, data }: Matrix): number[][] {
-  return Array.from({ length: rows }, (_, i) => plainVector(data, i * columns, columns));
-}
-
 /** Refuses a vector that does not have one entry for each of the covariance's assets. */
 export function perAsset(what: string, values: ArrayLike<number>, covariance: Matrix): void {
   if (values.length === covariance.rows) return;

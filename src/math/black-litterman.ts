@@ -1,14 +1,7 @@
 import * as z from "zod";
-import {
-  covarianceMatrix,
-  list,
-  perAsset,
-  plainRows,
-  plainVector,
-  type Rows,
-  vector,
-} from "./array-input.js";
+import { covarianceMatrix, list, perAsset, type Rows, vector } from "./array-input.js";
 import { InputError } from "./errors.js";
+import { toArray, toRows } from "./matrix.js";
 import { fraction, parseOptions } from "./options.js";
 import { multiplyVector } from "./products.js";
 import { conditionOnViews, covarianceBetween, type SparseView, viewReturn } from "./view-update.js";
@@ -100,10 +93,10 @@ export function blackLitterman(input: BlackLittermanInput): BlackLittermanResult
   const shift = update.shift(new Float64Array(kept.map(({ surprise }) => surprise)));
   let posteriorCovariance: number[][] | undefined;
   return {
-    prior: plainVector(prior),
-    posterior: plainVector(prior).map((value, i) => value + shift[i]),
+    prior: toArray(prior),
+    posterior: toArray(prior).map((value, i) => value + shift[i]),
     get posteriorCovariance(): number[][] {
-      posteriorCovariance ??= plainRows({
+      posteriorCovariance ??= toRows({
         ...covariance,
         data: update.posteriorCovariance().data.map((entry, i) => covariance.data[i] + tau * entry),
       });

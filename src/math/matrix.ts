@@ -20,8 +20,15 @@ export function row({ columns, data }: Matrix, index: number): Float64Array {
   return data.subarray(index * columns, (index + 1) * columns);
 }
 
+/** As a plain array, several times faster than `Array.from`. */
+export function toArray(values: Float64Array): number[] {
+  const plain = new Array<number>(values.length).fill(Number.NaN);
+  for (let i = 0; i < values.length; i++) plain[i] = values[i];
+  return plain;
+}
+
 export function toRows(matrix: Matrix): number[][] {
-  return Array.from({ length: matrix.rows }, (_, index) => Array.from(row(matrix, index)));
+  return Array.from({ length: matrix.rows }, (_, index) => toArray(row(matrix, index)));
 }
 
 export function transpose({ rows, columns, data }: Matrix): Matrix {

@@ -1,17 +1,9 @@
 import * as z from "zod";
-import {
-  covarianceMatrix,
-  matrix,
-  perAsset,
-  plainRows,
-  plainVector,
-  type Rows,
-  vector,
-} from "./array-input.js";
+import { covarianceMatrix, matrix, perAsset, type Rows, vector } from "./array-input.js";
 import { cholesky } from "./cholesky.js";
 import { type CovarianceOptions, covarianceMethod, estimateCovariance } from "./covariance.js";
 import { InputError } from "./errors.js";
-import { row } from "./matrix.js";
+import { row, toArray, toRows } from "./matrix.js";
 import { optimalWeights } from "./optimal-weights.js";
 import { parseOptions } from "./options.js";
 import { weightCap } from "./weight-limits.js";
@@ -52,7 +44,7 @@ const unconstrainedShape = { ...moments, riskAversion: positive.default(2.5) };
 export function covarianceOf(input: CovarianceInput): number[][] {
   const { returns, ...options } = parseOptions("covarianceOf", covarianceShape, input);
   const windows = Array.from({ length: returns.rows }, (_, asset) => row(returns, asset));
-  return plainRows(estimateCovariance(windows, options));
+  return toRows(estimateCovariance(windows, options));
 }
 
 /**
@@ -64,7 +56,7 @@ export function maxSharpe(input: MaxSharpeInput): number[] {
   perAsset("maxSharpe: expectedReturns", expectedReturns, covariance);
   const limits = { minWeight: 0, maxWeight, maxGross: Infinity, groups: [] };
   const weights = optimalWeights({ covariance, expectedReturns, riskTolerance: "max-sharpe", limits });
-  if (weights) return plainVector(weights);
+  if (weights) return toArray(weights);
   throw new InputError(
     "maxSharpe: no long-only portfolio within maxWeight has a positive expected excess return. " +
       "For minimum variance, give every asset the same positive one.",

@@ -103,6 +103,11 @@ describe("views as stated", () => {
     expect(shift[0]).toBeCloseTo(4 * 0.5 * 0.1 * Math.sqrt(63 * variance), 12);
   });
 
+  test("two alphas may be certain of the same thing", async () => {
+    const view = [yearly(A, 0.1, { confidence: 1 })];
+    expect((await rebalance([view, view])).posterior[0]).toBeCloseTo(0.1, 12);
+  });
+
   test("certain views that contradict each other are refused by name", async () => {
     const certain = { confidence: 1 };
     await expect(rebalance([[yearly(A, 0.1, certain)], [yearly(A, 0.2, certain)]])).rejects.toThrow(

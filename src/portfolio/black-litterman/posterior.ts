@@ -47,7 +47,7 @@ export function posteriorOf(covariance: Matrix, groups: readonly (readonly View[
     })),
   });
   return {
-    shifts: surprises.map((own) => update.shift(own)),
+    shifts: update.shifts(surprises),
     uncertainty: () => update.posteriorCovariance(),
   };
 }
