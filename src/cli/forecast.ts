@@ -4,18 +4,17 @@ import { InformerForecaster } from "../learn/networks/informer.js";
 import { ITransformerForecaster } from "../learn/networks/itransformer.js";
 import { LstmForecaster } from "../learn/networks/lstm.js";
 import { InputError } from "../math/errors.js";
-import { formatNumber, formatPercent } from "../report/format.js";
-import { checkOutputFolder, writeOutputFolder } from "../report/output-folder.js";
+import { forecastHeading, forecastReport, forecastTable } from "../report/forecast-report.js";
+import { REPORT_FILE } from "../report/html/document.js";
+import { checkOutputFolder } from "../report/output-folder.js";
 import { formatTable } from "../report/table.js";
-import {
-  type ForecastErrorOptions,
-  type ForecastErrors,
-  forecastErrors,
-} from "../research/forecast-errors.js";
+import { writeChartReport } from "../report/write-report.js";
+import { type ForecastErrorOptions, forecastErrors } from "../research/forecast-errors.js";
 import type { DataFlags, OutputFlags } from "./flags.js";
 import { marketFromFlags } from "./from-flags.js";
 import { print, printJson } from "./print.js";
 import { printNote, showProgress } from "./progress.js";
+import { recordedCommand } from "./recorded-command.js";
 
 interface ForecastFlags
   extends DataFlags,
@@ -27,7 +26,7 @@ interface ForecastFlags
 export async function forecast(flags: ForecastFlags): Promise<void> {
   const { symbols, from, to, windowBars, refitBars, seed, cache, out } = flags;
   const forecasters = forecastersNamed(flags.model);
-  if (out !== undefined) checkOutputFolder(out, []);
+  if (out !== undefined) checkOutputFolder(out, [REPORT_FILE]);
   const market = await marketFromFlags(flags);
   const errors = await forecastErrors({
     ...{ market, forecasters, symbols, from, to, windowBars, refitBars, seed, cache },
@@ -41,12 +40,15 @@ export async function forecast(flags: ForecastFlags): Promise<void> {
     simulated: market.simulated,
     models: errors.models.map(({ runningReturnRmse: _, ...figures }) => figures),
   };
+  const heading = forecastHeading(errors) + (market.simulated ? ", on simulated data" : "");
+  const { header, rows } = forecastTable(errors);
   if (flags.json) printJson(summary);
-  else print(`${heading(errors, market.simulated)}\n\n${table(errors)}`);
+  else print(`${heading}\n\n${formatTable(header, rows)}`);
   for (const note of market.notes) printNote(`note: ${note}`);
   if (out === undefined) return;
-  writeOutputFolder(out, summary, {});
-  printNote(`Wrote the results to ${out}`);
+  const report = { ...forecastReport(errors), notes: market.notes, market, seed, command: recordedCommand() };
+  const page = writeChartReport(out, report, summary);
+  printNote(`Wrote the results to ${out}. The report is ${page}`);
 }
 
 function forecastersNamed(names?: readonly string[]): Forecaster[] {
@@ -64,24 +66,4 @@ function forecastersNamed(names?: readonly string[]): Forecaster[] {
     return found;
   };
   return names?.map(named) ?? all;
-}
-
-function heading({ dates, forecasts }: ForecastErrors, simulated: boolean): string {
-  return `${formatNumber(forecasts, 0)} forecasts of the next close, ${dates[0]} to ${dates.at(-1)}${simulated ? ", on simulated data" : ""}`;
-}
-
-function table({ models }: ForecastErrors): string {
-  const noChange = models[models.length - 1];
-  // Five figures of the no-change error, whatever the unit of the prices.
-  const priced = (model: typeof noChange, figure: "mse" | "mae" | "rmse"): string =>
-    formatNumber(model[figure], Math.max(0, 4 - Math.floor(Math.log10(noChange[figure] || 1))));
-  return formatTable(
-    ["model", "MSE", "MAE", "RMSE", "return RMSE", "÷ no-change"],
-    models.map((model) => [
-      model.name,
-      ...(["mse", "mae", "rmse"] as const).map((figure) => priced(model, figure)),
-      formatPercent(model.returnRmse, 3),
-      formatNumber(model.returnRmse / noChange.returnRmse, 4),
-    ]),
-  );
 }
