@@ -1,15 +1,6 @@
 import { createHash, randomUUID } from "node:crypto";
-import {
-  closeSync,
-  mkdirSync,
-  openSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { mkdirSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
+import { open } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { DefaultDeserializer, DefaultSerializer } from "node:v8";
@@ -21,7 +12,9 @@ import { cacheFolder } from "./cache-folder.js";
  * in V8's own format, without its typed arrays), and those arrays, which are used where they lie.
  */
 const KEY_BYTES = 32;
-const HEADER_BYTES = KEY_BYTES + 8;
+const CHECKED_FROM = KEY_BYTES + 4;
+const HEADER_BYTES = CHECKED_FROM + 4;
+const CHUNK_BYTES = 2 ** 23;
 const ARRAY_TYPES = [Float64Array, Int32Array];
 const FOLDER_BYTES = 4e9;
 const FOLDER_FILES = 200;
@@ -48,27 +41,43 @@ export async function cached<Value>(
     stats.map(({ size, ino, mtimeMs, ctimeMs }) => [size, ino, mtimeMs, ctimeMs]),
   ]);
   const path = join(cacheFolder("markets"), `${digest(identity).toString("hex", 0, 16)}.bin`);
-  const stored = attempt(() => readEntry(path, key));
+  const stored = await readEntry(path, key).catch(() => undefined);
   if (stored !== undefined) return stored as Value;
   const isSettled = stats.every(({ ctimeMs }) => Math.abs(Date.now() - ctimeMs) > SETTLING_MILLISECONDS);
   const value = await compute();
-  if (isSettled) attempt(() => writeEntry(path, key, value));
+  if (isSettled) await writeEntry(path, key, value).catch(() => undefined);
   return value;
 }
 
-function attempt(work: () => unknown): unknown {
+/** Reads the chunks side by side, and checks each as it arrives. */
+async function readChecked(path: string, key: Buffer): Promise<Buffer<ArrayBuffer> | undefined> {
+  const file = await open(path);
   try {
-    return work();
-  } catch {
-    return undefined;
+    const bytes = Buffer.allocUnsafeSlow((await file.stat()).size);
+    await file.read(bytes, 0, CHECKED_FROM, 0);
+    if (!key.equals(bytes.subarray(0, KEY_BYTES))) return undefined;
+    const chunks: Promise<Buffer>[] = [];
+    for (let at = CHECKED_FROM; at < bytes.length; at += CHUNK_BYTES) {
+      const chunk = bytes.subarray(at, at + CHUNK_BYTES);
+      chunks.push(
+        file.read(chunk, 0, chunk.length, at).then(
+          () => chunk,
+          () => chunk,
+        ),
+      );
+    }
+    let checksum = 0;
+    for (const chunk of chunks) checksum = crc32(await chunk, checksum);
+    return checksum === bytes.readUInt32LE(KEY_BYTES) ? bytes : undefined;
+  } finally {
+    await file.close();
   }
 }
 
-function readEntry(path: string, key: Buffer): unknown {
-  const bytes = readFileSync(path);
-  if (!key.equals(bytes.subarray(0, KEY_BYTES))) return undefined;
-  if (bytes.readUInt32LE(KEY_BYTES) !== crc32(bytes.subarray(KEY_BYTES + 4))) return undefined;
-  const outlineEnd = HEADER_BYTES + bytes.readUInt32LE(KEY_BYTES + 4);
+async function readEntry(path: string, key: Buffer): Promise<unknown> {
+  const bytes = await readChecked(path, key);
+  if (bytes === undefined) return undefined;
+  const outlineEnd = HEADER_BYTES + bytes.readUInt32LE(CHECKED_FROM);
   let offset = aligned(outlineEnd);
   const reader = Object.assign(new DefaultDeserializer(bytes.subarray(HEADER_BYTES, outlineEnd)), {
     _readHostObject(): ArrayBufferView {
@@ -82,7 +91,7 @@ function readEntry(path: string, key: Buffer): unknown {
   return reader.readValue();
 }
 
-function writeEntry(path: string, key: Buffer, value: unknown): void {
+async function writeEntry(path: string, key: Buffer, value: unknown): Promise<void> {
   const arrays: Uint8Array[] = [];
   const writer = Object.assign(new DefaultSerializer(), {
     _writeHostObject(array: Float64Array | Int32Array): void {
@@ -98,20 +107,25 @@ function writeEntry(path: string, key: Buffer, value: unknown): void {
     part.length % 8 ? [part, new Uint8Array(8 - (part.length % 8))] : [part];
   const body = [outline, ...arrays].filter((part) => part.length > 0).flatMap(padded);
   const header = Buffer.concat([key], HEADER_BYTES);
-  header.writeUInt32LE(outline.length, KEY_BYTES + 4);
-  header.writeUInt32LE(
-    body.reduce((sum, part) => crc32(part, sum), crc32(header.subarray(KEY_BYTES + 4))),
-    KEY_BYTES,
-  );
+  header.writeUInt32LE(outline.length, CHECKED_FROM);
 
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   const temporary = `${path}.${randomUUID()}`;
-  const descriptor = openSync(temporary, "wx");
   try {
-    for (const part of [header, ...body]) writeFileSync(descriptor, part);
+    const file = await open(temporary, "wx");
+    try {
+      const writing = file.writev(body, HEADER_BYTES);
+      header.writeUInt32LE(
+        body.reduce((sum, part) => crc32(part, sum), crc32(header.subarray(CHECKED_FROM))),
+        KEY_BYTES,
+      );
+      await writing;
+      await file.write(header, 0, HEADER_BYTES, 0);
+    } finally {
+      await file.close();
+    }
     renameSync(temporary, path);
   } finally {
-    closeSync(descriptor);
     rmSync(temporary, { force: true });
   }
   removeOldest(dirname(path));

@@ -1,5 +1,5 @@
 import { readdirSync, type Stats, statSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { InputError } from "../../math/errors.js";
 import { TABLE_EXTENSION } from "./symbols.js";
 
@@ -21,6 +21,12 @@ const SIDE_TABLES = ["securities", "membership", "posts"];
 export function listContents(source: string): Contents {
   const stats = statsOf(source);
   if (stats === undefined) throw new InputError(`There is no file or folder ${source}.`);
+  const folder = resolve(source, stats.isDirectory() ? "." : "..");
+  if (basename(folder) === "daily" && entryOf(dirname(folder), "factor_files")) {
+    throw new InputError(
+      `${source} is part of Lean's folder, and lacks its splits and dividends. Give ${dirname(folder)}, and choose with --symbols.`,
+    );
+  }
   if (!stats.isDirectory()) return { prices: [source], series: [] };
   const tables = tablesIn(source);
   const table = (name: string): string | undefined => {

@@ -1,10 +1,6 @@
 import { InputError } from "../../math/errors.js";
 import { MAX_CELLS } from "./limits.js";
-
-const NEWLINE = 10;
-const RETURN = 13;
-const SPACE = 32;
-const QUOTE = 34;
+import { cellText, type Scanner } from "./scanner.js";
 
 /**
  * Where the cells of delimited text lie, so that reading a column makes no string for each cell.
@@ -17,92 +13,6 @@ export interface Grid {
   readonly rowCount: number;
   /** The text stops in the middle of its last row. */
   readonly isCut: boolean;
-}
-
-export interface Position {
-  readonly offset: number;
-  readonly line: number;
-}
-
-/** Steps through the records of delimited text. Lines end in LF, CRLF or CR, and quoted cells may span them. */
-export class Scanner {
-  offset: number;
-  line: number;
-  /** Whether the last record had text beyond the cells that were asked for. */
-  overflowed = false;
-
-  constructor(
-    readonly bytes: Buffer,
-    private readonly separator: number,
-    start: Position,
-  ) {
-    this.offset = start.offset;
-    this.line = start.line;
-  }
-
-  /** Writes the next record's `width + 1` offsets at `slots[at]`, and returns how many cells it has. */
-  scan(slots: Uint32Array, at: number, width: number): number {
-    const { bytes, separator } = this;
-    const end = bytes.length;
-    let i = this.offset;
-    let cells = 0;
-    this.overflowed = false;
-    for (; ; i++) {
-      if (cells <= width) slots[at + cells] = i;
-      cells++;
-      const start = i;
-      if (i < end && bytes[i] <= QUOTE) i = this.skipQuoted(i);
-      let byte = 0;
-      for (; i < end; i++) {
-        byte = bytes[i];
-        if (byte === separator || (byte <= RETURN && (byte === NEWLINE || byte === RETURN))) break;
-      }
-      if (cells > width && cellText(bytes, start, i) !== "") this.overflowed = true;
-      if (i === end || byte !== separator) break;
-    }
-    for (let cell = cells; cell <= width; cell++) slots[at + cell] = i + 1;
-    this.offset = i + 1 < end && bytes[i] === RETURN && bytes[i + 1] === NEWLINE ? i + 2 : i + 1;
-    this.line++;
-    return cells;
-  }
-
-  /** The next record as text. */
-  read(): string[] {
-    const { offset, line } = this;
-    const width = this.scan(new Uint32Array(1), 0, 0);
-    const slots = new Uint32Array(width + 1);
-    Object.assign(this, { offset, line }).scan(slots, 0, width);
-    return Array.from({ length: width }, (_, cell) => cellText(this.bytes, slots[cell], slots[cell + 1] - 1));
-  }
-
-  /** A quote whose partner does not end a cell is ordinary text, as in `"Buy" rating kept`. */
-  private skipQuoted(start: number): number {
-    const { bytes } = this;
-    let quote = start;
-    while (bytes[quote] === SPACE) quote++;
-    if (bytes[quote] !== QUOTE) return start;
-    let lines = 0;
-    for (let i = quote + 1; i < bytes.length; i++) {
-      if (bytes[i] === NEWLINE || (bytes[i] === RETURN && bytes[i + 1] !== NEWLINE)) lines++;
-      if (bytes[i] !== QUOTE || bytes[++i] === QUOTE) continue;
-      while (bytes[i] === SPACE) i++;
-      const ends =
-        i >= bytes.length || bytes[i] === this.separator || bytes[i] === NEWLINE || bytes[i] === RETURN;
-      if (!ends) return start;
-      this.line += lines;
-      return i;
-    }
-    return start;
-  }
-}
-
-/** A cell without its quotes and outer spaces. */
-export function cellText(bytes: Buffer, start: number, end: number): string {
-  if (end <= start) return "";
-  const text = bytes.toString("utf8", start, end).trim();
-  if (text.length < 2 || text[0] !== '"' || !text.endsWith('"')) return text;
-  const pieces = text.slice(1, -1).split('""');
-  return pieces.some((piece) => piece.includes('"')) ? text : pieces.join('"').trim();
 }
 
 /** Indexes the records left in a scanner, less empty rows, `#` comments and repeats of the header line. */
@@ -152,7 +62,7 @@ function enlarged(
 const PADDING = new Set(Buffer.from(',;|" \t\r\n\u001a'));
 
 function isFiller(bytes: Buffer, start: number, next: number, isShort: boolean, headerLine: Buffer): boolean {
-  if (isShort && bytes[start] === 35 && bytes[start + 1] === SPACE) return true;
+  if (isShort && bytes.toString("latin1", start, start + 2) === "# ") return true;
   let matched = 0;
   while (matched < headerLine.length && bytes[start + matched] === headerLine[matched]) matched++;
   const isHeader = matched > 0 && matched === headerLine.length;
@@ -160,4 +70,36 @@ function isFiller(bytes: Buffer, start: number, next: number, isShort: boolean, 
   let i = isHeader ? start + matched : start;
   while (i < end && PADDING.has(bytes[i])) i++;
   return i === end;
+}
+
+export function selectRows(grid: Grid, rows: readonly number[]): Grid {
+  const stride = grid.width + 2;
+  const slots = new Uint32Array(rows.length * stride);
+  for (let row = 0, at = 0; row < rows.length; row++) {
+    for (let slot = 0; slot < stride; slot++) slots[at++] = grid.slots[rows[row] * stride + slot];
+  }
+  return { ...grid, slots, rowCount: rows.length };
+}
+
+const HASH_MASK = 2 ** 16 - 1;
+const HASHED_BYTES = 24;
+
+/** A cell that repeats an earlier one, as symbols do, mostly shares its string. */
+export function columnTexts({ bytes, slots, width, rowCount }: Grid, column: number): string[] {
+  const stride = width + 2;
+  const texts = new Array<string>(rowCount);
+  const rowWithHash = new Int32Array(HASH_MASK + 1);
+  for (let row = 0; row < rowCount; row++) {
+    const start = slots[row * stride + column];
+    const length = slots[row * stride + column + 1] - start - 1;
+    let hash = 0;
+    for (let i = 0; i < length && i < HASHED_BYTES; i++) hash = (hash * 61 + bytes[start + i]) & HASH_MASK;
+    const earlier = rowWithHash[hash];
+    const earlierStart = slots[earlier * stride + column];
+    let same = earlier < row && slots[earlier * stride + column + 1] - earlierStart - 1 === length;
+    for (let i = 0; same && i < length; i++) same = bytes[start + i] === bytes[earlierStart + i];
+    texts[row] = same ? texts[earlier] : cellText(bytes, start, start + length);
+    if (!same) rowWithHash[hash] = row;
+  }
+  return texts;
 }

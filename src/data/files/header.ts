@@ -1,4 +1,4 @@
-import { type Position, Scanner } from "./grid.js";
+import { type Position, Scanner } from "./scanner.js";
 
 /**
  * The headings that each column may have, best first. They are compared without case, spaces or punctuation,
@@ -27,8 +27,16 @@ export interface Candidate extends Position {
   readonly above: readonly string[];
 }
 
-export function plainHeading(heading: string): string {
+function plainHeading(heading: string): string {
   return heading.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+}
+
+const plainAliases = new Map<string, string>();
+
+function plainAlias(alias: string): string {
+  const plain = plainAliases.get(alias) ?? plainHeading(alias);
+  plainAliases.set(alias, plain);
+  return plain;
 }
 
 /** For each name, the columns that have its best heading. A unit in brackets is ignored as a last resort. */
@@ -42,9 +50,10 @@ export function matchColumns<Name extends string>(
     const plain = spellings.map(plainHeading);
     for (const name of Object.keys(columns) as Name[]) {
       for (const alias of matches.has(name) ? [] : columns[name]) {
-        const wanted = typeof alias === "string" ? plainHeading(alias) : alias;
+        const wanted = typeof alias === "string" ? plainAlias(alias) : alias;
         const fits = (heading: string): boolean =>
           typeof wanted === "string" ? heading === wanted : wanted.test(heading);
+        if (!plain.some(fits)) continue;
         const found = plain.flatMap((heading, column) => (fits(heading) && !taken.has(column) ? column : []));
         if (found.length === 0) continue;
         matches.set(name, found);
@@ -56,7 +65,7 @@ export function matchColumns<Name extends string>(
   return matches;
 }
 
-/** The records at the top of a file under each separator, up to the first that holds data under a header. */
+/** The records at the top of a file under each separator, down to the first few rows of figures. */
 export function topRecords(bytes: Buffer): Candidate[] {
   const hasByteOrderMark = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf;
   const top = bytes.subarray(0, 2 ** 20);

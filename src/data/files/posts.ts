@@ -72,7 +72,7 @@ function timePosts(
   table: PostRows["table"],
   { timeZone = "America/New_York", closeTime = "16:00" }: ExchangeClock,
 ): Pick<Posts, "times" | "knownOn"> {
-  const zone = new TimeZone(timeZone);
+  const zone = TimeZone.named(timeZone);
   const close = Date.parse(`1970-01-01T${closeTime.padStart(5, "0")}Z`);
   if (Number.isNaN(close)) throw new InputError(`The closing time is "${closeTime}". Write it as 16:00.`);
   const { days, times: written } = table.stamps("timestamp", table.has("time") ? "time" : undefined);
@@ -97,8 +97,11 @@ function timePosts(
 
 /** The symbols that a row is about: those in its symbol cell, or else its cashtags in capitals. */
 export function symbolsOfPost({ symbols, texts }: PostRows, row: number): string[] {
-  if (symbols?.[row]) return symbols[row].split(/\s*[,;|]\s*/).map((symbol) => symbol.replace(/^\$/, ""));
-  return [...new Set(Array.from(texts[row].matchAll(CASHTAG), ([tag]) => tag.slice(1).toUpperCase()))];
+  const cell = symbols?.[row];
+  if (cell)
+    return /[$,;|]/.test(cell) ? cell.split(/[,;|]/).map((name) => name.trim().replace(/^\$/, "")) : [cell];
+  const tags = texts[row].match(CASHTAG)?.map((tag) => tag.slice(1).toUpperCase()) ?? [];
+  return tags.length > 1 ? [...new Set(tags)] : tags;
 }
 
 /** The posts about each of `symbols`, oldest first. */

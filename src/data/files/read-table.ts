@@ -1,15 +1,18 @@
 import { isUtf8 } from "node:buffer";
 import { InputError } from "../../math/errors.js";
-import { unguardCell } from "../csv.js";
-import { Scanner, scanGrid } from "./grid.js";
+
+import { scanGrid } from "./grid.js";
 import { type Candidate, type Columns, findHeader, matchColumns, topRecords } from "./header.js";
 import { readBytes } from "./read-bytes.js";
+import { Scanner } from "./scanner.js";
 import { type Conventions, Table } from "./table.js";
 
 export interface TableOptions<Name extends string> extends Conventions {
   readonly columns: Columns<Name>;
   /** Columns without which the file is refused. */
   readonly required?: readonly NoInfer<Name>[];
+  /** For a header known by its look and not by its count of known headings: the headings that it stands for. */
+  readonly knownHeader?: (cells: readonly string[]) => readonly string[] | undefined;
   /** For files that may have no header: the headings of such a file, given its first row. */
   readonly impliedHeader?: (cells: readonly string[]) => readonly string[] | undefined;
 }
@@ -42,10 +45,11 @@ export function parseTable<Name extends string>(
   }
   const candidates = topRecords(bytes);
   if (candidates.length === 0) throw new InputError(`${file} is empty.`);
-  const found = findHeader(candidates, options.columns);
+  const found =
+    candidates.find(({ cells }) => options.knownHeader?.(cells)) ?? findHeader(candidates, options.columns);
   const top = found ?? candidates.find(({ cells }) => options.impliedHeader?.(cells)) ?? candidates[0];
   const implied = found ? undefined : options.impliedHeader?.(top.cells);
-  const cells = implied ?? top.cells.map(unguardCell);
+  const cells = implied ?? options.knownHeader?.(top.cells) ?? top.cells;
   const matches = matchColumns(cells, options.columns);
   const missing = options.required?.find((name) => !matches.has(name));
   if (missing !== undefined) throw missingColumn(file, top, missing, options.columns[missing]);

@@ -1,8 +1,10 @@
 import { InputError } from "../../math/errors.js";
-import { unguardCell } from "../csv.js";
+
 import { type DateOrder, dateOrderOf, parsePlainDay, parseStamp } from "./date.js";
-import { cellText, type Grid } from "./grid.js";
+import { evidenceIn } from "./evidence.js";
+import { columnTexts, type Grid, selectRows } from "./grid.js";
 import { type DecimalMark, decimalMarkOf, isMissing, parseNumber, parsePlainNumber } from "./number.js";
+import { cellText } from "./scanner.js";
 
 /** How to read what a file's own cells leave open. */
 export interface Conventions {
@@ -29,6 +31,9 @@ export interface Heading<Name extends string> {
 
 /** The rows under a header, read a column at a time. A column is given by its name or its index. */
 export class Table<Name extends string> {
+  private decimalMarkIn = evidenceIn(this, decimalMarkOf);
+  private dateOrderIn = evidenceIn(this, dateOrderOf);
+
   constructor(
     readonly file: string,
     readonly header: Heading<Name>,
@@ -68,6 +73,14 @@ export class Table<Name extends string> {
     );
   }
 
+  /** Some of the rows, whose dates and numbers are still settled by all. */
+  select(rows: readonly number[]): Table<Name> {
+    const table = new Table(this.file, this.header, selectRows(this.grid, rows), this.conventions);
+    table.decimalMarkIn = this.decimalMarkIn;
+    table.dateOrderIn = this.dateOrderIn;
+    return table;
+  }
+
   line(row: number): number {
     return this.grid.slots[(row + 1) * (this.grid.width + 2) - 1];
   }
@@ -80,7 +93,7 @@ export class Table<Name extends string> {
   text(row: number, column: Name | number): string {
     const { bytes, slots, width } = this.grid;
     const at = row * (width + 2) + this.indexOf(column);
-    return unguardCell(cellText(bytes, slots[at], slots[at + 1] - 1));
+    return cellText(bytes, slots[at], slots[at + 1] - 1);
   }
 
   cells(row: number): string[] {
@@ -89,17 +102,7 @@ export class Table<Name extends string> {
 
   /** Empty where blank. `NA` and `000001` stay as they are. */
   texts(column: Name | number): string[] {
-    const { bytes, slots, width, rowCount } = this.grid;
-    const index = this.indexOf(column);
-    const stride = width + 2;
-    const texts: string[] = [];
-    for (let row = 0, at = index; row < rowCount; row++, at += stride) {
-      const length = slots[at + 1] - slots[at] - 1;
-      let same = row > 0 && length === slots[at + 1 - stride] - slots[at - stride] - 1;
-      for (let i = 0; same && i < length; i++) same = bytes[slots[at] + i] === bytes[slots[at - stride] + i];
-      texts.push(same ? texts[row - 1] : this.text(row, index));
-    }
-    return texts;
+    return columnTexts(this.grid, this.indexOf(column));
   }
 
   /** NaN where blank, `null`, `N/A` or the like. Any other cell that is no number is an error. */
@@ -178,14 +181,14 @@ export class Table<Name extends string> {
   private settleDecimalMark(row: number, index: number): DecimalMark {
     const text = this.text(row, index);
     const usual = this.header.separator !== ";" && !text.includes(",") ? "." : undefined;
-    const mark = this.firstEvidence(index, decimalMarkOf) ?? this.conventions.decimalMark ?? usual;
+    const mark = this.decimalMarkIn(index) ?? this.conventions.decimalMark ?? usual;
     if (mark || Number.isNaN(parseNumber(text, "."))) return mark ?? ".";
     const problem = "could have a decimal mark or a thousands separator, and no other cell tells.";
     throw this.cellError(row, index, `${problem} Give --decimal-mark "." or ",".`);
   }
 
   private settleDateOrder(row: number, index: number): DateOrder {
-    const order = this.firstEvidence(index, dateOrderOf) ?? this.conventions.dateOrder;
+    const order = this.dateOrderIn(index) ?? this.conventions.dateOrder;
     if (order) return order;
     const problem = "could be day first or month first, and no other date tells.";
     throw this.cellError(
@@ -193,16 +196,5 @@ export class Table<Name extends string> {
       index,
       `${problem} Write YYYY-MM-DD, or give --date-order day-first or month-first.`,
     );
-  }
-
-  /** The first cell that can be read in only one way decides: in this column, or else in any other. */
-  private firstEvidence<Way>(index: number, wayOf: (text: string) => Way | undefined): Way | undefined {
-    for (const column of new Set([index, ...this.header.cells.keys()])) {
-      for (let row = 0; row < this.rowCount; row++) {
-        const way = wayOf(this.text(row, column));
-        if (way !== undefined) return way;
-      }
-    }
-    return undefined;
   }
 }

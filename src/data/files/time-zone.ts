@@ -2,6 +2,7 @@ import { InputError } from "../../math/errors.js";
 import { DAY_MILLISECONDS } from "../day.js";
 
 const MINUTE = 60_000;
+const zones = new Map<string, TimeZone>();
 
 export function isTimeZone(name: string): boolean {
   try {
@@ -16,7 +17,13 @@ export class TimeZone {
   private readonly format: Intl.DateTimeFormat;
   private readonly offsets = new Map<number, number>();
 
-  constructor(name: string) {
+  static named(name: string): TimeZone {
+    const zone = zones.get(name) ?? new TimeZone(name);
+    zones.set(name, zone);
+    return zone;
+  }
+
+  private constructor(name: string) {
     if (!isTimeZone(name)) {
       throw new InputError(`The time zone "${name}" is unknown. Give a name such as America/New_York.`);
     }

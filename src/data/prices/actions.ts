@@ -24,7 +24,8 @@ const LARGEST_DIVIDEND_BESIDE_SPLIT = 0.04;
 /** The splits and dividends that are not yet inside the closes, each once. */
 export function actionsOf(file: Adjustments, report: Report): CorporateAction[] {
   const { days, close, adjustedClose, dividend, split } = file;
-  if (adjustedClose) return actionsBehind(adjustedClose, file, report);
+  if (adjustedClose && !adjustsSplitsOnly(adjustedClose, file))
+    return actionsBehind(adjustedClose, file, report);
   if (!dividend && !split) return [];
   const splitsInside = splitsAreInside(file);
   if (splitsInside && file.fromYfinance) return [];
@@ -35,6 +36,21 @@ export function actionsOf(file: Adjustments, report: Report): CorporateAction[] 
     if (ratio !== 1 || cash !== 0) actions.push({ day: days[bar], split: ratio, dividend: cash });
   }
   return actions;
+}
+
+/** Whether the adjusted close steps at the stated splits, but at none of the stated dividends. */
+function adjustsSplitsOnly(adjusted: Float64Array, { close, dividend, split }: Adjustments): boolean {
+  let steps = false;
+  let dividends = 0;
+  for (let bar = 1; dividend && split && bar < close.length; bar++) {
+    const step = adjusted[bar] / close[bar] / (adjusted[bar - 1] / close[bar - 1]);
+    if ((split[bar] || 1) !== 1) steps ||= Math.abs(step / split[bar] - 1) < 0.01;
+    else if (dividend[bar] > 0) {
+      if (step - 1 > dividend[bar] / close[bar] / 2) return false;
+      dividends++;
+    }
+  }
+  return steps && dividends > 0;
 }
 
 /** Whether the closes run smoothly through the stated splits, where traded prices would jump. */

@@ -37,6 +37,15 @@ export const NUMBER_COLUMNS = [
 
 export type NumberColumn = (typeof NUMBER_COLUMNS)[number];
 
+/** pandas puts the level's name above the dates, and a row of tickers beside it may look like headings too. */
+export function twoLevelHeader([corner, ...fields]: readonly string[]): string[] | undefined {
+  const isField = (cell: string): boolean => /^(adj )?close$/i.test(cell);
+  const hasDate = fields.some((cell) => /date|time/i.test(cell));
+  return /^(price|attributes)$/i.test(corner) && fields.some(isField) && !hasDate
+    ? ["Date", ...fields]
+    : undefined;
+}
+
 /** MetaTrader and Lean write no header: a date, perhaps a time, then open, high, low, close and volume. */
 export function impliedPriceHeader(cells: readonly string[]): string[] | undefined {
   if (!readsAsDate(cells[0])) return undefined;

@@ -11,7 +11,7 @@ export function tradingDays(table: PriceTable, column: number, timeZone?: string
   const stamps = table.stamps(column, table.has("time") ? "time" : undefined);
   const { days, times } = stamps;
   if (times === undefined) return stamps;
-  const zone = timeZone === undefined ? undefined : new TimeZone(timeZone);
+  const zone = timeZone === undefined ? undefined : TimeZone.named(timeZone);
   const onWeekday = new Int32Array(7);
   for (let row = 0; row < days.length; row++) {
     if (times.offsets[row] !== 0 || !(times.clocks[row] > 0)) continue;

@@ -9,7 +9,7 @@ import { rowsBySymbol } from "./rows.js";
 /** Where one symbol's numbers are in a table. */
 export interface Placement {
   readonly symbol: string;
-  readonly columns: Partial<Record<NumberColumn, number>>;
+  readonly columns: Partial<Record<NumberColumn, number>> & { readonly close: number };
   /** Left out for every row. */
   readonly rows?: readonly number[];
 }
@@ -77,14 +77,18 @@ function placeSymbols(table: PriceTable, dateColumn: number, tickers?: readonly 
           found.filter((at) => tickers[at] === symbol).map((at) => [name, at]),
         ),
       ),
-    })).filter(({ columns }) => "close" in columns);
+    })).filter((placement): placement is Placement => hasClose(placement.columns));
   }
   const columns = Object.fromEntries(
     named.map(({ name, source, found }) => [name, found.length > 1 ? table.indexOf(source) : found[0]]),
   );
-  if (!("close" in columns)) throw noClose(table.file, cells);
+  if (!hasClose(columns)) throw noClose(table.file, cells);
   if (!table.has("symbol")) return [{ symbol: nameOfFile(table.file), columns }];
   return Array.from(rowsBySymbol(table, dateColumn), ([symbol, rows]) => ({ symbol, columns, rows }));
+}
+
+function hasClose(columns: object): columns is Placement["columns"] {
+  return "close" in columns;
 }
 
 /** Beside an adjusted close alone, traded opens would be on another scale. */

@@ -1,13 +1,14 @@
 import { countUpTo } from "../../math/statistics.js";
 import { type DecimalMark, parseNumber } from "../files/number.js";
 import { readTable } from "../files/read-table.js";
-import type { Conventions } from "../files/table.js";
+import type { Conventions, Stamps } from "../files/table.js";
+
 import { type Finding, type Report, reporter } from "../findings.js";
 import type { Bars } from "../market.js";
 import { barsFrom, type Numbers } from "./bars.js";
-import { impliedPriceHeader, PRICE_COLUMNS, type PriceTable } from "./columns.js";
+import { impliedPriceHeader, PRICE_COLUMNS, type PriceTable, twoLevelHeader } from "./columns.js";
 import { tradingDays } from "./dates.js";
-import { type Layout, layoutOf } from "./layout.js";
+import { type Layout, layoutOf, type Placement } from "./layout.js";
 import { barRows, pick } from "./rows.js";
 
 export interface PriceOptions extends Conventions {
@@ -23,67 +24,80 @@ export interface Prices {
   readonly findings: readonly Finding[];
 }
 
+export interface SymbolRows extends Omit<Placement, "rows"> {
+  readonly table: PriceTable;
+  readonly stamps: Stamps;
+}
+
 export function readPriceTable(file: string, conventions: Conventions): Promise<PriceTable> {
-  return readTable(file, { ...conventions, columns: PRICE_COLUMNS, impliedHeader: impliedPriceHeader });
+  return readTable(file, {
+    ...conventions,
+    columns: PRICE_COLUMNS,
+    knownHeader: twoLevelHeader,
+    impliedHeader: impliedPriceHeader,
+  });
 }
 
 export async function readPriceFile(file: string, options: PriceOptions): Promise<Prices> {
-  return pricesIn(layoutOf(await readPriceTable(file, options)), options);
+  const layout = layoutOf(await readPriceTable(file, options));
+  const wanted = options.symbols && new Set(options.symbols);
+  const placements = layout.placements.filter(({ symbol }) => wanted?.has(symbol) ?? true);
+  const findings: Finding[] = [];
+  const bars: Bars[] = [];
+  for (const rows of symbolRows({ ...layout, placements }, options.timeZone)) {
+    const entry = readBars(rows, findings);
+    const message = `${rows.table.file} has no prices for ${rows.symbol}.`;
+    if (entry) bars.push(entry);
+    else findings.push({ level: "warning", kind: "empty", symbol: rows.symbol, message });
+  }
+  return { bars, symbols: layout.placements.map(({ symbol }) => symbol), findings };
 }
 
-export function pricesIn({ table, dateColumn, placements }: Layout, options: PriceOptions): Prices {
-  if (table.isCut)
+/** Each symbol's own rows, with their dates. */
+export function* symbolRows(layout: Layout, timeZone?: string): Generator<SymbolRows> {
+  const { table, dateColumn, placements } = layout;
+  if (table.isCut) {
     throw table.error(
       table.rowCount - 1,
       "the file stops in the middle of this row. Download it again, or remove the row.",
     );
-  const stamps = tradingDays(table, dateColumn, options.timeZone);
-  const parsed = new Map<number, Float64Array>();
-  const numbersOf = (name: string, column: number): Float64Array => {
-    const values = parsed.get(column) ?? table.numbers(column, name === "split" ? parseSplit : parseNumber);
-    parsed.set(column, values);
-    return values;
-  };
-  const wanted = options.symbols && new Set(options.symbols);
-  const findings: Finding[] = [];
-  const bars: Bars[] = [];
-  for (const { symbol, columns, rows: candidates } of placements) {
-    if (wanted && !wanted.has(symbol)) continue;
-    const reportRow = reporter(
-      findings,
-      symbol,
-      (row) => `${table.file}, line ${table.line(row)}: ${symbol}`,
-    );
-    const all = Object.entries(columns).map(([name, column]) => [name, numbersOf(name, column)] as const);
-    const inTable = Object.fromEntries(all) as Numbers;
-    const rows = barRows(table, stamps, inTable.close, candidates, reportRow);
-    if (rows.length === 0) {
-      findings.push({
-        level: "warning",
-        kind: "empty",
-        symbol,
-        message: `${table.file} has no prices for ${symbol}.`,
-      });
-      continue;
-    }
-    const numbers = Object.fromEntries(all.map(([name, values]) => [name, pick(values, rows)])) as Numbers;
-    const days = new Int32Array(pick(stamps.days, rows));
-    if (rows.length < (candidates?.length ?? table.rowCount)) {
-      for (const row of candidates ?? stamps.days.keys()) {
-        const bar = countUpTo(days, stamps.days[row] - 1);
-        if (!Number.isNaN(inTable.close[row]) || bar === 0 || bar === days.length) continue;
-        reportRow("detail", "no close", row, "has no close, and so no bar.");
-        carryAction(inTable, row, numbers, bar);
-      }
-    }
-    const report: Report = (level, kind, bar, problem) => reportRow(level, kind, rows[bar], problem);
-    bars.push(barsFrom(symbol, days, numbers, table.header.cells, report));
   }
-  return { bars, symbols: placements.map(({ symbol }) => symbol), findings };
+
+  let shared: Stamps | undefined;
+  for (const { symbol, columns, rows } of placements) {
+    const own = rows ? table.select(rows) : table;
+    const stamps = shared ?? tradingDays(own, dateColumn, timeZone);
+    if (!rows) shared = stamps;
+    yield { symbol, columns, table: own, stamps };
+  }
+}
+
+/** Undefined where no row has a close. */
+export function readBars(
+  { symbol, columns, table, stamps }: SymbolRows,
+  findings: Finding[],
+): Bars | undefined {
+  const reportRow = reporter(findings, symbol, (row) => `${table.file}, line ${table.line(row)}: ${symbol}`);
+  const parsed = Object.entries(columns).map(
+    ([name, column]) => [name, table.numbers(column, name === "split" ? parseSplit : parseNumber)] as const,
+  );
+  const inTable = Object.fromEntries(parsed) as Numbers;
+  const rows = barRows(table, stamps, inTable.close, reportRow);
+  if (rows.length === 0) return undefined;
+  const numbers = Object.fromEntries(parsed.map(([name, values]) => [name, pick(values, rows)])) as Numbers;
+  const days = new Int32Array(pick(stamps.days, rows));
+  for (let row = 0; rows.length < table.rowCount && row < table.rowCount; row++) {
+    const bar = Number.isNaN(inTable.close[row]) ? countUpTo(days, stamps.days[row] - 1) : 0;
+    if (bar === 0 || bar === days.length) continue;
+    reportRow("detail", "no close", row, "has no close, and so no bar.");
+    carryAction(inTable, row, numbers, bar);
+  }
+  const report: Report = (level, kind, bar, problem) => reportRow(level, kind, rows[bar], problem);
+  return barsFrom(symbol, days, numbers, table.header.cells, report);
 }
 
 /** A split may be written as `4:1` or `4/1`. */
-function parseSplit(text: string, mark: DecimalMark): number {
+export function parseSplit(text: string, mark: DecimalMark): number {
   const [after, before = "1", ...rest] = text.split(/\s*(?:[:/]|-?for-?)\s*/);
   const ratio = parseNumber(after, mark) / parseNumber(before, mark);
   return rest.length === 0 && Number.isFinite(ratio) ? ratio : NaN;

@@ -34,16 +34,14 @@ export function barRows(
   table: PriceTable,
   { days, times }: Stamps,
   close: Float64Array,
-  candidates: readonly number[] | undefined,
+
   report: Report,
 ): Int32Array {
-  const count = candidates?.length ?? table.rowCount;
-  const rows = new Int32Array(count);
+  const rows = new Int32Array(table.rowCount);
   let kept = 0;
   let rises = 0;
   let falls = 0;
-  for (let at = 0; at < count; at++) {
-    const row = candidates ? candidates[at] : at;
+  for (let row = 0; row < rows.length; row++) {
     if (Number.isNaN(close[row])) continue;
     if (Number.isNaN(days[row])) throw table.error(row, "the row has no date. Give one, or remove the row.");
     if (kept > 0 && days[row] > days[rows[kept - 1]]) rises++;

@@ -5,9 +5,16 @@ import { type DecimalMark, parseNumber } from "../files/number.js";
 import { nameOfFile } from "../files/symbols.js";
 import { type Finding, reporter } from "../findings.js";
 import type { Series } from "../market.js";
-import { tradingDays } from "./dates.js";
-import { type Layout, layoutOf } from "./layout.js";
-import { type PriceOptions, pricesIn, readPriceTable } from "./price-file.js";
+
+import { layoutOf } from "./layout.js";
+import {
+  type PriceOptions,
+  parseSplit,
+  readBars,
+  readPriceTable,
+  type SymbolRows,
+  symbolRows,
+} from "./price-file.js";
 import { barRows, pick } from "./rows.js";
 
 const PUBLICATION_LAG_DAYS = 45;
@@ -19,31 +26,26 @@ export async function readSeries(
   findings: Finding[],
 ): Promise<Series[]> {
   const layout = layoutOf(await readPriceTable(file, options));
-  const { table } = layout;
-  const stamps = tradingDays(table, layout.dateColumn, options.timeZone);
-  const available = table.has("available") ? table.days("available") : undefined;
-  const placements = layout.placements.filter(
-    ({ columns }) => !available || columns.close !== table.indexOf("available"),
-  );
-  if (placements.length === 0 || table.rowCount === 0)
+  const availableColumn = layout.table.has("available") ? layout.table.indexOf("available") : undefined;
+  const placements = layout.placements.filter(({ columns }) => columns.close !== availableColumn);
+  if (placements.length === 0 || layout.table.rowCount === 0) {
     throw new InputError(`${file} has no values. Give a date and a value in each row.`);
-  return placements.flatMap((placement) => {
-    const { close, adjustedClose, dividend, split } = placement.columns;
-    const name = placements.length === 1 ? nameOfFile(file) : placement.symbol;
-    const column = table.numbers(close ?? 0, parseLevel);
-    if (!column.some((value) => !Number.isNaN(value))) return [];
-    const isFund = (adjustedClose ?? dividend ?? split) !== undefined;
-    if (!isFund) carryForward(column, stamps.days, placement.rows);
-    const report = reporter(findings, name, (row) => `${file}, line ${table.line(row)}: ${name}`);
-    const rows = barRows(table, stamps, column, placement.rows, report);
-    const days = new Int32Array(pick(stamps.days, rows));
-    const values = pick(column, rows);
-    const knownOn = publicationDays(days, available && pick(available, rows));
-    const factors = isFund
-      ? totalReturnFactors({ ...layout, placements: [placement] }, options, findings)
-      : undefined;
-    return { name, days, knownOn, values, factors };
-  });
+  }
+  return Array.from(symbolRows({ ...layout, placements }, options.timeZone), (rows) =>
+    seriesFrom(placements.length === 1 ? { ...rows, symbol: nameOfFile(file) } : rows, findings),
+  ).filter(({ days }) => days.length > 0);
+}
+
+function seriesFrom(source: SymbolRows, findings: Finding[]): Series {
+  const { symbol: name, columns, table, stamps } = source;
+  const column = table.numbers(columns.close, parseLevel);
+  const factors = isFund(source, column) ? totalReturnFactors(source, findings) : undefined;
+  if (!factors) carryForward(column, stamps.days);
+  const report = reporter(findings, name, (row) => `${table.file}, line ${table.line(row)}: ${name}`);
+  const rows = barRows(table, stamps, column, report);
+  const days = new Int32Array(pick(stamps.days, rows));
+  const available = table.has("available") ? pick(table.days("available"), rows) : undefined;
+  return { name, days, knownOn: publicationDays(days, available), values: pick(column, rows), factors };
 }
 
 /** A yield of `4.5%` is 4.5, like one written without the sign. */
@@ -51,35 +53,31 @@ function parseLevel(text: string, mark: DecimalMark): number {
   return parseNumber(text.replace(/\s*%$/, ""), mark);
 }
 
-function carryForward(
-  values: Float64Array,
-  days: Float64Array,
-  rows: readonly number[] = [...days.keys()],
-): void {
-  const dated = rows.filter((row) => !Number.isNaN(days[row])).sort((a, b) => days[a] - days[b]);
+function carryForward(values: Float64Array, days: Float64Array): void {
+  const dated = [...days.keys()].filter((row) => !Number.isNaN(days[row])).sort((a, b) => days[a] - days[b]);
   for (let at = 1; at < dated.length; at++) {
     if (Number.isNaN(values[dated[at]])) values[dated[at]] = values[dated[at - 1]];
   }
 }
 
-/** An index or a yield has no splits or dividends, and may be zero or below. */
-function totalReturnFactors(
-  layout: Layout,
-  options: PriceOptions,
-  findings: Finding[],
-): Float64Array | undefined {
-  const { table, placements } = layout;
-  const { open: _open, high: _high, low: _low, volume: _volume, ...columns } = placements[0].columns;
-  if (table.numbers(columns.close ?? 0).some((value) => value <= 0)) return undefined;
-  const prices = pricesIn(
-    { ...layout, placements: [{ ...placements[0], columns }] },
-    { ...options, symbols: undefined },
-  );
-  const [bars] = prices.bars;
-  const faults = prices.findings.filter(({ level }) => level === "fault");
-  if (bars?.actions?.length === 0) return undefined;
-  findings.push(...faults);
-  return bars && faults.length === 0 ? adjustmentFactors(bars.close, placeActions(bars)) : undefined;
+/** An index or a yield may come in the same columns, but has no splits or dividends, and may reach zero. */
+function isFund(
+  { table, columns: { adjustedClose, dividend, split } }: SymbolRows,
+  close: Float64Array,
+): boolean {
+  const differs = (column: number | undefined, usual: (row: number) => number): boolean =>
+    column !== undefined &&
+    table.numbers(column, parseSplit).some((value, row) => value > 0 && value !== usual(row));
+  return differs(adjustedClose, (row) => close[row]) || differs(dividend, () => 0) || differs(split, () => 1);
+}
+
+function totalReturnFactors(source: SymbolRows, findings: Finding[]): Float64Array | undefined {
+  const { open: _open, high: _high, low: _low, volume: _volume, ...columns } = source.columns;
+  const found: Finding[] = [];
+  const bars = readBars({ ...source, columns }, found);
+  findings.push(...found);
+  const isSound = found.every(({ level }) => level !== "fault");
+  return bars && isSound ? adjustmentFactors(bars.close, placeActions(bars)) : undefined;
 }
 
 /** From `available` where given; otherwise a day late if daily, and 45 days after its period if slower. */

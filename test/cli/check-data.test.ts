@@ -1,0 +1,23 @@
+import { expect, test } from "vitest";
+import { credence, folderWith } from "../support/files.js";
+
+const prices = "date,A,B\n2024-01-02,100,5\n2024-01-03,50,\n2024-01-22,51,5\n";
+const check = (text, ...flags) =>
+  credence(["data", "check", "--data", folderWith({ "prices.csv": text }), ...flags]);
+
+test("lists ranges, gaps and suspect rows", () => {
+  const { status, stdout } = check(prices);
+  expect(stdout).toMatch(/B +2024-01-02 +2024-01-22 +2 +1 +20 days after 2024-01-02/);
+  expect(stdout).toMatch(/warning: .*prices.csv, line 3: A .*2-for-1 split/);
+  expect(status).toBe(0);
+});
+
+test("lists every fault, and fails", () => {
+  const { status, stdout } = check(`${prices}2024-01-23,0,500\n`, "--json");
+  const faults = JSON.parse(stdout).findings.filter(({ level }) => level === "fault");
+  expect(faults.map(({ symbol, kind }) => [symbol, kind])).toEqual([
+    ["A", "not positive"],
+    ["B", "hundredfold"],
+  ]);
+  expect(status).toBe(1);
+});

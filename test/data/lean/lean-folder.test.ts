@@ -1,0 +1,73 @@
+import { readFileSync } from "node:fs";
+import { zipSync } from "fflate";
+import { expect, test } from "vitest";
+import { formatDay } from "../../../src/data/day.js";
+import { backtest, FixedWeights, loadMarket, Strategy } from "../../../src/index.js";
+import { folderWith } from "../../support/files.js";
+import { dataPath, describeWithData } from "../../support/needs.js";
+import { eventsOf, load, totalReturn } from "../support.js";
+
+function zip(closes) {
+  const rows = Object.entries(closes).map(
+    ([day, close]) => `2020010${day} 00:00,${Array(4).fill(close * 1e4)},100`,
+  );
+  return zipSync({ "any.csv": Buffer.from(rows.join("\n")) });
+}
+
+test("a company keeps its symbol through a rename, and a reused ticker is two companies", async () => {
+  const { securities } = await load({
+    "equity/usa/daily/old.zip": zip({ 2: 70, 3: 70 }),
+    "equity/usa/daily/new.zip": zip({ 2: 5, 3: 6, 6: 10, 7: 9 }),
+    "equity/usa/map_files/new.csv": "20200102,old,Q\n20200103,old,Q\n20501231,new,Q",
+    "equity/usa/map_files/new.1.csv": "20200102,new\n20200103,new",
+    "equity/usa/factor_files/new.csv":
+      "20200102,0.9,0.1428571,1\n20200103,0.9,0.1428571,70\n20200106,0.9,1,10\n20501231,1,1,0",
+  });
+  const [renamed, delisted] = securities;
+  expect([renamed.symbol, ...renamed.close, renamed.delistedOn]).toEqual(["NEW", 70, 70, 10, 9, undefined]);
+  expect(eventsOf(renamed)).toEqual([
+    [2, 7, 0],
+    [3, 1, 1],
+  ]);
+  expect([delisted.symbol, ...delisted.close, formatDay(delisted.delistedOn)]).toEqual([
+    "NEW.1",
+    5,
+    6,
+    "2020-01-04",
+  ]);
+});
+
+test("a zip is not read without its factors", async () => {
+  const folder = folderWith({ "daily/a.zip": zip({ 2: 70 }), "factor_files/a.csv": "20501231,1,1,0" });
+  await expect(loadMarket(`${folder}/daily/a.zip`)).rejects.toThrow(/part of Lean's folder/);
+});
+
+describeWithData("Lean's own folder", () => {
+  test.each(["AAPL", "AIG"])("holding %s gives the return that its factors imply", async (symbol) => {
+    const market = await loadMarket(dataPath("lean"), { symbols: [symbol], cache: false });
+    const [security] = market.securities;
+    const file = dataPath("lean/equity/usa/factor_files", `${symbol.toLowerCase()}.csv`);
+    const [, price, split] = readFileSync(file, "utf8").split("\n")[0].split(",").map(Number);
+    const implied = security.close.at(-1) / (security.close[0] * price * split);
+    expect((1 + totalReturn(security)) / implied).toBeCloseTo(1, 5);
+
+    class Hold extends Strategy {
+      portfolio = new FixedWeights({ [symbol]: 1 });
+      rebalance = "daily";
+    }
+    const { equity } = await backtest(Hold, { market, fractional: true, feeBps: 0, slippageBps: 0 });
+    const sinceFirstWeek = (implied * security.close[0]) / security.close[5];
+    expect(equity.at(-1) / equity[5] / sinceFirstWeek).toBeCloseTo(1, 2);
+  });
+
+  test("Google's two classes and the two owners of FB are kept apart", async () => {
+    const symbols = ["FB", "FB.1", "GOOG", "GOOGL"];
+    const { securities } = await loadMarket(dataPath("lean"), { symbols, cache: false });
+    expect(securities.map(({ days }) => formatDay(days[0]))).toEqual([
+      "2012-05-18",
+      "1999-09-29",
+      "2014-03-27",
+      "2004-08-19",
+    ]);
+  });
+});
