@@ -1,6 +1,12 @@
 import { join } from "node:path";
 import { comparisonNotes } from "../report/comparison-table.js";
-import { checkOutputFolder, writeOutputFolder } from "../report/output-folder.js";
+import { REPORT_FILE } from "../report/html/document.js";
+import type { Page } from "../report/html/page.js";
+import { rollingPage } from "../report/html/rolling-page.js";
+import type { ReportOptions } from "../report/html/run-context.js";
+import { sweepPage } from "../report/html/sweep-page.js";
+import { walkForwardPage } from "../report/html/walk-forward-page.js";
+import { checkOutputFolder } from "../report/output-folder.js";
 import { RESULT_FILES, resultFiles } from "../report/result-files.js";
 import {
   foldsCsv,
@@ -11,6 +17,7 @@ import {
   windowsCsv,
 } from "../report/search-summary.js";
 import { failureLines, formatRolling, formatSweep, formatWalkForward } from "../report/search-tables.js";
+import { writePage } from "../report/write-report.js";
 import type { SearchOptions } from "../research/search/options.js";
 import type { SearchResult } from "../research/search/results.js";
 import { type RollingOptions, rolling } from "../research/search/rolling.js";
@@ -21,6 +28,7 @@ import { optionsFromFlags } from "./from-flags.js";
 import { gridFromFlags } from "./grid-flag.js";
 import { print, printJson } from "./print.js";
 import { printNote } from "./progress.js";
+import { recordedCommand } from "./recorded-command.js";
 
 type SearchFlags = RunFlags & Pick<SearchOptions, "metric" | "threads" | "redis">;
 export type RollingFlags = SearchFlags &
@@ -28,59 +36,71 @@ export type RollingFlags = SearchFlags &
 export type SweepFlags = SearchFlags & Pick<SweepOptions, "samples">;
 export type WalkForwardFlags = SweepFlags & Pick<WalkForwardOptions, "train" | "test" | "anchored">;
 
-export async function runRolling(file: string, flags: RollingFlags): Promise<void> {
+/** A kind of search, and how its result is shown. */
+interface Search<Result> {
+  readonly run: (options: SearchOptions) => Promise<Result>;
+  readonly table: (result: Result) => string;
+  readonly notes?: (result: Result) => readonly string[];
+  readonly summary: (result: Result) => object;
+  readonly page: (result: Result, options: ReportOptions) => Page;
+  /** The names in `files`, so that a folder that cannot take them is refused before the search. */
+  readonly fileNames: readonly string[];
+  readonly files: (result: Result) => Record<string, string>;
+}
+
+export function runRolling(file: string, flags: RollingFlags): Promise<void> {
   const { window, step, range: ranges } = flags;
-  const result = await rolling(file, { ...(await prepare(flags, ["windows.csv"])), window, step, ranges });
-  present(result, flags, {
-    table: formatRolling(result),
-    summary: rollingSummary(result),
-    files: () => ({ "windows.csv": windowsCsv(result) }),
+  return perform(flags, {
+    run: (options) => rolling(file, { ...options, window, step, ranges }),
+    table: formatRolling,
+    summary: rollingSummary,
+    page: rollingPage,
+    fileNames: ["windows.csv"],
+    files: (result) => ({ "windows.csv": windowsCsv(result) }),
   });
 }
 
-export async function runSweep(file: string, flags: SweepFlags): Promise<void> {
-  const { param, samples } = flags;
+export function runSweep(file: string, { param, samples, ...flags }: SweepFlags): Promise<void> {
   const grid = gridFromFlags(param, samples);
-  const result = await sweep(file, { ...(await prepare(flags, ["runs.csv"])), param: {}, grid, samples });
-  present(result, flags, {
-    table: formatSweep(result),
-    summary: sweepSummary(result),
-    files: () => ({ "runs.csv": runsCsv(result) }),
+  return perform(flags, {
+    run: (options) => sweep(file, { ...options, grid, samples }),
+    table: formatSweep,
+    summary: sweepSummary,
+    page: sweepPage,
+    fileNames: ["runs.csv"],
+    files: (result) => ({ "runs.csv": runsCsv(result) }),
   });
 }
 
-export async function runWalkForward(file: string, flags: WalkForwardFlags): Promise<void> {
-  const { param, samples, train, test, anchored } = flags;
+export function runWalkForward(file: string, { param, samples, ...flags }: WalkForwardFlags): Promise<void> {
+  const { train, test, anchored } = flags;
   const grid = gridFromFlags(param, samples);
-  const options = await prepare(flags, ["folds.csv", ...RESULT_FILES]);
-  const result = await walkForward(file, { ...options, param: {}, grid, samples, train, test, anchored });
-  present({ ...result, notes: comparisonNotes(result.comparison) }, flags, {
-    table: formatWalkForward(result),
-    summary: walkForwardSummary(result),
-    files: () => ({ "folds.csv": foldsCsv(result), ...resultFiles(result.comparison) }),
+  return perform(flags, {
+    run: (options) => walkForward(file, { ...options, grid, samples, train, test, anchored }),
+    table: formatWalkForward,
+    notes: ({ comparison }) => comparisonNotes(comparison),
+    summary: walkForwardSummary,
+    page: walkForwardPage,
+    fileNames: ["folds.csv", ...RESULT_FILES],
+    files: (result) => ({ "folds.csv": foldsCsv(result), ...resultFiles(result.comparison) }),
   });
 }
 
-/** `files` are those that `--out` will get, so that a folder that cannot take them is refused before the search. */
-async function prepare(flags: SearchFlags, files: readonly string[]): Promise<SearchOptions> {
+async function perform<Result extends SearchResult>(
+  flags: SearchFlags,
+  search: Search<Result>,
+): Promise<void> {
   const { out, metric, threads, redis } = flags;
-  if (out !== undefined) checkOutputFolder(out, files);
+  if (out !== undefined) checkOutputFolder(out, [...search.fileNames, REPORT_FILE]);
+  const options = await optionsFromFlags(flags);
   const store = out === undefined ? undefined : join(out, "runs");
-  return { ...(await optionsFromFlags(flags)), metric, threads, redis, store, onNote: printNote };
-}
-
-interface Output {
-  readonly table: string;
-  readonly summary: object;
-  readonly files: () => Record<string, string>;
-}
-
-function present(result: SearchResult, { json, out }: SearchFlags, { table, summary, files }: Output): void {
-  if (json) printJson(summary);
-  else print(table);
+  const result = await search.run({ ...options, metric, threads, redis, store, onNote: printNote });
+  if (flags.json) printJson(search.summary(result));
+  else print(search.table(result));
   for (const line of failureLines(result)) printNote(line);
-  for (const note of result.notes) printNote(`note: ${note}`);
+  for (const note of search.notes?.(result) ?? result.notes) printNote(`note: ${note}`);
   if (out === undefined) return;
-  writeOutputFolder(out, summary, files());
-  printNote(`Wrote the results to ${out}`);
+  const page = search.page(result, { ...options, command: recordedCommand() });
+  const path = writePage(out, page, search.summary(result), search.files(result));
+  printNote(`Wrote the results to ${out}. The report is ${path}`);
 }

@@ -70,6 +70,7 @@ test("walk-forward prints its folds beside the baselines, and writes the curve",
   const { stdout } = await run(
     "walk-forward strategy.ts --data data --param bars=10,30 --train 3m --test 3m --out out",
   );
+  expect(readFileSync(join(cwd, "out/report.html"), "utf8")).toContain("walk-forward");
   expect(stdout).toMatch(/bars +Sharpe in sample +out of sample[\s\S]*equal-weight/);
   const { folds, portfolios } = JSON.parse(readFileSync(join(cwd, "out/summary.json"), "utf8"));
   expect([folds.length, portfolios.length]).toEqual([2, 4]);
