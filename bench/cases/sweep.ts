@@ -1,23 +1,17 @@
-import { type Sweep, sweep } from "credence";
+import { type Sweep, type SweepOptions, sweep } from "credence";
 import { agree, type PeerTiming, report, runPeer, type Timing } from "../harness.js";
 import { densePrices, flatten } from "../prices.js";
 
 const market = densePrices(100, 10);
-const grid = {
-  bars: Array.from({ length: 100 }, (_, i) => 54 + 2 * i),
-  count: Array.from({ length: 10 }, (_, i) => 5 + i),
-};
-const options = { market, grid, feeBps: 10, slippageBps: 0, fractional: true, baselines: false };
+const options = { market, feeBps: 10, slippageBps: 0, fractional: true, baselines: false };
+const series = (first: number, length: number, step = 1): number[] =>
+  Array.from({ length }, (_, i) => first + i * step);
+const growthsOf = ({ runs }: Sweep): number[] => runs.map(({ metrics }) => 1 + Number(metrics.totalReturn));
 
 /** One whole sweep, with its tests of overfitting. Threads start cold, and that is counted. */
-async function timeSweep(threads: number, barsAdded = [0]): Promise<Timing & { result: Sweep }> {
+async function timeSweep(grid: SweepOptions["grid"], threads: number): Promise<Timing & { result: Sweep }> {
   const start = performance.now();
-  const bars = barsAdded.flatMap((added) => grid.bars.map((value) => value + added));
-  const result = await sweep("bench/strategies/momentum-variants.ts", {
-    ...options,
-    grid: { ...grid, bars },
-    threads,
-  });
+  const result = await sweep("bench/strategies/momentum-variants.ts", { ...options, grid, threads });
   return {
     seconds: (performance.now() - start) / 1000,
     peakMb: process.resourceUsage().maxRSS / 1024,
@@ -25,10 +19,7 @@ async function timeSweep(threads: number, barsAdded = [0]): Promise<Timing & { r
   };
 }
 
-const { result, ...one } = await timeSweep(1);
-const { result: threaded, ...two } = await timeSweep(2);
-const growthsOf = ({ runs }: Sweep): number[] => runs.map(({ metrics }) => 1 + Number(metrics.totalReturn));
-
+const { result, ...ours } = await timeSweep({ bars: series(54, 100, 2), count: series(5, 10) }, 1);
 const { peer, growths } = runPeer<{ peer: PeerTiming; growths: number[] }>("sweep", {
   variants: result.runs.map(({ parameters }) => [parameters.bars, parameters.count]),
   first: market.dates.indexOf(result.from),
@@ -36,18 +27,21 @@ const { peer, growths } = runPeer<{ peer: PeerTiming; growths: number[] }>("swee
   open: flatten(market, "open"),
   close: flatten(market, "close"),
 });
-const work = "sweep: 1,000 momentum variants, 100 × 2,520 days";
 report({
-  work,
-  ours: one,
+  work: "sweep: 1,000 momentum variants, 100 × 2,520 days",
+  ours,
   peer,
   target: 5,
   agreement: agree("final equities", growthsOf(result), growths, 1e-9),
 });
+
+const larger = { bars: series(53, 200), count: series(5, 20) };
+const one = await timeSweep(larger, 1);
+const two = await timeSweep(larger, 2);
 report({
-  work: `${work}, two threads`,
-  ours: two,
-  peer: { ...one, name: "one thread" },
+  work: "sweep: 4,000 of them on two threads",
+  ours: { seconds: two.seconds, peakMb: two.peakMb },
+  peer: { name: "one thread", seconds: one.seconds, peakMb: one.peakMb },
   target: 1.7,
-  agreement: agree("final equities", growthsOf(threaded), growthsOf(result), 0),
+  agreement: agree("final equities", growthsOf(two.result), growthsOf(one.result), 0),
 });

@@ -47,7 +47,7 @@ def clocked(*arguments):
 
 
 variants = given["variants"]
-ways = [(batch, engine) for engine in ("numba", "rust") for batch in (2, 5, 20)]
+ways = [(batch, engine) for engine in ("numba", "rust") for batch in (1, 2, 4)]
 for engine in ("numba", "rust"):
     run(variants[:2], 2, engine)
 batch, engine = min(ways, key=lambda way: clocked(variants[:20], *way)[0])

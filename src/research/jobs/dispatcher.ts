@@ -67,7 +67,8 @@ async function equip(
   lab: Lab,
   { threads, redis, store, onNote }: ScaleOptions,
 ): Promise<{ runner: Runner; store?: RunStore }> {
-  if (!lab.file && (redis !== undefined || store !== undefined || (threads ?? 1) > 1)) {
+  const needsStudy = redis !== undefined || store !== undefined;
+  if (!lab.file && (needsStudy || (threads ?? 1) > 1)) {
     throw new InputError(
       "For threads, Redis or a store, pass the path of the strategy's file in place of its class.",
     );
@@ -75,14 +76,10 @@ async function equip(
   if (redis !== undefined && threads !== undefined) {
     throw new InputError("With Redis the workers do the runs, so give the number of threads to them.");
   }
-  const local = new LocalRunner(lab, threads);
-  if (!lab.file || (redis === undefined && store === undefined)) return { runner: local };
-  const study = await studyOf(lab.file, lab.settings.market, lab.options);
-  return {
-    store: store === undefined ? undefined : new RunStore(store, study),
-    runner:
-      redis === undefined
-        ? local
-        : await (await import("../queue/queue-runner.js")).openQueueRunner(redis, study, onNote),
-  };
+  const study =
+    lab.file && needsStudy ? await studyOf(lab.file, lab.settings.market, lab.options) : undefined;
+  const stored = study && store !== undefined ? new RunStore(store, study) : undefined;
+  if (!study || redis === undefined) return { store: stored, runner: await LocalRunner.open(lab, threads) };
+  const { openQueueRunner } = await import("../queue/queue-runner.js");
+  return { store: stored, runner: await openQueueRunner(redis, study, onNote) };
 }

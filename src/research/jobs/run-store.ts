@@ -1,5 +1,5 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import * as z from "zod";
 import { type Figures, type Job, jobKey } from "./job.js";
 import { figuresSchema, jobSchema } from "./schemas.js";
@@ -19,7 +19,6 @@ export class RunStore {
   #preamble: string;
 
   constructor(folder: string, study: Study) {
-    mkdirSync(folder, { recursive: true });
     this.#path = join(folder, `${shortHash(study)}.jsonl`);
     const text = existsSync(this.#path) ? readFileSync(this.#path, "utf8") : "";
     this.#stored = parseRuns(text);
@@ -33,6 +32,7 @@ export class RunStore {
   }
 
   add(job: Job, figures: Figures): void {
+    if (this.#preamble) mkdirSync(dirname(this.#path), { recursive: true });
     const record = { format: FORMAT, job, figures };
     appendFileSync(
       this.#path,

@@ -38,6 +38,20 @@ export class ThreadPool {
     );
   }
 
+  /** Keeps one job waiting for each thread, so that none is idle while a result is stored. */
+  async runAll(jobs: readonly Job[], finish: (job: Job, outcome: Outcome) => void): Promise<void> {
+    let next = 0;
+    const feed = async (): Promise<void> => {
+      while (next < jobs.length) {
+        const job = jobs[next++];
+        finish(job, await this.run(job));
+      }
+    };
+    await Promise.all(Array.from({ length: 2 * this.#pool.maxThreads }, feed)).finally(() => {
+      next = jobs.length;
+    });
+  }
+
   close(): Promise<void> {
     return this.#pool.destroy();
   }

@@ -20,9 +20,9 @@ export async function sweep(strategy: StrategySource | string, options: SweepOpt
   const { market, metric } = checked;
   checkMetric(metric, checked.benchmark);
   const lab = await openLab(strategy, checked);
-  const { name, parameters, varied, span, failures: refused } = variantsOf(lab, checked);
-  const range = rangeOf(market, span);
   return withDispatch(lab, checked, async (dispatch) => {
+    const { name, parameters, varied, span, failures: refused } = variantsOf(lab, checked);
+    const range = rangeOf(market, span);
     const outcomes = await dispatch(parameters.map((values) => jobOf("strategy", values, range)));
     const { trials, failures } = rankTrials(parameters, outcomes, metric);
     const [best] = trials;
