@@ -1,25 +1,13 @@
 import { join } from "node:path";
 import { comparisonNotes } from "../report/comparison-table.js";
 import { REPORT_FILE } from "../report/html/document.js";
-import type { Page } from "../report/html/page.js";
-import { rollingPage } from "../report/html/rolling-page.js";
-import type { ReportOptions } from "../report/html/run-context.js";
-import { sweepPage } from "../report/html/sweep-page.js";
-import { walkForwardPage } from "../report/html/walk-forward-page.js";
 import { checkOutputFolder } from "../report/output-folder.js";
-import { RESULT_FILES, resultFiles } from "../report/result-files.js";
-import {
-  foldsCsv,
-  rollingSummary,
-  runsCsv,
-  sweepSummary,
-  walkForwardSummary,
-  windowsCsv,
-} from "../report/search-summary.js";
+import { RESULT_FILES } from "../report/result-files.js";
+import { rollingSummary, sweepSummary, walkForwardSummary } from "../report/search-summary.js";
 import { failureLines, formatRolling, formatSweep, formatWalkForward } from "../report/search-tables.js";
-import { writePage } from "../report/write-report.js";
+import { writeReport } from "../report/write-report.js";
 import type { SearchOptions } from "../research/search/options.js";
-import type { SearchResult } from "../research/search/results.js";
+import type { Rolling, Sweep, WalkForward } from "../research/search/results.js";
 import { type RollingOptions, rolling } from "../research/search/rolling.js";
 import { type SweepOptions, sweep } from "../research/search/sweep.js";
 import { type WalkForwardOptions, walkForward } from "../research/search/walk-forward.js";
@@ -42,10 +30,8 @@ interface Search<Result> {
   readonly table: (result: Result) => string;
   readonly notes?: (result: Result) => readonly string[];
   readonly summary: (result: Result) => object;
-  readonly page: (result: Result, options: ReportOptions) => Page;
-  /** The names in `files`, so that a folder that cannot take them is refused before the search. */
+  /** Those that `--out` gets beside the report, so that a folder that cannot take them is refused before the search. */
   readonly fileNames: readonly string[];
-  readonly files: (result: Result) => Record<string, string>;
 }
 
 export function runRolling(file: string, flags: RollingFlags): Promise<void> {
@@ -54,9 +40,7 @@ export function runRolling(file: string, flags: RollingFlags): Promise<void> {
     run: (options) => rolling(file, { ...options, window, step, ranges }),
     table: formatRolling,
     summary: rollingSummary,
-    page: rollingPage,
     fileNames: ["windows.csv"],
-    files: (result) => ({ "windows.csv": windowsCsv(result) }),
   });
 }
 
@@ -66,9 +50,7 @@ export function runSweep(file: string, { param, samples, ...flags }: SweepFlags)
     run: (options) => sweep(file, { ...options, grid, samples }),
     table: formatSweep,
     summary: sweepSummary,
-    page: sweepPage,
     fileNames: ["runs.csv"],
-    files: (result) => ({ "runs.csv": runsCsv(result) }),
   });
 }
 
@@ -80,13 +62,11 @@ export function runWalkForward(file: string, { param, samples, ...flags }: WalkF
     table: formatWalkForward,
     notes: ({ comparison }) => comparisonNotes(comparison),
     summary: walkForwardSummary,
-    page: walkForwardPage,
     fileNames: ["folds.csv", ...RESULT_FILES],
-    files: (result) => ({ "folds.csv": foldsCsv(result), ...resultFiles(result.comparison) }),
   });
 }
 
-async function perform<Result extends SearchResult>(
+async function perform<Result extends Rolling | Sweep | WalkForward>(
   flags: SearchFlags,
   search: Search<Result>,
 ): Promise<void> {
@@ -100,7 +80,6 @@ async function perform<Result extends SearchResult>(
   for (const line of failureLines(result)) printNote(line);
   for (const note of search.notes?.(result) ?? result.notes) printNote(`note: ${note}`);
   if (out === undefined) return;
-  const page = search.page(result, { ...options, command: recordedCommand() });
-  const path = writePage(out, page, search.summary(result), search.files(result));
+  const path = writeReport(out, result, { ...options, command: recordedCommand() });
   printNote(`Wrote the results to ${out}. The report is ${path}`);
 }

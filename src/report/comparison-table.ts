@@ -1,5 +1,6 @@
 import type { Comparison } from "../research/compare.js";
 import type { Metrics } from "../research/result.js";
+import { FEWEST_RETURNS } from "../research/significance/sharpe-difference.js";
 import { formatNumber, formatPercent } from "./format.js";
 import { formatTable, printable } from "./table.js";
 
@@ -50,7 +51,10 @@ function significanceLines({ portfolios, significance }: Comparison): string[] {
     if (isBaseline) return [];
     const own = significance.filter(({ strategy }) => strategy === name);
     if (own.length === 0)
-      return ["", `${printable(name)} has too few days of returns to tell skill from luck.`];
+      return [
+        "",
+        `${printable(name)} has no test of significance, which needs a Sharpe ratio over the whole of ${FEWEST_RETURNS} days or more.`,
+      ];
     const rows = own.map(({ words, difference, lower, upper }) => [
       words,
       formatNumber(difference),

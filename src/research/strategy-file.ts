@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import type { Jiti } from "jiti";
@@ -71,7 +71,7 @@ async function sourcesOf(file: string): Promise<Map<string, Buffer>> {
   for (const [path, bytes] of sources) {
     for (const [, specifier] of CODE.test(path) ? bytes.toString().matchAll(IMPORT) : []) {
       if (/^credence(\/|$)/.test(specifier)) continue;
-      const url = jiti.esmResolve(specifier, { parentURL: pathToFileURL(path), try: true });
+      const url = jiti.esmResolve(specifier, { parentURL: pathToFileURL(realpathSync(path)), try: true });
       if (!url?.startsWith("file:") || url.includes("/node_modules/")) continue;
       const imported = fileURLToPath(url);
       if (isFile(imported)) sources.set(imported, readFileSync(imported));

@@ -23,6 +23,14 @@ test("a run that ends its thread fails alone", async () => {
   expect(JSON.parse(stdout)).toMatchObject({ runs: { length: 3 }, failures: [{ parameters: { bars: 66 } }] });
 });
 
+test("a strategy that cannot load on a thread stops the search with its error", async () => {
+  const tilt = `import { isMainThread } from "node:worker_threads";
+    if (!isMainThread) throw new Error("No threads.");
+    export const tilt = () => 0.2;`;
+  const result = await searchFolder({ "lib/tilt.ts": tilt }).run(`${SWEEP} --threads 2`);
+  expect(result).toMatchObject({ status: 1, stdout: "", stderr: expect.stringContaining("No threads.") });
+});
+
 test("a killed sweep resumes, and loses and repeats no finished run", async () => {
   const { run, start, started } = searchFolder();
   const killed = start(`${SWEEP} --threads 1 --out out`, { HANG_AT: "12" });

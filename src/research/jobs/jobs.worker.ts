@@ -1,15 +1,24 @@
 import { workerData } from "piscina";
+import { InputError } from "../../math/errors.js";
 import { checkRunOptions } from "../run-options.js";
 import { settingsOf } from "../settings.js";
-import { loadStrategyFile, strategyHash } from "../strategy-file.js";
-import { type Job, type Outcome, runJob } from "./job.js";
-import type { ThreadSetup } from "./thread-pool.js";
+import { loadStrategy, strategyHash } from "../strategy-file.js";
+import { faultOf, type Job, runJob } from "./job.js";
+import type { ThreadReply, ThreadSetup } from "./thread-pool.js";
 
-const { path, hash, market, options }: ThreadSetup = workerData;
-const settings = settingsOf(checkRunOptions("A search", { ...options, market }));
-const file = (await strategyHash(path)) === hash ? await loadStrategyFile(path) : undefined;
+type Handler = (job: Job) => Promise<ThreadReply>;
 
-/** Undefined if the strategy has been edited since the search began. */
-export default async function run(job: Job): Promise<Outcome | undefined> {
-  return file && runJob(file.source, settings, job);
+async function prepare({ path, hash, market, options }: ThreadSetup): Promise<Handler> {
+  if ((await strategyHash(path)) !== hash) {
+    throw new InputError(`${path}, or a file that it imports, changed during the search. Start it again.`);
+  }
+  const source = await loadStrategy(path);
+  const settings = settingsOf(checkRunOptions("A search", { ...options, market }));
+  return (job) => runJob(source, settings, job);
 }
+
+// Piscina waits for ever on a thread that throws while it loads, so the fault goes back as each job's reply.
+export default await prepare(workerData).catch(
+  (error: unknown): Handler =>
+    async () => ({ broken: faultOf(error) }),
+);

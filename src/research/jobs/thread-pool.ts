@@ -1,9 +1,8 @@
 import { Piscina } from "piscina";
 import type { Market } from "../../data/market.js";
-import { InputError } from "../../math/errors.js";
 import { builtFile } from "../../math/wasm.js";
 import type { StrategyFile } from "../strategy-file.js";
-import { faultOf, type Job, type Outcome } from "./job.js";
+import { errorOf, type Fault, faultOf, type Job, type Outcome } from "./job.js";
 import { sharedMarket } from "./shared-market.js";
 import type { SharedOptions } from "./study.js";
 
@@ -12,13 +11,14 @@ export interface ThreadSetup extends Pick<StrategyFile, "path" | "hash"> {
   readonly options: SharedOptions;
 }
 
+/** `broken` where the thread could not load the strategy, and so can run no job. */
+export type ThreadReply = Outcome | { readonly broken: Fault };
+
 /** Threads that each load the strategy file, and share one copy of the market. */
 export class ThreadPool {
-  readonly #pool: Piscina<Job, Outcome | undefined>;
-  readonly #path: string;
+  readonly #pool: Piscina<Job, ThreadReply>;
 
   constructor({ path, hash, market, options }: ThreadSetup, threads: number) {
-    this.#path = path;
     this.#pool = new Piscina({
       filename: builtFile("jobs.worker.js"),
       workerData: { path, hash, market: sharedMarket(market), options },
@@ -31,11 +31,9 @@ export class ThreadPool {
   }
 
   async run(job: Job): Promise<Outcome> {
-    const outcome = await this.#pool.run(job).catch((error: unknown) => ({ fault: faultOf(error) }));
-    if (outcome) return outcome;
-    throw new InputError(
-      `${this.#path}, or a file that it imports, changed during the search. Start it again.`,
-    );
+    const reply = await this.#pool.run(job).catch((error: unknown) => ({ fault: faultOf(error) }));
+    if ("broken" in reply) throw errorOf(reply.broken);
+    return reply;
   }
 
   /** Keeps one job waiting for each thread, so that none is idle while a result is stored. */

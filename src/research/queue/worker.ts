@@ -1,11 +1,12 @@
 import { availableParallelism } from "node:os";
 import * as z from "zod";
+import { InputError } from "../../math/errors.js";
 import { parseOptions } from "../../math/options.js";
 import { scaleShape } from "../jobs/dispatcher.js";
 import { shortHash } from "../jobs/study.js";
 import { runShape } from "../run-options.js";
 import { loadStrategyFile } from "../strategy-file.js";
-import { connect, namesOf } from "./connection.js";
+import { connect, namesOf, reasonOf } from "./connection.js";
 import type { MarketSource, Service } from "./service.js";
 
 export interface WorkerOptions {
@@ -74,13 +75,18 @@ export async function startWorker(options: WorkerOptions): Promise<RunningWorker
   const report = (error: Error): void => onNote?.(`Could not answer a search: ${error.message}`);
 
   const listener = redis.duplicate().on("error", () => {});
-  await listener.on("message", (_, announcement) => answer(announcement).catch(report)).subscribe(channel);
-  onNote?.(`Waiting for searches of ${strategy} at ${address}.`);
-  return {
-    async close(): Promise<void> {
-      listener.disconnect();
-      await Promise.all([...searches.keys()].map(drop));
-      redis.disconnect();
-    },
+  listener.on("message", (_, announcement) => answer(announcement).catch(report));
+  const close = async (): Promise<void> => {
+    listener.disconnect();
+    await Promise.all([...searches.keys()].map(drop));
+    redis.disconnect();
   };
+  try {
+    await listener.subscribe(channel);
+  } catch (error) {
+    await close();
+    throw new InputError(`Cannot subscribe to ${channel} on Redis at ${address}: ${reasonOf(error)}.`);
+  }
+  onNote?.(`Waiting for searches of ${strategy} at ${address}.`);
+  return { close };
 }

@@ -23,7 +23,7 @@ const MOST_PROBABILITY = 0.1;
 export function overfittingOf(trials: readonly Trial[], days: number, barsPerYear: number): Overfitting {
   const [best] = trials;
   if (days < FEWEST_RETURNS || best.sharpe === null) {
-    const words = "The best run has too few days of returns to tell skill from luck.";
+    const words = `Telling skill from luck needs a best run with a Sharpe ratio over ${FEWEST_RETURNS} days or more.`;
     return { deflatedSharpe: null, luckySharpe: null, probability: null, overfit: trials.length > 1, words };
   }
   const root = Math.sqrt(barsPerYear);

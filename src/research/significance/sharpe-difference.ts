@@ -43,10 +43,11 @@ export function sharpeDifferences(
   const sharpes = resampledSharpes(excess, blockBars, RESAMPLES, new Random("significance", seed));
   return pairs.map(([i, j]) => {
     const difference = Number(whole[i].metrics.sharpe) - Number(whole[j].metrics.sharpe);
-    const samples = sharpes[i].map((sharpe, k) => (sharpe - sharpes[j][k]) * Math.sqrt(barsPerYear)).sort();
-    const [lower, upper] = [0.025, 0.975].map(
-      (share) => difference + (quantile(samples, share) - difference) * widening(days, blockBars),
+    const errors = sharpes[i].map((sharpe, k) =>
+      Math.abs((sharpe - sharpes[j][k]) * Math.sqrt(barsPerYear) - difference),
     );
+    const margin = quantile(errors.sort(), 0.95) * widening(days, blockBars);
+    const [lower, upper] = [difference - margin, difference + margin];
     const verdict = lower > NOISE ? "better" : upper < -NOISE ? "worse" : "unclear";
     const [strategy, baseline] = [whole[i].name, whole[j].name];
     return { strategy, baseline, difference, lower, upper, verdict, words: WORDS[verdict](baseline) };

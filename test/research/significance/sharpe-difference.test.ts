@@ -35,11 +35,11 @@ function differenceOf(days, edge, seed) {
   )[0];
 }
 
-test.each([126, 756])("without skill, the interval of %i days covers zero 93 to 97 times in 100", (days) => {
-  const differences = Array.from({ length: 1000 }, (_, seed) => differenceOf(days, 0, seed));
-  const covered = differences.filter(({ lower, upper }) => lower <= 0 && upper >= 0).length;
-  expect(covered).toBeGreaterThanOrEqual(930);
-  expect(covered).toBeLessThanOrEqual(970);
+test.each([126, 504])("without skill, the interval of %i days covers zero 93 to 97 times in 100", (days) => {
+  const differences = Array.from({ length: 2000 }, (_, seed) => differenceOf(days, 0, seed));
+  const covered = differences.filter(({ lower, upper }) => lower <= 0 && upper >= 0).length / 20;
+  expect(covered).toBeGreaterThanOrEqual(93);
+  expect(covered).toBeLessThanOrEqual(97);
 });
 
 test("a real edge, either way, is found and put in words", () => {
