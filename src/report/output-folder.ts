@@ -1,5 +1,5 @@
 import {
-  existsSync,
+  lstatSync,
   mkdirSync,
   mkdtempSync,
   readFileSync,
@@ -32,7 +32,10 @@ export function checkOutputFolder(folder: string, names: readonly string[]): voi
     throw new InputError(`${folder} is a file. Give --out a folder.`);
   }
   const own = ownFiles(folder);
-  const foreign = [SUMMARY, ...names].find((name) => existsSync(join(folder, name)) && !own.includes(name));
+  const foreign = [SUMMARY, ...names].find((name) => {
+    const found = lstatSync(join(folder, name), { throwIfNoEntry: false });
+    return found && !(found.isFile() && own.includes(name));
+  });
   if (foreign === undefined) return;
   throw new InputError(
     `${join(folder, foreign)} was not written by Credence. Move it, or choose another --out folder.`,

@@ -1,3 +1,4 @@
+import { InputError } from "../../math/errors.js";
 import type { Comparison } from "../../research/compare.js";
 import type { BacktestResult } from "../../research/result.js";
 import { SIMULATED } from "../comparison-table.js";
@@ -24,6 +25,12 @@ function modelsSection({ charts }: BacktestResult): Section {
 export function detailSections(comparison: Comparison, context: RunContext): Section[] {
   const [strategy] = comparison.portfolios;
   const days = comparison.dates.map(dayOf);
+  const { dates } = context.market;
+  if (dates[dates.indexOf(comparison.dates[0]) + days.length - 1] !== comparison.dates.at(-1)) {
+    throw new InputError(
+      "The report was given another market than the run's. Pass it the run's own options.",
+    );
+  }
   return [
     equitySection(comparison, days),
     returnsSection(comparison, days, context),
@@ -40,7 +47,7 @@ export function comparisonPage(comparison: Comparison, options: ReportOptions): 
   const [{ name, parameters }] = portfolios;
   return {
     title: name,
-    subtitle: `Backtest from ${dates[0]} to ${dates.at(-1)}, ${formatNumber(dates.length, 0)} trading days`,
+    subtitle: `Backtest from ${dates[0]} to ${dates.at(-1)}, ${formatNumber(dates.length, 0)} trading day${dates.length === 1 ? "" : "s"}`,
     warning: simulated ? SIMULATED : undefined,
     sections: [
       verdictSection(comparison),

@@ -22,8 +22,8 @@ function verdictOf(result: Rolling): Section {
     .map((each) => `${each.baseline} in ${each.wins} of ${each.windows}`);
   const sentences = [
     tallies.length > 0 && `By ${title}, ${name} beat ${inWords(tallies)} windows.`,
-    `Its median was ${format(medians[0].metrics[metric])},`,
-    `and its worst ${format(worst.portfolios[0].metrics[metric])}, in ${labelOf(worst)}.`,
+    `The median ${title} was ${format(medians[0].metrics[metric])},`,
+    `and the worst ${format(worst.portfolios[0].metrics[metric])}, over ${labelOf(worst)}.`,
   ];
   return {
     title: "Verdict",
@@ -36,7 +36,8 @@ function verdictOf(result: Rolling): Section {
 }
 
 function overlapNotes({ windows }: Rolling): string[] {
-  const overlap = windows.some(({ from }, i) => i > 0 && from <= windows[i - 1].to);
+  const inOrder = windows.toSorted((a, b) => dayOf(a.from) - dayOf(b.from));
+  const overlap = inOrder.some(({ from }, i) => i > 0 && from <= inOrder[i - 1].to);
   return overlap ? ["The windows overlap, so their wins are not independent evidence."] : [];
 }
 

@@ -31,12 +31,12 @@ export function drawHeatMap({ rows, columns, values, centre, unit, corner = "" }
     node.style.background = tint(value < origin ? WARM : COOL, strength);
     return node;
   };
-  const head = element(
-    "tr",
-    "",
-    element("th", "text", corner),
-    ...columns.map((name) => element("th", "", name)),
-  );
+  const heading = (name: string): HTMLElement => {
+    const node = element("th", "", name);
+    node.style.width = `${100 / columns.length}%`;
+    return node;
+  };
+  const head = element("tr", "", element("th", "text", corner), ...columns.map(heading));
   const body = rows.map((name, row) => {
     const cells = columns.map((column, i) => cell(values[row]?.[i], `${name}, ${column}`));
     return element("tr", "", element("th", "text", name), ...cells);
