@@ -1,18 +1,33 @@
 import type { Chart, ChartLine, HeatMapChart, LinesChart, RegimesChart } from "../../engine/chart.js";
+import { sum } from "../../math/statistics.js";
 import { chartFault } from "./chart-fault.js";
 import { dayOf, sayingCut, significant, thinned } from "./compact.js";
 import type { Block, HeatMap, Plot } from "./page.js";
 
-/** About 1 MB of JSON, for a page's charts over time to share. */
-const MOST_POINTS = 150_000;
+/** About 0.7 MB of JSON, for all of a page's charts over time. */
+const MOST_POINTS = 100_000;
+const FEWEST_DATES = 200;
 const MOST_LINES = 16;
 const MOST_BARS = 50;
 const MOST_CELLS_ACROSS = 40;
 
-function datedPlot(chart: LinesChart | RegimesChart, given: readonly ChartLine[], points: number): Plot {
+type DatedChart = LinesChart | RegimesChart;
+
+function linesOf(chart: DatedChart): readonly ChartLine[] {
+  return chart.kind === "lines" ? chart.lines : [chart.price, ...chart.states];
+}
+
+function pointsIn(chart: Chart): number {
+  if (chart.kind !== "lines" && chart.kind !== "regimes") return 0;
+  return chart.dates.length * (1 + Math.min(linesOf(chart).length, MOST_LINES));
+}
+
+/** Keeps `share` of the dates. */
+function datedPlot(chart: DatedChart, share: number): Plot {
+  const given = linesOf(chart);
   const { kind: style, title, unit = "number", dates } = chart;
   const lines = given.slice(0, MOST_LINES);
-  const kept = thinned([...dates.keys()], points / (lines.length + 1));
+  const kept = thinned([...dates.keys()], Math.max(share * dates.length, FEWEST_DATES));
   const caption = sayingCut(chart.caption, lines.length, given.length, "lines, the first");
   return {
     kind: "plot",
@@ -46,14 +61,13 @@ function heatMap({ title, caption, unit = "number", rows, columns, values, centr
   };
 }
 
-function blockOf(chart: Chart, points: number): Block {
+function blockOf(chart: Chart, share: number): Block {
   const { title, caption, unit = "number" } = chart;
   const card = { title, caption, unit, half: true };
   switch (chart.kind) {
     case "lines":
-      return datedPlot(chart, chart.lines, points);
     case "regimes":
-      return datedPlot(chart, [chart.price, ...chart.states], points);
+      return datedPlot(chart, share);
     case "fan": {
       const x = [...chart.quantiles[0].values.keys()];
       const series = chart.quantiles.map(({ name, values }) => ({
@@ -87,10 +101,11 @@ function blockOf(chart: Chart, points: number): Block {
 
 /** Charts cut down to what a page can carry. A faulty one says why in its place, and costs no run its results. */
 export function chartBlocks(charts: readonly Chart[]): Block[] {
-  const points = MOST_POINTS / charts.filter((chart) => "dates" in chart).length;
-  return charts.map((chart) => {
-    const fault = chartFault(chart);
-    if (fault === undefined) return blockOf(chart, points);
-    return { kind: "notes", title: chart.title, notes: [`This chart cannot be drawn: ${fault}.`] };
-  });
+  const faults = charts.map(chartFault);
+  const share = MOST_POINTS / Math.max(sum(charts.filter((_, i) => !faults[i]).map(pointsIn)), MOST_POINTS);
+  return charts.map((chart, i) =>
+    faults[i]
+      ? { kind: "notes", title: chart.title, notes: [`This chart cannot be drawn: ${faults[i]}.`] }
+      : blockOf(chart, share),
+  );
 }
