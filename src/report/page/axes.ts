@@ -53,6 +53,16 @@ export function yRange({ style }: Plot, isLog: boolean): uPlot.Range.Function {
     if (style === "histogram") return [0, 1.05 * high || 1];
     if (style === "area") return [1.05 * low || -0.01, 0];
     const margin = 0.05 * (high - low || Math.abs(high) || 1);
-    return [low >= 0 ? Math.max(low - margin, 0) : low - margin, high + margin];
+    return [low >= 0 && low < 3 * margin ? 0 : low - margin, high + margin];
   };
+}
+
+export function drawZeroLine(chart: uPlot): void {
+  const { min, max } = chart.scales.y;
+  if (!(Number(min) < 0 && Number(max) > 0)) return;
+  const { ctx, bbox } = chart;
+  ctx.save();
+  ctx.fillStyle = paint("var(--grey)")();
+  ctx.fillRect(bbox.left, Math.round(chart.valToPos(0, "y", true)), bbox.width, devicePixelRatio);
+  ctx.restore();
 }

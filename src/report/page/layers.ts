@@ -18,7 +18,7 @@ const seeThrough = (colour: string, percent: number): string =>
 /** From blue for the first state, through a neutral shade, to orange for the last. */
 function stateColour(state: number, count: number): string {
   const heat = count > 1 ? (2 * state) / (count - 1) - 1 : 0;
-  return tint(heat < 0 ? COOL : heat > 0 ? WARM : css("grey"), 12 + 45 * Math.abs(heat) ** 1.5);
+  return tint(heat < 0 ? COOL : heat > 0 ? WARM : css("grey"), 20 + 42 * Math.abs(heat) ** 1.5);
 }
 
 /** The colour of a series, on the canvas and in the legend. */

@@ -22,7 +22,7 @@ export class Legend {
   readonly #place = element("span", "place");
   readonly #readers: ((index: number) => void)[] = [];
 
-  constructor(plot: Plot, onToggle: () => void) {
+  constructor(plot: Plot, onToggle: () => void, onPoint: (source?: number) => void) {
     this.#plot = plot;
     const shared = formatterFor(
       plot.unit,
@@ -50,6 +50,8 @@ export class Legend {
         entry.ariaPressed = String(!this.hidden.has(source));
         onToggle();
       });
+      entry.addEventListener("mouseenter", () => onPoint(source));
+      entry.addEventListener("mouseleave", () => onPoint());
       return entry;
     });
     this.node = element("div", "legend", this.#place, ...entries);

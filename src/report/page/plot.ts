@@ -1,7 +1,7 @@
 import { DAY_MILLISECONDS } from "../../data/day.js";
 import { clamp, countUpTo } from "../../math/statistics.js";
 import type { Plot } from "../html/page.js";
-import { axesOf, yRange } from "./axes.js";
+import { axesOf, drawZeroLine, yRange } from "./axes.js";
 import { button, choice, element } from "./dom.js";
 import { layersOf, PROBABILITY_SCALE } from "./layers.js";
 import { Legend } from "./legend.js";
@@ -36,7 +36,11 @@ class PlotView {
     this.#isTime = plot.xUnit === "day";
     this.#xScale = this.#isTime ? DAY_MILLISECONDS : 1;
     this.#host = element("div", plot.main ? "plot main" : "plot");
-    this.#legend = new Legend(plot, () => this.#draw());
+    this.#legend = new Legend(
+      plot,
+      () => this.#draw(),
+      (source) => this.#pickOut(source),
+    );
     this.#legend.read(plot.x.length - 1);
     this.node = element("div", "", plot.main && this.#controls(), this.#legend.node, this.#host);
     new ResizeObserver(() => (this.#chart ? this.#fit() : this.#draw())).observe(this.#host);
@@ -103,6 +107,13 @@ class PlotView {
     );
   }
 
+  /** Fades every line but one. Lines are drawn last to first, after uPlot's own series for x. */
+  #pickOut(source?: number): void {
+    const { style, series } = this.#plot;
+    if (style === "stack") return;
+    this.#chart?.setSeries(source === undefined ? null : series.length - source, { focus: true });
+  }
+
   #zoomToSelection(chart: uPlot): void {
     const { left, width } = chart.select;
     const [from, to] = [left, left + width].map((position) => chart.posToVal(position, "x") / this.#xScale);
@@ -122,6 +133,7 @@ class PlotView {
       tzDate: (time) => uPlot.tzDate(new Date(time), "Etc/UTC"),
       padding: [8, 20, 0, 0],
       legend: { show: false },
+      focus: { alpha: 0.15 },
       axes: axesOf(plot, this.#isLog),
       series: [{}, ...layers.map((layer) => layer.options)],
       scales: {
@@ -135,7 +147,12 @@ class PlotView {
         ...(this.#isTime && { sync: SHARED_CURSOR }),
         drag: { x: this.#isTime, setScale: false },
       },
-      hooks: { setCursor: [read], draw: [read], setSelect: [(chart) => this.#zoomToSelection(chart)] },
+      hooks: {
+        setCursor: [read],
+        drawAxes: [drawZeroLine],
+        draw: [read],
+        setSelect: [(chart) => this.#zoomToSelection(chart)],
+      },
     };
     const columns = layers.map(({ values }) => plot.x.map((_, i) => values[i] ?? null));
     this.#chart?.destroy();

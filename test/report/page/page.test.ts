@@ -127,7 +127,7 @@ describeNeeding(BROWSER_NEED, browserPath, "the report in Chromium", () => {
     expect(await dateIn(equity)).toBe(middle);
   });
 
-  test("the log scale, a hidden line, the theme and paper each redraw the plot", async () => {
+  test("the log scale, a hidden or picked-out line, the theme and paper each redraw the plot", async () => {
     const page = await open((await reportOn(trendStrategy(), { market: smallMarket })).path);
     const equity = card(page, "Value at the close");
     const seen = [await pixelsOf(equity)];
@@ -140,6 +140,10 @@ describeNeeding(BROWSER_NEED, browserPath, "the report in Chromium", () => {
       await expect.poll(async () => seen.includes(await pixelsOf(equity))).toBe(false);
       seen.push(await pixelsOf(equity));
     }
+    await equity.locator(".entry").first().hover();
+    await expect.poll(async () => (await pixelsOf(equity)) === seen.at(-1)).toBe(false);
+    await page.mouse.move(0, 0);
+    await expect.poll(async () => (await pixelsOf(equity)) === seen.at(-1)).toBe(true);
     const paper = () => page.locator("body").evaluate((body) => getComputedStyle(body).backgroundColor);
     expect(await paper()).toBe("rgb(15, 19, 24)");
     await page.emulateMedia({ media: "print" });
