@@ -63,7 +63,8 @@ function rebalancesBlock(attributions: readonly Attribution[], names: readonly s
   });
   const caption =
     "The market's weights imply a prior return for each asset. Each alpha pulls it as far as its confidence " +
-    "allows, and the posterior sets the weight. Returns are annual, above the risk-free rate.";
+    "allows, and the posterior sets the weight. Returns are annual, above the risk-free rate. " +
+    "IC is the correlation of an alpha's forecasts with what followed, and a slope of 1 means they were the right size.";
   return {
     kind: "rebalances",
     title: "One rebalance",

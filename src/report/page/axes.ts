@@ -5,7 +5,7 @@ import { formatTick } from "./units.js";
 import type { uPlot } from "./uplot.js";
 
 const STEP_DAYS = [1, 2, 7, 14, 30, 60, 90, 180, 365, 730, 1095, 1825, 3650, 9125];
-const LOG_TICKS = 7;
+const LOG_TICKS = 8;
 
 function formatTime(time: number, step: number): string {
   const days = step / DAY_MILLISECONDS;
@@ -20,14 +20,19 @@ const TIME: uPlot.Axis = {
   values: (_chart, ticks, _axis, _space, step) => ticks.map((tick) => formatTime(tick, step)),
 };
 
-/** Ticks evenly spaced on a log scale, and rounded to as few digits as keep them so. */
+/** Each tick is the first round value that lies at least `ratio` above the last. */
 const LOGARITHMIC: uPlot.Axis = {
   filter: (_chart, ticks) => ticks,
   splits(_chart, _axis, low, high): number[] {
-    const ratio = (high / low) ** (1 / (LOG_TICKS - 1));
-    const digits = Math.max(1, Math.ceil(0.5 - Math.log10(ratio - 1)));
-    const ticks = Array.from({ length: LOG_TICKS }, (_, i) => Number((low * ratio ** i).toPrecision(digits)));
-    return [...new Set(ticks)].filter((tick) => tick >= low && tick <= high);
+    const ratio = (high / low) ** (1 / LOG_TICKS);
+    const ticks: number[] = [];
+    for (let least = low; least <= high; least = ticks[ticks.length - 1] * ratio) {
+      const room = least * (ratio - 1);
+      const power = 10 ** Math.floor(Math.log10(room));
+      const step = power * ([5, 2].find((factor) => factor * power <= room) ?? 1);
+      ticks.push(Math.ceil(least / step) * step);
+    }
+    return ticks.filter((tick) => tick <= high);
   },
 };
 
