@@ -36,6 +36,11 @@ function leadOf({ portfolios, significance }: Comparison): Block {
   return { kind: "lead", text: [result, ...findings].join(" ") };
 }
 
+/** A bound next to zero gets a further digit, since its side decides the verdict. */
+function formatBound(bound: number): string {
+  return formatNumber(bound, Math.abs(bound) < 0.005 ? 3 : 2);
+}
+
 export function intervalRow(
   label: string,
   { difference, lower, upper, words }: SharpeDifference,
@@ -43,7 +48,7 @@ export function intervalRow(
 ): RangeRow {
   return {
     label,
-    text: `${formatNumber(difference)} (${formatNumber(lower)} to ${formatNumber(upper)}). ${words}`,
+    text: `${formatNumber(difference)} (${formatBound(lower)} to ${formatBound(upper)}). ${words}`,
     spans: [{ from: lower, to: upper, colour }],
     point: difference,
   };

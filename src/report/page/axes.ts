@@ -36,6 +36,10 @@ const LOGARITHMIC: uPlot.Axis = {
   },
 };
 
+/** The same for most plots, so that their dates line up, and wider where a label would be cut. */
+const widthOf: uPlot.Axis.Size = (_chart, labels) =>
+  Math.max(60, ...(labels ?? []).map((label) => 8 * label.length + 8));
+
 export function axesOf({ xUnit, unit }: Plot, isLog: boolean): uPlot.Axis[] {
   const axisIn = (own: string): uPlot.Axis => ({
     stroke: paint("var(--muted)"),
@@ -46,7 +50,7 @@ export function axesOf({ xUnit, unit }: Plot, isLog: boolean): uPlot.Axis[] {
   });
   return [
     { ...axisIn(xUnit), size: 28, ...(xUnit === "day" && TIME) },
-    { ...axisIn(unit), size: 60, ...(isLog && LOGARITHMIC) },
+    { ...axisIn(unit), size: widthOf, ...(isLog && LOGARITHMIC) },
   ];
 }
 

@@ -89,8 +89,11 @@ describeNeeding(BROWSER_NEED, browserPath, "the report in Chromium", () => {
     const verdict = await page.locator("#verdict").textContent();
     const [{ significance, beta }] = portfolios;
     expect(significance).toHaveLength(3);
-    for (const { lower, upper, words } of significance) {
-      expect(verdict).toContain(`(${formatNumber(lower)} to ${formatNumber(upper)}). ${words}`);
+    const lines = await page.locator("#verdict .ranges > span").allTextContents();
+    for (const [place, { difference, lower, upper, words }] of significance.entries()) {
+      const shown = lines[place].match(/-?\d+\.\d+/g).map(Number);
+      expect(shown).toEqual([difference, lower, upper].map((value) => expect.closeTo(value, 2)));
+      expect(lines[place]).toContain(words);
     }
     const notes = summary.portfolios.flatMap((each) => each.notes ?? []);
     expect(notes).not.toEqual([]);
