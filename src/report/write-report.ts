@@ -24,7 +24,7 @@ import { comparisonSummary } from "./summary.js";
 
 type Files = Readonly<Record<string, string>>;
 
-export function writePage(folder: string, page: Page, summary: object, files: Files = {}): string {
+function writePage(folder: string, page: Page, summary: object, files: Files = {}): string {
   writeOutputFolder(folder, summary, { ...files, [REPORT_FILE]: renderPage(page) });
   return join(folder, REPORT_FILE);
 }

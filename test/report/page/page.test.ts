@@ -77,8 +77,6 @@ describeNeeding(BROWSER_NEED, browserPath, "the report in Chromium", () => {
     const { page, summary } = await pageOfCommand(
       "run",
       "strategies/bayesian-views.ts",
-      "--from",
-      "2020-01-02",
       "--benchmark",
       "INDEX",
     );
