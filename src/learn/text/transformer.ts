@@ -10,6 +10,9 @@ const MAX_CHARACTERS = 20_000;
 const BATCH_TOKENS = 512;
 const HUB_NAME = /^\w[\w.-]*(\/\w[\w.-]*)?$/;
 
+/** What a model needs beside its network. */
+export const TOKENISER_FILES = ["config.json", "tokenizer.json", "tokenizer_config.json"];
+
 /** Where a model is, and how to run it. */
 export interface ModelSource {
   /** A folder, or else a name on the Hugging Face hub. */
@@ -137,8 +140,8 @@ async function load(runtime: Runtime, source: ModelSource): Promise<Loaded> {
   } catch (error) {
     const place = isLocal ? "The folder" : "There is no such folder, so it was sought on the hub, where it";
     throw new InputError(
-      `Could not load the model "${model}". ${place} needs config.json, tokenizer.json, ` +
-        `tokenizer_config.json and ${networkFile(quantised)}. The cause: ${(error as Error).message}`,
+      `Could not load the model "${model}". ${place} needs ${TOKENISER_FILES.join(", ")} ` +
+        `and ${networkFile(quantised)}. The cause: ${(error as Error).message}`,
     );
   }
 }
