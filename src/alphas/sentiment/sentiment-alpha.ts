@@ -150,6 +150,7 @@ export class SentimentAlpha implements AlphaModel {
 
   #studyViews(symbols: readonly string[], today: number): Insight[] {
     const months = symbols
+      .toSorted()
       .map((symbol) => this.#ledger(symbol))
       .filter(({ byBar }) => tallyOver(byBar, today, today).count >= this.#options.minPosts)
       .map(({ symbol, byMonth }): [string, Months] => [symbol, byMonth]);

@@ -1,0 +1,94 @@
+import { formatBeliefs } from "../../alphas/beliefs/format.js";
+import type { ModelOptions } from "../../alphas/sentiment/scoring.js";
+import { monthOf, studyBeliefs } from "../../alphas/sentiment/study.js";
+import { type Tally, tallyUnder } from "../../alphas/sentiment/tally.js";
+import { DAY_MILLISECONDS, formatDay, parseDay } from "../../data/day.js";
+import {
+  type ExchangeClock,
+  groupPosts,
+  type PostRows,
+  readPosts,
+  symbolsOfPost,
+} from "../../data/files/posts.js";
+import { loosely, unknownSymbol } from "../../data/files/symbols.js";
+import type { Conventions } from "../../data/files/table.js";
+import { isTimeZone } from "../../data/files/time-zone.js";
+import type { Posts } from "../../data/market.js";
+import { InputError } from "../../math/errors.js";
+import { checkOutputFolder, writeOutputFolder } from "../../report/output-folder.js";
+import { printNote } from "../progress.js";
+import { fillScores } from "./model-flags.js";
+
+const ABSOLUTE_FILE = "nlp_absolute_beliefs.csv";
+const RELATIVE_FILE = "nlp_relative_beliefs.csv";
+
+interface BeliefFlags extends ModelOptions, ExchangeClock, Pick<Conventions, "dateOrder"> {
+  readonly out: string;
+  readonly symbols?: readonly string[];
+  readonly from?: string;
+  readonly to?: string;
+}
+
+export async function beliefs(file: string, flags: BeliefFlags): Promise<void> {
+  const { out, dateOrder, timeZone, closeTime } = flags;
+  const start = flags.from === undefined ? -Infinity : parseDay(flags.from, "--from") * DAY_MILLISECONDS;
+  const end = flags.to === undefined ? Infinity : (parseDay(flags.to, "--to") + 1) * DAY_MILLISECONDS;
+  if (timeZone !== undefined && !isTimeZone(timeZone)) {
+    throw new InputError(`--time-zone is "${timeZone}". Give a name such as America/New_York.`);
+  }
+  if (dateOrder !== undefined && !["day-first", "month-first"].includes(dateOrder)) {
+    throw new InputError(`--date-order is "${dateOrder}". Give day-first or month-first.`);
+  }
+  checkOutputFolder(out, [ABSOLUTE_FILE, RELATIVE_FILE]);
+  const rows = await readPosts(file, { dateOrder, timeZone, closeTime });
+
+  const posts = postsOf(file, rows, flags.symbols)
+    .flatMap(({ symbol, times, knownOn, texts, scores }) =>
+      texts.map((text, row) => ({ symbol, text, time: times[row], day: knownOn[row], score: scores[row] })),
+    )
+    .filter(({ time }) => time >= start && time < end);
+  if (posts.length === 0) {
+    throw new InputError(`${file} has no post with a symbol or cashtag. Check --from and --to, if given.`);
+  }
+  const scores = Float64Array.from(posts, ({ score }) => score);
+  await fillScores(
+    posts.map(({ text }) => text),
+    scores,
+    flags,
+  );
+
+  const monthsBySymbol = new Map<string, Map<number, Tally>>();
+  for (const [place, { symbol, time }] of posts.entries()) {
+    const months = monthsBySymbol.get(symbol) ?? new Map();
+    tallyUnder(months, monthOf(time), scores[place]);
+    monthsBySymbol.set(symbol, months);
+  }
+  const { absolute, relative } = studyBeliefs(monthsBySymbol);
+  const csv = formatBeliefs([...absolute, ...relative]);
+  const asOf = formatDay(posts.reduce((latest, { day }) => Math.max(latest, day), -Infinity));
+  writeOutputFolder(
+    out,
+    { asOf, absolute, relative },
+    { [ABSOLUTE_FILE]: csv.absolute, [RELATIVE_FILE]: csv.relative },
+  );
+  printNote(
+    `Wrote ${absolute.length} absolute and ${relative.length} relative beliefs to ${out}, as of ${asOf}.`,
+  );
+}
+
+/** The posts of the wanted symbols in their order, or of all that the file names, sorted. */
+function postsOf(file: string, rows: PostRows, wanted?: readonly string[]): Posts[] {
+  const names = new Set(rows.texts.flatMap((_, row) => symbolsOfPost(rows, row)));
+  const spellings = new Map(
+    [...names]
+      .sort()
+      .reverse()
+      .map((name) => [loosely(name), name]),
+  );
+  const named = [...spellings.values()].filter(Boolean).sort();
+  const symbols = wanted ?? named;
+  const groups = new Map(groupPosts(rows, symbols).map((posts) => [posts.symbol, posts]));
+  const absent = wanted?.find((symbol) => !groups.has(symbol));
+  if (absent !== undefined) throw unknownSymbol(file, absent, named);
+  return symbols.flatMap((symbol) => groups.get(symbol) ?? []);
+}

@@ -1,0 +1,44 @@
+import { TEXT_HEADINGS } from "../../data/files/posts.js";
+import { readTable } from "../../data/files/read-table.js";
+import { classOf, SENTIMENTS } from "../../learn/text/labels.js";
+import type { LabelledTexts } from "../../learn/text/tune.js";
+import { InputError } from "../../math/errors.js";
+
+const COLUMNS = {
+  text: TEXT_HEADINGS,
+  label: ["label", "labels", "sentiment", "class", "target", "polarity"],
+};
+const NAMES = "negative, neutral or positive (or bearish or bullish)";
+
+/**
+ * Labels are names, or −1, 0 and 1. Data sets number them from 0 in different orders, so those need
+ * `names`. Rows without a text are left out.
+ */
+export async function readLabelled(file: string, names?: string[]): Promise<LabelledTexts> {
+  const unknown = names?.find((name) => classOf(name) < 0);
+  if (unknown !== undefined) throw new InputError(`--labels has "${unknown}". Each must be ${NAMES}.`);
+  const table = await readTable(file, { columns: COLUMNS, required: ["text", "label"] });
+  const [texts, cells] = [table.texts("text"), table.texts("label")];
+  const rows = [...texts.keys()].filter((row) => texts[row] !== "");
+  if (rows.length === 0) throw new InputError(`${file} has no texts.`);
+  const numbers = cells.map((cell) =>
+    Number.parseInt(/^[-+]?\d+(?=([.,]0*)?$)/.exec(cell.replace("−", "-"))?.[0] ?? "", 10),
+  );
+  const isSigned = numbers.includes(-1);
+  const labels = rows.map((row) => {
+    const number = numbers[row];
+    const numbered = isSigned ? SENTIMENTS[number + 1] : names?.[number];
+    const label = classOf(numbered ?? cells[row]);
+    if (label >= 0) return label;
+    if (Number.isNaN(number)) throw table.cellError(row, "label", `is not ${NAMES}.`);
+    if (isSigned) throw table.cellError(row, "label", "is not -1, 0 or 1, though other labels are -1.");
+    throw table.cellError(
+      row,
+      "label",
+      "has no name, and data sets number their labels differently. Name them from 0 up, as in " +
+        "--labels bearish,bullish,neutral or --labels negative,neutral,positive.",
+    );
+  });
+  const isNumbered = !isSigned && rows.some((row) => numbers[row] >= 0);
+  return { texts: rows.map((row) => texts[row]), labels, labelNames: isNumbered ? names : undefined };
+}
