@@ -42,5 +42,6 @@ export function parseOptions<Shape extends z.ZodRawShape>(
 
 function describe(value: unknown): string {
   if (value === undefined) return "missing";
+  if (typeof value === "function") return `the function or class ${value.name} (is "new" missing?)`;
   return typeof value === "string" ? JSON.stringify(value) : String(value);
 }
