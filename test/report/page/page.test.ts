@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { marketFromArrays } from "../../../src/index.js";
 import { formatNumber, formatPercent } from "../../../src/report/format.js";
+import { headlines, headlinesCsv, TINY_BERT } from "../../learn/text/support.js";
 import { BROWSER_NEED, browserPath, launchBrowser, openReport } from "../../support/browser.js";
 import { credence, folderWith } from "../../support/files.js";
 import { describeNeeding } from "../../support/needs.js";
@@ -280,6 +281,16 @@ describeNeeding(BROWSER_NEED, browserPath, "the report in Chromium", () => {
     for (const [place, { returnRmse }] of summary.models.entries())
       expect(rows[place]).toContain(formatPercent(returnRmse, 3));
     expect(await page.locator("#charts canvas").count()).toBeGreaterThan(0);
+  });
+
+  test("sentiment evaluate: the scores and confusion matrix are those of summary.json, whatever the posts say", async () => {
+    const labelled = headlinesCsv(["negative", "neutral", "positive"], headlines([MARKUP, "=cmd()"]));
+    const file = join(folderWith({ "labelled.csv": labelled }), "labelled.csv");
+    const { page, summary } = await pageOfCommand("sentiment", "evaluate", file, "--model", TINY_BERT);
+    const [{ accuracy, macroF1, confusion }] = summary.models;
+    const [scores] = await rowsOf(page.locator("#result table"));
+    expect(scores.slice(1, 3)).toEqual([formatNumber(accuracy, 4), formatNumber(macroF1, 4)]);
+    expect(await page.locator(".heat td").allTextContents()).toEqual(confusion.flat().map(String));
   });
 
   test("walk-forward: the timeline has each fold, beside the one out-of-sample curve", async () => {
