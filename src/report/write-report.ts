@@ -61,11 +61,6 @@ export function writeReport(
 }
 
 /** Writes a page of tables and charts, with `summary` as `summary.json`. Returns the path of the page. */
-export function writeChartReport(
-  folder: string,
-  report: ChartReport,
-  summary: object,
-  files?: Files,
-): string {
-  return writePage(folder, chartPage(report), summary, files);
+export function writeChartReport(folder: string, report: ChartReport, summary: object): string {
+  return writePage(folder, chartPage(report), summary);
 }

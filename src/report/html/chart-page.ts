@@ -10,8 +10,6 @@ export interface ChartReport extends Recipe {
   readonly title: string;
   /** What was measured, and on what. */
   readonly subtitle?: string;
-  /** The result in a sentence or two. */
-  readonly verdict?: string;
   /** What qualifies it. */
   readonly notes?: readonly string[];
   readonly tables?: readonly ReportTable[];
@@ -19,15 +17,14 @@ export interface ChartReport extends Recipe {
 }
 
 export function chartPage(report: ChartReport): Page {
-  const { title, subtitle = "", verdict, notes = [], tables = [], charts = [], market } = report;
-  const lead: Block[] = verdict ? [{ kind: "lead", text: verdict }] : [];
+  const { title, subtitle = "", notes = [], tables = [], charts = [], market } = report;
   const figures = tables.map((table): Block => ({ ...table, kind: "table" }));
   return {
     title,
     subtitle,
     warning: market?.simulated ? SIMULATED : undefined,
     sections: [
-      { title: "Result", blocks: [...lead, ...figures, ...notesBlocks(notes)] },
+      { title: "Result", blocks: [...figures, ...notesBlocks(notes)] },
       { title: "Charts", blocks: chartBlocks(charts) },
       repeatSection(report),
     ],
