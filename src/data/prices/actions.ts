@@ -19,7 +19,7 @@ const LEAST_NOISE = 5e-6;
 const LEAST_CLEAR_SPLIT = 1.2;
 /** In squared log returns: what a 6-for-5 split gives on a day that is otherwise flat. */
 const CLEAR_EVIDENCE = 0.03;
-const LARGEST_DIVIDEND_BESIDE_SPLIT = 0.04;
+const LARGEST_DIVIDEND_BESIDE_SPLIT = 0.025;
 
 /** The splits and dividends that are not yet inside the closes, each once. */
 export function actionsOf(file: Adjustments, report: Report): CorporateAction[] {
@@ -121,12 +121,17 @@ function actionsBehind(adjusted: Float64Array, file: Adjustments, report: Report
   return actions;
 }
 
-/** The split within a step: 1 where the step is a distribution, such as a spin-off paid as cash. */
+/**
+ * The split within a step: 1 where the step is a distribution, such as a spin-off paid as cash. Small splits
+ * come in sixtieths and large ones in halves, so a step that happens to be 19 ÷ 7 is none.
+ */
 function splitIn(step: number, tolerance: number, stated = NaN): number {
   if (stated > 0 && Math.abs(Math.log(step / stated)) < Math.abs(Math.log(step))) return stated;
   if (step > 1 / LEAST_CLEAR_SPLIT && step < LEAST_CLEAR_SPLIT - tolerance) return 1;
   const simple = roundSplit(step, Math.max(tolerance, 1e-4));
-  if (simple !== step || Number.isInteger(step * 4)) return simple;
+  const ratio = Math.max(simple, 1 / simple);
+  const parts = ratio * (ratio < 3 ? 60 : 2);
+  if (Math.abs(parts - Math.round(parts)) < 1e-9) return simple;
   const below = step < 1 ? 1 / Math.ceil(1 / step) : Math.floor(step * 2) / 2;
   if (below !== 1 && step / below - 1 < LARGEST_DIVIDEND_BESIDE_SPLIT) return below;
   return Math.min(step, 1);

@@ -63,6 +63,8 @@ describe("each split and dividend counts once", () => {
     ["a split and a dividend on one day", [100, 49], [49, 49], [[1, 2, 1]]],
     ["a reverse split", [2.13, 17.5], [17.04, 17.5], [[1, 0.125, 0]]],
     ["a spin-off", [100, 71.3], [71.3, 71.3], [[1, 1, 28.7]]],
+    ["a special dividend near an odd ratio", [95, 35], [35, 35], [[1, 1, 60]]],
+    ["a special dividend near a whole ratio", [124, 20], [20, 20], [[1, 1, 104]]],
     ["a blip in Adj Close", [100, 100, 100, 100], [90, 91, 90, 90], []],
   ])("%s", async (_, close, adjClose, events) => {
     expect(eventsOf(await securityOf(csv({ close, adjClose })))).toEqual(events);
