@@ -1,5 +1,6 @@
 """Many variants at once as column groups, in whichever batch size and engine a trial finds fastest."""
 
+import gc
 import resource
 import time
 from importlib.metadata import version
@@ -37,6 +38,8 @@ def run(variants, batch, engine):
             cash_sharing=True, group_by=groups, call_seq="auto", engine=engine,
         )
         growths.extend(np.reshape(portfolio.value(engine=engine).values, (len(marks), -1))[-1] / 1e6)
+        del portfolio
+        gc.collect()
     return growths
 
 
@@ -50,6 +53,8 @@ variants = given["variants"]
 ways = [(batch, engine) for engine in ("numba", "rust") for batch in (1, 2, 4)]
 for engine in ("numba", "rust"):
     run(variants[:2], 2, engine)
+# Portfolios hold cycles, and pile up unless collected. Freezing the imports makes collecting nearly free.
+gc.freeze()
 batch, engine = min(ways, key=lambda way: clocked(variants[:20], *way)[0])
 seconds, growths = clocked(variants, batch, engine)
 name = f"vectorbt {version('vectorbt')} ({engine}, {batch} variants a call)"
