@@ -35,7 +35,7 @@ def run(variants, batch, engine):
         size[rows + 1 - first] = np.hstack([weights_of(*variant) for variant in variants[start : start + batch]])
         portfolio = vbt.Portfolio.from_orders(
             marks, size, size_type="targetpercent", price=prices, val_price=valuations, fees=0.001, init_cash=1e6,
-            cash_sharing=True, group_by=groups, call_seq="auto", engine=engine,
+            cash_sharing=True, group_by=groups, call_seq="auto", max_orders=len(rows) * len(groups), engine=engine,
         )
         growths.extend(np.reshape(portfolio.value(engine=engine).values, (len(marks), -1))[-1] / 1e6)
         del portfolio

@@ -24,5 +24,5 @@ def trade(rows, weights, opens, close, engine, fees=0.001):
     size[rows[in_time] + 1] = weights[in_time]
     return vbt.Portfolio.from_orders(
         close, size, size_type="targetpercent", price=opens, val_price=np.vstack([close[:1], close[:-1]]), fees=fees, init_cash=1e6,
-        cash_sharing=True, group_by=True, call_seq="auto", engine=engine,
+        cash_sharing=True, group_by=True, call_seq="auto", max_orders=weights.size, engine=engine,
     )

@@ -52,7 +52,7 @@ export class Desk {
       const id = this.#tradedId(symbol, "a target", weight);
       if (Math.abs(weight) > LARGEST_WEIGHT)
         this.#refuse(symbol, "a target", `of ${weight}. Write 35% as 0.35`);
-      weights.add(id).add(weight).endRow();
+      this.journal.addWeight(id, weight);
     });
     decisions.push({ index: this.broker.index, isRebalance, start, end: weights.length });
   }

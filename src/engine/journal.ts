@@ -67,7 +67,19 @@ export class Journal {
   }
 
   addFill(index: number, id: number, quantity: number, price: number, fee: number): void {
-    this.fills.add(index).add(id).add(quantity).add(price).add(fee).endRow();
+    const at = this.fills.addRow();
+    const { block } = this.fills;
+    block[at] = index;
+    block[at + 1] = id;
+    block[at + 2] = quantity;
+    block[at + 3] = price;
+    block[at + 4] = fee;
+  }
+
+  addWeight(id: number, weight: number): void {
+    const at = this.weights.addRow();
+    this.weights.block[at] = id;
+    this.weights.block[at + 1] = weight;
   }
 
   addNote(index: number, text: string, count = 0): void {

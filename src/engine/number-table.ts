@@ -1,31 +1,26 @@
 const BLOCK_BITS = 9;
 const BLOCK_ROWS = 1 << BLOCK_BITS;
 
-/** A growing log of numbers about one symbol on one day, which costs no object for each row. */
+/** A growing log of rows of numbers, which costs no object for each row. */
 export class NumberTable {
   length = 0;
+  /** The block that holds the last row. */
+  block = new Float64Array(0);
   readonly #width: number;
   readonly #blocks: Float64Array[] = [];
-  #block = new Float64Array(0);
-  #offset = 0;
 
   constructor(width: number) {
     this.#width = width;
   }
 
-  /** Appends one cell. Rows are written from left to right, and then ended. */
-  add(value: number): this {
-    if (this.#offset === this.#block.length) {
-      this.#block = new Float64Array(BLOCK_ROWS * this.#width);
-      this.#blocks.push(this.#block);
-      this.#offset = 0;
+  /** Appends a row, and returns where its cells are to be written in `block`. */
+  addRow(): number {
+    const row = this.length++ & (BLOCK_ROWS - 1);
+    if (row === 0) {
+      this.block = new Float64Array(BLOCK_ROWS * this.#width);
+      this.#blocks.push(this.block);
     }
-    this.#block[this.#offset++] = value;
-    return this;
-  }
-
-  endRow(): void {
-    this.length++;
+    return row * this.#width;
   }
 
   cell(row: number, column: number): number {

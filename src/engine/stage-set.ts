@@ -29,20 +29,19 @@ export function warmUpBarsOf({ universe, alphas, portfolio, risk, execution }: S
   return Math.max(...stages.map((stage) => stage?.warmUpBars ?? 0));
 }
 
+const list = z.array(z.unknown(), "must be an array");
+const strategyShape = {
+  universe: z.array(z.string()).min(1, "is empty").optional(),
+  alphas: list,
+  risk: list,
+  rebalance: scheduleSchema,
+};
+const stageShape = { warmUpBars: count(0).optional(), schedule: scheduleSchema.optional() };
+
 /** Strategy files run without a type check, so this names what the compiler would have. */
 export function checkStages(stages: StageSet): void {
-  const list = z.array(z.unknown(), "must be an array");
   const { symbols, alphas, risk, rebalance } = stages;
-  parseOptions(
-    "The strategy",
-    {
-      universe: z.array(z.string()).min(1, "is empty").optional(),
-      alphas: list,
-      risk: list,
-      rebalance: scheduleSchema,
-    },
-    { universe: symbols, alphas, risk, rebalance },
-  );
+  parseOptions("The strategy", strategyShape, { universe: symbols, alphas, risk, rebalance });
   if (stages.universe) checkStage("The universe", stages.universe, "select");
   checkStage("The portfolio model", stages.portfolio, "targets");
   checkStage("The execution model", stages.execution, "orders");
@@ -58,8 +57,6 @@ export function checkStages(stages: StageSet): void {
     }
   });
 }
-
-const stageShape = { warmUpBars: count(0).optional(), schedule: scheduleSchema.optional() };
 
 function checkStage<Model extends Stage & { schedule?: Schedule }>(
   what: string,

@@ -19,6 +19,9 @@ export const limit: z.ZodType<number> = z.custom<number>(
   "must be above 0, or Infinity for no limit",
 );
 
+/** A sweep builds its models thousands of times, and a schema takes longer to build than to apply. */
+const schemas = new WeakMap<z.ZodRawShape, z.ZodType>();
+
 /**
  * Checks an options object and fills in its defaults. Strategy files run without a type check, so this is
  * what catches a misspelt name or a percentage given for a fraction.
@@ -28,7 +31,9 @@ export function parseOptions<Shape extends z.ZodRawShape>(
   shape: Shape,
   options: unknown = {},
 ): z.output<z.ZodObject<Shape>> {
-  const parsed = z.strictObject(shape).safeParse(options, { reportInput: true, jitless: true });
+  const schema = (schemas.get(shape) ?? z.strictObject(shape)) as z.ZodObject<Shape>;
+  schemas.set(shape, schema);
+  const parsed = schema.safeParse(options, { reportInput: true, jitless: true });
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;
   if (issue.code === "unrecognized_keys" && issue.path.length === 0) {

@@ -8,6 +8,8 @@ export interface InsightWeightingOptions {
   readonly longOnly?: boolean;
 }
 
+const shape = { longOnly: z.boolean().default(false) };
+
 /**
  * Gives each insight its `weight`, with the sign of its forecast, and the opposite to its `versus`. One with
  * no weight gets an equal share. Insights on one symbol add up, and all are scaled down to a gross of 1.
@@ -16,11 +18,7 @@ export class InsightWeighting implements PortfolioModel {
   readonly #longOnly: boolean;
 
   constructor(options?: InsightWeightingOptions) {
-    this.#longOnly = parseOptions(
-      "InsightWeighting",
-      { longOnly: z.boolean().default(false) },
-      options,
-    ).longOnly;
+    this.#longOnly = parseOptions("InsightWeighting", shape, options).longOnly;
   }
 
   targets({ slice, insights, note }: PortfolioContext): Targets {
