@@ -1,6 +1,18 @@
-import { writeFileSync } from "atomically";
+import { randomUUID } from "node:crypto";
+import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 
-/** Writes a file, and the folders above it, so that an interruption leaves the old contents or the new. */
+/**
+ * Writes a file, and the folders above it, so that an interruption leaves the old contents or the new.
+ * The packages that do this install signal handlers, with which a synchronous run would ignore Ctrl-C.
+ */
 export function writeFileAtomically(path: string, contents: string | Uint8Array): void {
-  writeFileSync(path, contents, { fsync: false });
+  const draft = join(dirname(path), `.${randomUUID()}.tmp`);
+  mkdirSync(dirname(path), { recursive: true });
+  try {
+    writeFileSync(draft, contents);
+    renameSync(draft, path);
+  } finally {
+    rmSync(draft, { force: true });
+  }
 }

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { credence, folderWith, projectPath } from "../support/files.js";
 import { dataPath, describeWithData } from "../support/needs.js";
 
@@ -90,6 +90,22 @@ test("a closed pipe is no error", async () => {
   child.stdout.destroy();
   child.stderr.resume();
   expect((await once(child, "exit"))[0]).toBe(0);
+});
+
+test("Ctrl-C stops a run that never yields", async () => {
+  const cwd = folderWith({
+    "mine.ts": strategy('portfolio = { targets({ slice }) { slice.log("stuck"); for (;;); } };'),
+    "prices.csv": PRICES,
+  });
+  const child = spawn(
+    process.execPath,
+    [projectPath("dist/cli.js"), "run", "mine.ts", "--data", ".", "--no-baselines"],
+    { cwd },
+  );
+  onTestFinished(() => void child.kill("SIGKILL"));
+  await once(child.stderr, "data");
+  child.kill("SIGINT");
+  expect((await once(child, "exit"))[1]).toBe("SIGINT");
 });
 
 test("init writes one strategy that runs, and never overwrites it", () => {

@@ -1,1 +1,0 @@
-export { type LoadOptions, loadMarket } from "../data/load-market.js";
