@@ -72,12 +72,17 @@ export function runPeer<Reply>(
       writeFileSync(join(folder, `${name}.${type}`), value as Uint8Array);
     }
   }
-  const output = execFileSync(python, [`bench/peers/${script}.py`, folder], {
-    input: JSON.stringify(plain),
-    env: { ...process.env, ...ONE_THREAD },
-    stdio: ["pipe", "pipe", "inherit"],
-    maxBuffer: 2 ** 30,
-  });
+  // A direct child would inherit this process's peak memory.
+  const output = execFileSync(
+    "sh",
+    ["-c", '"$@"; exit $?', "sh", python, `bench/peers/${script}.py`, folder],
+    {
+      input: JSON.stringify(plain),
+      env: { ...process.env, ...ONE_THREAD },
+      stdio: ["pipe", "pipe", "inherit"],
+      maxBuffer: 2 ** 30,
+    },
+  );
   return JSON.parse(output.toString().trimEnd().split("\n").at(-1) ?? "");
 }
 

@@ -1,11 +1,28 @@
+export { BayesRuleAlpha, type BayesRuleOptions } from "./alphas/bayes-rule.js";
+export {
+  BayesianRegressionAlpha,
+  type BayesianRegressionOptions,
+} from "./alphas/bayesian-regression/alpha.js";
+export type { CustomFactor, Factor } from "./alphas/bayesian-regression/factors.js";
 export { BeliefFileAlpha, type BeliefFileOptions } from "./alphas/beliefs/alpha.js";
 export { type Belief, formatBeliefs } from "./alphas/beliefs/format.js";
 export { type BeliefOptions, readBeliefs } from "./alphas/beliefs/read.js";
+export { ForecastAlpha, HybridAlpha, type HybridAlphaOptions } from "./alphas/forecast/forecast-alpha.js";
+export type { ForecastAlphaOptions } from "./alphas/forecast/options.js";
+export type { ForecastFactor } from "./alphas/forecast/user-factor.js";
+export { HmmRegimeAlpha } from "./alphas/hmm-regime/alpha.js";
+export type { HmmRegimeOptions } from "./alphas/hmm-regime/options.js";
 export { atr, ema, rsi, sma, zScore } from "./alphas/indicators.js";
 export { type ManualView, ManualViews, type ManualViewsOptions } from "./alphas/manual-views.js";
+export { GaussianNaiveBayesAlpha, type GaussianNaiveBayesOptions } from "./alphas/naive-bayes/alpha.js";
+export type { SeriesInput } from "./alphas/series-input.js";
 export { type ArrayMarketOptions, marketFromArrays, type SymbolArrays } from "./data/from-arrays.js";
+export { type LoadOptions, loadMarket } from "./data/load-market.js";
 export type { Market } from "./data/market.js";
 export { type SampleMarketOptions, sampleMarket } from "./data/sample/sample-market.js";
+export { type FetchYahooOptions, type FetchYahooResult, fetchYahoo } from "./data/yahoo/fetch-yahoo.js";
+export { type LoadYahooOptions, loadYahoo } from "./data/yahoo/load-yahoo.js";
+export type { SymbolOutcome } from "./data/yahoo/outcome.js";
 export type { AlphaAttribution, Attribution } from "./engine/attribution.js";
 export type { Chart } from "./engine/chart.js";
 export type { History, Post } from "./engine/history.js";
@@ -20,28 +37,77 @@ export {
   VolumeLimitedExecution,
   type VolumeLimitedExecutionOptions,
 } from "./execution/volume-limited-execution.js";
-export * from "./exports/bayesian.js";
-export * from "./exports/data.js";
-export * from "./exports/forecast.js";
-export * from "./exports/networks.js";
-export * from "./exports/optimiser.js";
-export * from "./exports/report.js";
-export * from "./exports/research.js";
 export * from "./exports/sentiment.js";
-export * from "./exports/yahoo.js";
+export { ArimaForecaster, type ArimaOptions } from "./learn/arima/arima-forecaster.js";
+export { bayesRule } from "./learn/bayes-rule.js";
+export type { BoostingOptions } from "./learn/boosting/boosting.js";
+export {
+  type Forecaster,
+  type ForecastProblem,
+  type ForecastTraining,
+  type Origin,
+  realisedTargets,
+} from "./learn/forecaster.js";
+export { InformerForecaster, type InformerOptions } from "./learn/networks/informer.js";
+export { ITransformerForecaster } from "./learn/networks/itransformer.js";
+export { LstmForecaster, type LstmOptions } from "./learn/networks/lstm.js";
+export type { NetworkState } from "./learn/networks/network-forecaster.js";
+export type { NetworkOptions, TransformerOptions } from "./learn/networks/options.js";
+export { jarqueBera, ljungBox } from "./learn/sample-tests.js";
+export {
+  type BlackLittermanInput,
+  type BlackLittermanResult,
+  blackLitterman,
+  type View,
+} from "./math/black-litterman.js";
+export type { CovarianceMethod } from "./math/covariance.js";
 export { InputError } from "./math/errors.js";
+export type { Matrix } from "./math/matrix.js";
+export {
+  type CovarianceInput,
+  covarianceOf,
+  type MaxSharpeInput,
+  maxSharpe,
+  type UnconstrainedInput,
+  unconstrainedWeights,
+} from "./math/mean-variance.js";
 export { Random } from "./math/random.js";
+export type { AllocationOptions } from "./portfolio/allocator.js";
 export { BlackLitterman } from "./portfolio/black-litterman/model.js";
 export type { BlackLittermanOptions } from "./portfolio/black-litterman/options.js";
 export { EqualWeight } from "./portfolio/equal-weight.js";
 export { FixedWeights } from "./portfolio/fixed-weights.js";
 export { InsightWeighting, type InsightWeightingOptions } from "./portfolio/insight-weighting.js";
 export { MarketCap } from "./portfolio/market-cap.js";
+export { Markowitz, type MarkowitzOptions } from "./portfolio/markowitz.js";
+export type { ReportOptions } from "./report/html/run-context.js";
+export { writeReport } from "./report/write-report.js";
 export { backtest } from "./research/backtest.js";
 export { type CompareOptions, type Comparison, compare } from "./research/compare.js";
+export {
+  type ForecastErrorOptions,
+  type ForecastErrors,
+  forecastErrors,
+} from "./research/forecast-errors.js";
 export { type Performance, performanceOf } from "./research/metrics.js";
+export { type Holdings, readHoldings } from "./research/orders/holdings.js";
+export { type OrderPlan, type OrdersOptions, orders } from "./research/orders/orders.js";
+export { type RunningWorker, startWorker, type WorkerOptions } from "./research/queue/worker.js";
 export type { BacktestResult, Metrics } from "./research/result.js";
 export type { RunOptions } from "./research/run-options.js";
+export type {
+  Fold,
+  Overfitting,
+  Rolling,
+  RollingWindow,
+  Sweep,
+  SweepRun,
+  WalkForward,
+} from "./research/search/results.js";
+export { type RollingOptions, rolling } from "./research/search/rolling.js";
+export { type SweepOptions, sweep } from "./research/search/sweep.js";
+export { type WalkForwardOptions, walkForward } from "./research/search/walk-forward.js";
+export type { SharpeDifference } from "./research/significance/sharpe-difference.js";
 export { type RunEvent, stream } from "./research/stream.js";
 export { DrawdownLimit, type DrawdownLimitOptions } from "./risk/drawdown-limit.js";
 export { TrailingStop, type TrailingStopOptions } from "./risk/trailing-stop.js";

@@ -1,5 +1,5 @@
 // One Black-Litterman rebalance from cold: Ledoit-Wolf on 252 days, a view on each asset, capped maximum Sharpe.
-import { blackLitterman, covarianceOf, maxSharpe } from "../../src/exports/optimiser.js";
+import { blackLitterman, covarianceOf, maxSharpe } from "../../src/index.js";
 import { estimateCovariance } from "../../src/math/covariance.js";
 import { optimalWeights } from "../../src/math/optimal-weights.js";
 import { multiplyVector } from "../../src/math/products.js";

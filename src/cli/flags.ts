@@ -51,7 +51,10 @@ export function addDataFlags(command: Command): Command {
     .option("--date-order <order>", '"day-first" or "month-first", where a file leaves it open')
     .option("--decimal-mark <mark>", '"." or ",", where a file leaves it open')
     .option("--close-time <time>", "the exchange's, for the times of posts (default: 16:00)")
-    .option("--time-zone <zone>", "the exchange's, for the times of posts (default: America/New_York)");
+    .option(
+      "--time-zone <zone>",
+      "the exchange's, for posts and bars stamped in UTC (default: America/New_York)",
+    );
 }
 
 export function addOutputFlags(command: Command): Command {

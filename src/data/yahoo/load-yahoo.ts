@@ -66,5 +66,5 @@ export async function loadYahoo(options: LoadYahooOptions): Promise<Market> {
   const securities = market.securities.map((security) =>
     tradesLater.has(security.symbol) ? { ...security, delistedIndex: market.days.length } : security,
   );
-  return { ...market, securities, notes: [...market.notes, ...notes] };
+  return { ...market, securities, folder: undefined, notes: [...market.notes, ...notes] };
 }
