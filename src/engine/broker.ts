@@ -1,4 +1,5 @@
 import { latestBar, type Market } from "../data/market.js";
+import { clamp } from "../math/statistics.js";
 import { barOn, type Calendar, calendarOf } from "./calendar.js";
 import type { CostModel } from "./costs.js";
 import type { Journal } from "./journal.js";
@@ -108,14 +109,18 @@ export class Broker {
     return buys;
   }
 
-  /** Shrinks the purchases pro rata until the cash covers them. A minimum fee or impact takes several passes. */
+  /**
+   * Shrinks the purchases pro rata until the cash covers them, which with a minimum fee or impact takes several
+   * passes. What covers a short is never cut: its proceeds may be spent, and the loss must be able to end.
+   */
   #buy(buys: number): void {
     if (buys === 0) return;
     const cash = Math.max(this.ledger.cash, 0);
-    for (let scale = 1, margin = 0; ; margin = 8 * margin || 1e-15) {
-      const left = this.#cashAfterBuying(buys, scale, cash);
-      if (left >= 0) break;
-      scale *= (cash / (cash - left)) * Math.max(1 - margin, 0);
+    let left = this.#cashAfterBuying(buys, 1, cash);
+    const spare = left < 0 ? this.#cashAfterBuying(buys, 0, cash) : 0;
+    for (let scale = 1, margin = 0; left < 0 && spare > 0; margin = 8 * margin || 1e-15) {
+      scale *= (spare / (spare - left)) * Math.max(1 - margin, 0);
+      left = this.#cashAfterBuying(buys, scale, cash);
     }
     for (let i = 0; i < buys; i++) {
       this.#fill(
@@ -134,7 +139,8 @@ export class Broker {
     for (let i = 0; i < buys; i++) {
       const id = this.#buyIds[i];
       const ordered = this.ledger.pending[id];
-      const quantity = scale === 1 ? ordered : roundToLots(ordered * scale, lotSize);
+      const cover = scale === 1 ? ordered : clamp(-this.ledger.shares[id], 0, ordered);
+      const quantity = cover === ordered ? ordered : cover + roundToLots((ordered - cover) * scale, lotSize);
       const price = this.#slippedPrice(id, this.#buyBars[i], quantity);
       const fee = costs.fee(quantity, price);
       this.#buyQuantities[i] = quantity;

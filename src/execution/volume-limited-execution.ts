@@ -26,6 +26,8 @@ export class VolumeLimitedExecution implements ExecutionModel {
     if (isRebalance) this.#unfinished.clear();
     for (const [symbol, weight] of targets) this.#unfinished.set(symbol, weight);
     const orders: Order[] = [];
+    const purchases: string[] = [];
+    let isStillSelling = false;
     for (const [symbol, weight] of this.#unfinished) {
       if (!slice.history.hasVolumes(symbol)) {
         throw new InputError(`VolumeLimitedExecution needs volumes, and the data has none for ${symbol}.`);
@@ -36,9 +38,13 @@ export class VolumeLimitedExecution implements ExecutionModel {
       const wanted = quantityToReach(account, symbol, weight);
       const fits = Math.abs(wanted + pending) <= limit;
       const quantity = fits ? wanted : Math.sign(wanted + pending) * limit - pending;
-      if (fits || wanted === 0) this.#unfinished.delete(symbol);
+      if (!fits && wanted !== 0) isStillSelling ||= wanted < 0;
+      else if (wanted + pending > 0) purchases.push(symbol);
+      else this.#unfinished.delete(symbol);
       if (quantity !== 0) orders.push({ symbol, quantity });
     }
+    // Until the sales that pay for them are through, the broker may cut purchases short.
+    if (!isStillSelling) for (const symbol of purchases) this.#unfinished.delete(symbol);
     return orders;
   }
 }

@@ -154,6 +154,13 @@ describe("short positions and interest", () => {
     expect(result.equity[2]).toBeCloseTo(10_000 + 500 - 50 - 0.5, 9);
   });
 
+  test("a short is covered in full even when its proceeds are spent, and other purchases give way", async () => {
+    const portfolio = scripted({ A: -0.3, B: 1.3 }, { A: 0.1, B: 1.3 });
+    const result = await runOn({ A: [100, 100, 120], B: [100, 100, 100] }, { portfolio, rebalance: "daily" });
+    expect(fillsOf(result).slice(2)).toEqual([["A", 30, 120]]);
+    expect(result.cash[2]).toBe(-3600);
+  });
+
   test("the run ends when equity does", async () => {
     const result = await runOn({ A: [100, 100, 250, 10, 10] }, { portfolio: scripted({ A: -1 }) });
     expect([...result.equity]).toEqual([10_000, 10_000, -5000]);

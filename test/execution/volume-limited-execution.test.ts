@@ -25,3 +25,18 @@ test("a halt does not pile orders up", async () => {
 test("a rebalance replaces what was carried over", async () => {
   expect(await quantities(Array(6).fill(100), scripted({ A: 1 }, {}), 2)).toEqual([40, 40, -40, -40]);
 });
+
+test("a purchase goes on until the slow sale that pays for it is through", async () => {
+  const close = Array(14).fill(100);
+  const prices = { A: { close, volume: close.map(() => 1e6) }, Z: { close, volume: close.map(() => 200) } };
+  const execution = new VolumeLimitedExecution({ maxVolumeShare: 0.1 });
+  const { trades, cash } = await runOn(prices, {
+    portfolio: scripted({ Z: 1 }, { A: 1 }),
+    rebalance: 7,
+    execution,
+  });
+  expect(trades.filter(({ symbol }) => symbol === "A").map(({ quantity }) => quantity)).toEqual([
+    20, 20, 20, 20, 20,
+  ]);
+  expect(cash.at(-1)).toBe(0);
+});
