@@ -23,6 +23,7 @@ export class Desk {
   readonly broker: Broker;
   readonly account: Account;
   readonly #ids: SymbolTable;
+  readonly #allowed: ReadonlySet<string> | undefined;
 
   constructor(settings: RunSettings, onLog?: (line: LogLine) => void) {
     this.settings = settings;
@@ -30,6 +31,7 @@ export class Desk {
     this.broker = new Broker(settings, this.journal);
     this.account = new AccountView(this.broker, settings);
     this.#ids = SymbolTable.of(settings.market);
+    this.#allowed = settings.symbols && new Set(settings.symbols);
   }
 
   /** The targets of a rebalance, with a zero for each holding that they leave out. */
@@ -52,6 +54,9 @@ export class Desk {
       const id = this.#tradedId(symbol, "a target", weight);
       if (Math.abs(weight) > LARGEST_WEIGHT)
         this.#refuse(symbol, "a target", `of ${weight}. Write 35% as 0.35`);
+      if (weight !== 0 && this.#allowed?.has(symbol) === false) {
+        this.#refuse(symbol, "a target", "but is not among the run's symbols");
+      }
       this.journal.addWeight(id, weight);
     });
     decisions.push({ index: this.broker.index, isRebalance, start, end: weights.length });

@@ -1,12 +1,38 @@
 import type { Insight } from "./insight.js";
+import { intendedName } from "./misspelling.js";
+
+const FIELDS = [
+  "symbol",
+  "versus",
+  "score",
+  "expectedReturn",
+  "confidence",
+  "stdev",
+  "weight",
+  "horizonBars",
+];
+/** Ours, and those of users' own that are no slip of ours. */
+const acceptedFields = new Set(FIELDS);
+
+function misspeltField(insight: Insight): string | undefined {
+  for (const field in insight) {
+    if (acceptedFields.has(field)) continue;
+    const meant = intendedName(field, FIELDS);
+    if (meant === undefined) acceptedFields.add(field);
+    else if (!(meant in insight)) return `has a field "${field}", where "${meant}" is meant`;
+  }
+  return undefined;
+}
 
 function isWithin(value: unknown, lowest: number, highest = Number.MAX_VALUE): boolean {
   return typeof value === "number" && value >= lowest && value <= highest;
 }
 
-/** What is wrong with an insight's numbers, as the end of a sentence; `undefined` if nothing is. */
+/** What is wrong with an insight, as the end of a sentence; `undefined` if nothing is. */
 export function insightFault(insight: Insight): string | undefined {
   const { symbol, versus, score, expectedReturn, confidence, stdev, weight, horizonBars } = insight;
+  const slip = misspeltField(insight);
+  if (slip) return slip;
   if (versus === symbol) return "is versus itself";
   if ((score === undefined) === (expectedReturn === undefined)) {
     return "needs a score or an expectedReturn, and not both";

@@ -2,13 +2,15 @@ import { type Observable, takeWhile, tap } from "rxjs";
 import { InputError } from "../math/errors.js";
 import { clock, tapAndWait } from "./clock.js";
 import type { Desk } from "./desk.js";
+import { keepHalted } from "./halted-holdings.js";
 import { History } from "./history.js";
 import type { Insight, IssuedInsight } from "./insight.js";
 import { InsightBook } from "./insight-book.js";
-import { barsBetween, dueDays } from "./schedule.js";
+import { barsBetween } from "./schedule.js";
 import type { StageSet } from "./stage-set.js";
 import type { AlphaModel, PortfolioSetting, Targets } from "./stages.js";
 import { SymbolTable } from "./symbol-table.js";
+import { Timetable } from "./timetable.js";
 import { LazySlice, sliceOf, type TradingDay } from "./trading-day.js";
 import { Universe } from "./universe.js";
 
@@ -26,7 +28,8 @@ export interface Phase {
 
 interface AlphaSlot {
   readonly alpha: AlphaModel;
-  readonly isDue: (index: number) => boolean;
+  /** Left out where it updates at each rebalance. */
+  readonly isDue?: () => boolean;
   readonly book: InsightBook;
 }
 
@@ -40,9 +43,10 @@ export class Pipeline {
   readonly #stages: StageSet;
   readonly #desk: Desk;
   readonly #universe: Universe;
+  readonly #timetable: Timetable;
   readonly #slots: readonly AlphaSlot[];
-  readonly #isSelectionDue: (index: number) => boolean;
-  readonly #isRebalanceDue: (index: number) => boolean;
+  readonly #isSelectionDue: () => boolean;
+  readonly #isRebalanceDue: () => boolean;
 
   constructor(phase: Phase, desk: Desk) {
     const { stages, firstIndex } = phase;
@@ -51,18 +55,18 @@ export class Pipeline {
     this.#stages = stages;
     this.#desk = desk;
     this.#universe = new Universe(desk.settings, stages.symbols);
-    const isScheduled = dueDays(stages.rebalance, market.days, firstIndex);
-    this.#isRebalanceDue = phase.live
-      ? (index) => index === phase.lastIndex || isScheduled(index)
-      : isScheduled;
+    this.#timetable = new Timetable(market.days, firstIndex);
+    this.#isRebalanceDue = this.#timetable.follow(stages.rebalance);
+    this.#isSelectionDue = this.#timetable.follow(stages.universe?.schedule ?? "daily");
     this.#slots = stages.alphas.map((alpha) => {
       const schedule = alpha.schedule ?? stages.rebalance;
       const book = new InsightBook(alpha, market, barsBetween(schedule, barsPerYear));
-      const isDue =
-        schedule === stages.rebalance ? this.#isRebalanceDue : dueDays(schedule, market.days, firstIndex);
-      return { alpha, book, isDue };
+      return {
+        alpha,
+        book,
+        isDue: schedule === stages.rebalance ? undefined : this.#timetable.follow(schedule),
+      };
     });
-    this.#isSelectionDue = dueDays(stages.universe?.schedule ?? "daily", market.days, firstIndex);
 
     const { recordBars = 0, warmUpBars = 0 } = stages.portfolio;
     const keepsRecords = recordBars > 0 && stages.alphas.some((alpha) => alpha.calibrate !== false);
@@ -85,6 +89,8 @@ export class Pipeline {
 
   #begin(index: number, ids: SymbolTable): TradingDay {
     const { market, seed, riskFreeReturns } = this.#desk.settings;
+    this.#universe.advanceTo(index);
+    this.#timetable.advanceTo(index, this.#universe);
     return {
       index,
       date: market.dates[index],
@@ -93,7 +99,7 @@ export class Pipeline {
       dataFolder: market.folder,
       log: (message) => this.#desk.journal.addLog(index, String(message)),
       isTrading: index >= this.#phase.firstIndex,
-      isRebalance: this.#isRebalanceDue(index),
+      isRebalance: this.#isRebalanceDue() || this.#deskOn(index) !== this.#desk,
       insights: NO_INSIGHTS,
       busy: undefined,
     };
@@ -101,8 +107,7 @@ export class Pipeline {
 
   #selectUniverse(day: TradingDay): void {
     const model = this.#stages.universe;
-    this.#universe.advanceTo(day.index);
-    if (model && (day.index === this.startIndex || this.#isSelectionDue(day.index))) {
+    if (model && (day.index === this.startIndex || this.#isSelectionDue())) {
       const candidates = this.#universe.readyCandidates(day.index, model.warmUpBars);
       this.#universe.select(candidates.length > 0 ? model.select(sliceOf(day, candidates)) : [], day.date);
     }
@@ -117,7 +122,7 @@ export class Pipeline {
   #updateAlphas(day: TradingDay, position: number): Promise<void> | undefined {
     for (let i = position; i < this.#slots.length; i++) {
       const { alpha, isDue, book } = this.#slots[i];
-      if (!isDue(day.index)) continue;
+      if (!(isDue ? isDue() : day.isRebalance)) continue;
       const symbols = this.#universe.readyMembers(day.index, alpha.warmUpBars);
       const insights = symbols.length > 0 ? alpha.update(sliceOf(day, symbols)) : [];
       if (insights instanceof Promise) {
@@ -147,11 +152,16 @@ export class Pipeline {
     });
   }
 
+  #deskOn(index: number): Desk {
+    return (index === this.#phase.lastIndex && this.#phase.live) || this.#desk;
+  }
+
   #trade(day: TradingDay): void {
     const { risk, execution } = this.#stages;
-    const desk = (day.index === this.#phase.lastIndex && this.#phase.live) || this.#desk;
+    const desk = this.#deskOn(day.index);
     const { account } = desk;
     let targets = day.isRebalance ? this.#constructPortfolio(day, desk) : new Map<string, number>();
+    if (desk !== this.#desk) targets = this.#desk.withExits(targets);
     for (const model of risk) {
       const changes = model.adjust({
         slice: new LazySlice(day, this.#universe, model),
@@ -174,17 +184,23 @@ export class Pipeline {
     const insights: IssuedInsight[] = [];
     for (const { book } of this.#slots) book.collectActive(day.index, insights);
     const { slice, riskFreeRate, barsPerYear, holdingBars } = this.#portfolioSetting(day);
-    const targets = this.#stages.portfolio.targets({
+    const { portfolio } = this.#stages;
+    const given = portfolio.targets({
       slice,
       riskFreeRate,
       barsPerYear,
       holdingBars,
+      memberCount: this.#universe.memberCount,
       insights,
       account,
       note: (text, count) => journal.addNote(day.index, text, count),
       explain: (attribution) => void journal.attributions.push(attribution),
     });
-    return desk.withExits(checkedTargets(targets, "the portfolio model's targets()", day));
+    const targets = checkedTargets(given, "the portfolio model's targets()", day);
+    const keeps = portfolio.keepsHalted && slice.symbols.length < this.#universe.memberCount;
+    return desk.withExits(
+      keeps ? keepHalted(targets, this.#universe.haltedMembers(day.index), account) : targets,
+    );
   }
 
   #portfolioSetting(day: TradingDay): PortfolioSetting {

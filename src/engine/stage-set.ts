@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { InputError } from "../math/errors.js";
 import { count, parseOptions } from "../math/options.js";
+import { intendedName } from "./misspelling.js";
 import { type Schedule, scheduleSchema } from "./schedule.js";
 import type {
   AlphaModel,
@@ -10,6 +11,7 @@ import type {
   Stage,
   UniverseModel,
 } from "./stages.js";
+import type { Strategy } from "./strategy.js";
 
 /** A strategy with every default filled in. */
 export interface StageSet {
@@ -37,6 +39,21 @@ const strategyShape = {
   rebalance: scheduleSchema,
 };
 const stageShape = { warmUpBars: count(0).optional(), schedule: scheduleSchema.optional() };
+
+const FIELDS = ["universe", "alphas", "portfolio", "risk", "execution", "rebalance"] as const;
+
+/** A subclass may add any field, so not even the compiler would notice `alpha` written for `alphas`. */
+export function checkFieldNames(strategy: Strategy): void {
+  const unset = FIELDS.filter((name) => strategy[name] === undefined);
+  for (const [given, value] of Object.entries(strategy)) {
+    if (value === undefined || typeof value === "boolean") continue;
+    const meant = intendedName(
+      given,
+      typeof value === "object" ? unset : unset.filter((name) => name === "rebalance"),
+    );
+    if (meant) throw new InputError(`The strategy sets "${given}" and not "${meant}". Correct the name.`);
+  }
+}
 
 /** Strategy files run without a type check, so this names what the compiler would have. */
 export function checkStages(stages: StageSet): void {

@@ -99,6 +99,8 @@ export interface PortfolioContext extends PortfolioSetting {
   /** The active insights of every alpha. */
   readonly insights: readonly IssuedInsight[];
   readonly account: Account;
+  /** The size of the universe, with the members that are halted or not yet warmed up. */
+  readonly memberCount: number;
   /** Records something that qualifies the result. Results say at how many rebalances it held, and add up `count`. */
   readonly note: (text: string, count?: number) => void;
   /** Records why the targets are what they are. */
@@ -114,6 +116,8 @@ export interface WeightBounds {
 export interface PortfolioModel extends Stage {
   /** Limits that the `markowitz` baseline then keeps too. */
   readonly bounds?: WeightBounds;
+  /** Keeps a holding that is in the universe and has no bar today, which having no target would otherwise sell. */
+  readonly keepsHalted?: boolean;
   /** Has the alphas run, without trading, for up to this many bars before the run's first day. */
   readonly recordBars?: number;
   /** Called before `targets`, on every day with new insights or a due rebalance, `recordBars` included. */

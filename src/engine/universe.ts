@@ -79,6 +79,23 @@ export class Universe {
     return added.length + removed.length > 0 ? { added, removed } : undefined;
   }
 
+  get memberCount(): number {
+    return this.#members.length;
+  }
+
+  /** False where there are candidates, and none has a bar. */
+  isOpen(index: number): boolean {
+    const { securities, days } = this.#market;
+    const candidates = this.#candidates ?? [];
+    for (const id of candidates) if (barOn(securities[id], days, index) >= 0) return true;
+    return candidates.length === 0;
+  }
+
+  haltedMembers(index: number): string[] {
+    const { securities, days, symbols } = this.#market;
+    return this.#members.filter((id) => barOn(securities[id], days, index) < 0).map((id) => symbols[id]);
+  }
+
   readyCandidates(index: number, warmUpBars = 0): string[] {
     return this.#ready(this.#candidates ?? [], index, warmUpBars);
   }

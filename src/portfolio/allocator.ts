@@ -59,11 +59,17 @@ export class Allocator {
     this.bounds = { minWeight, maxWeight, maxGross };
   }
 
-  /** Weights that sum to 1, in the order of `symbols`. */
+  /** Weights that sum to 1 (less, while too few of the universe are ready for `maxWeight`), in the order of `symbols`. */
   allocate(context: PortfolioContext, allocation: AllocationProblem): Float64Array {
     const { symbols, expectedReturns, covariance, anchor } = allocation;
     if (symbols.length === 0) return new Float64Array(0);
-    const { objective, riskAversion } = this.#options;
+    const { objective, riskAversion, maxWeight, maxTurnover, sectorCaps } = this.#options;
+    const isShortHanded =
+      symbols.length * maxWeight < 1 - WEIGHT_TOLERANCE && context.memberCount * maxWeight >= 1;
+    if (isShortHanded && sectorCaps === undefined && maxTurnover === Infinity) {
+      context.note("too few symbols were trading and warmed up to fill the portfolio, so each got maxWeight");
+      return new Float64Array(symbols.length).fill(maxWeight);
+    }
     const problem: WeightProblem = {
       covariance,
       expectedReturns,

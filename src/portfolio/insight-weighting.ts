@@ -15,6 +15,7 @@ const shape = { longOnly: z.boolean().default(false) };
  * no weight gets an equal share. Insights on one symbol add up, and all are scaled down to a gross of 1.
  */
 export class InsightWeighting implements PortfolioModel {
+  readonly keepsHalted = true;
   readonly #longOnly: boolean;
 
   constructor(options?: InsightWeightingOptions) {

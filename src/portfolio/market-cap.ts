@@ -3,6 +3,8 @@ import type { PortfolioContext, PortfolioModel, Targets } from "../engine/stages
 
 /** Each symbol in proportion to its point-in-time market cap. */
 export class MarketCap implements PortfolioModel {
+  readonly keepsHalted = true;
+
   targets({ slice, note }: PortfolioContext): Targets {
     const { weights, notes } = marketWeightsOf(slice);
     for (const text of notes) note(text);

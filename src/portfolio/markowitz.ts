@@ -23,6 +23,7 @@ const shape = {
 
 /** Mean-variance optimisation that takes past mean returns as its forecast (Markowitz, 1952). */
 export class Markowitz implements PortfolioModel {
+  readonly keepsHalted = true;
   readonly warmUpBars: number;
   readonly bounds: WeightBounds;
   readonly #options: z.output<z.ZodObject<typeof shape>>;

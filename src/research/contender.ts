@@ -1,4 +1,4 @@
-import { checkStages, type StageSet } from "../engine/stage-set.js";
+import { checkFieldNames, checkStages, type StageSet } from "../engine/stage-set.js";
 import type { PortfolioModel } from "../engine/stages.js";
 import {
   type CreatedStrategy,
@@ -21,6 +21,7 @@ export interface Contender extends Pick<CreatedStrategy, "parameters" | "asked">
 
 export function createContender(source: StrategySource, param: Parameters): Contender {
   const { strategy, parameters, asked } = createStrategy(source, param);
+  checkFieldNames(strategy);
   const { universe } = strategy;
   const stages: StageSet = {
     ...(Array.isArray(universe) ? { symbols: universe } : { universe: universe as StageSet["universe"] }),

@@ -41,6 +41,13 @@ describe("schedules", () => {
     expect(await rebalancesOf(25)).toEqual(["01-15", "02-19", "03-25"]);
   });
 
+  test("wait for a day on which something in the universe trades", async () => {
+    const prices = { A: [10, 10, Number.NaN, Number.NaN, 10, 10], COIN: flat(6) };
+    const result = await runOn(prices, { universe: ["A"], portfolio: new EqualWeight(), rebalance: 3 });
+    expect(result.targets.map(({ date }) => date)).toEqual(["2020-01-01", "2020-01-07"]);
+    expect(result.trades).toHaveLength(1);
+  });
+
   test("are all that trades: a daily alpha causes none in between", async () => {
     const alpha = alphaOf(
       ({ history }) => [{ symbol: "A", score: history.tradingDays % 2 ? 1 : -1, weight: 0.5 }],
@@ -83,6 +90,8 @@ describe("insights", () => {
 
   test.each([
     [{ symbol: "A", score: Number.NaN }, /score of NaN/],
+    [{ symbol: "A", score: 1, horizon: 5 }, /"horizon", where "horizonBars" is meant/],
+    [{ symbol: "A", score: 1, confidance: 1 }, /"confidence" is meant/],
     [{ symbol: "A", score: 2 }, /outside -1 to 1/],
     [{ symbol: "A", expectedReturn: 0.1 }, /needs horizonBars/],
     [{ symbol: "A", expectedReturn: -5, horizonBars: 1 }, /not a possible return/],
@@ -293,6 +302,8 @@ describe("parameters", () => {
 
 test.each([
   [{ portfolio: EqualWeight }, /Write "new EqualWeight\(\)"/],
+  [{ alpha: [alphaOf(() => [])] }, /sets "alpha" and not "alphas"/],
+  [{ rebalance: undefined, rebalence: "daily" }, /not "rebalance"/],
   [{ rebalance: "Monthly" }, /rebalance is "Monthly"/],
   [{ alphas: [alphaOf(() => []), alphaOf(() => [])] }, /Two alphas are named "test"/],
   [{ alphas: [alphaOf(() => {})], portfolio: new EqualWeight() }, /not an array of insights/],

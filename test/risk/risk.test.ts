@@ -4,6 +4,7 @@ import {
   DrawdownLimit,
   EqualWeight,
   InsightWeighting,
+  orders,
   sampleMarket,
   TrailingStop,
   VolatilityTarget,
@@ -76,4 +77,13 @@ test("VolatilityTarget holds volatility near its target, and never borrows for i
   expect(Math.abs(low.metrics.volatility - 0.08)).toBeLessThan(0.01);
   expect(low.targets.some(({ isRebalance }) => !isRebalance)).toBe(true);
   expect(high.equity).toEqual(free.equity);
+});
+
+test("under a risk model, orders leave out what only the backtest's account holds", async () => {
+  const market = sampleMarket({ symbols: 2, years: 1 });
+  const targets = ({ slice }) => new Map([[slice.date === market.dates.at(-1) ? "SIM02" : "SIM01", 1]]);
+  const strategy = strategyWith(() => ({ portfolio: { targets }, risk: [new VolatilityTarget()] }));
+  expect((await orders(strategy, { market, cash: 1e5 })).orders.map(({ symbol }) => symbol)).toEqual([
+    "SIM02",
+  ]);
 });

@@ -22,6 +22,7 @@ import { Voice } from "./voice.js";
  * alpha's record warrants, and optimises. With no views it holds the market portfolio.
  */
 export class BlackLitterman implements PortfolioModel {
+  readonly keepsHalted = true;
   readonly warmUpBars: number;
   readonly recordBars: number;
   readonly bounds: WeightBounds;

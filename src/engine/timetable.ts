@@ -1,0 +1,35 @@
+import { dueDays, type Schedule } from "./schedule.js";
+import type { Universe } from "./universe.js";
+
+/**
+ * Says which schedules are due today. One that falls on a day when nothing in the universe trades, as on a
+ * holiday in a folder with other exchanges' symbols, is due on the next day when something does.
+ */
+export class Timetable {
+  readonly #days: Int32Array;
+  readonly #firstIndex: number;
+  #today = -1;
+  #isOpen = true;
+  /** The first of the closed days that lead up to today, or else today. */
+  #since = -1;
+
+  constructor(days: Int32Array, firstIndex: number) {
+    this.#days = days;
+    this.#firstIndex = firstIndex;
+  }
+
+  advanceTo(index: number, universe: Universe): void {
+    if (this.#isOpen) this.#since = index;
+    this.#today = index;
+    this.#isOpen = universe.isOpen(index);
+  }
+
+  follow(schedule: Schedule): () => boolean {
+    const isDueOn = dueDays(schedule, this.#days, this.#firstIndex);
+    return () => {
+      if (!this.#isOpen) return false;
+      for (let index = this.#since; index <= this.#today; index++) if (isDueOn(index)) return true;
+      return false;
+    };
+  }
+}
