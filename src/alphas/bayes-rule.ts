@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Chart } from "../engine/chart.js";
 import type { Insight } from "../engine/insight.js";
-import { type Schedule, scheduleSchema } from "../engine/schedule.js";
+import type { Schedule } from "../engine/schedule.js";
 import type { AlphaModel, Slice } from "../engine/stages.js";
 import {
   type BayesRuleResult,
@@ -11,12 +11,13 @@ import {
 } from "../learn/bayes-rule.js";
 import { InputError } from "../math/errors.js";
 import { normalCdf } from "../math/normal.js";
-import { count, fraction, parseOptions } from "../math/options.js";
+import { callable, count, fraction, parseOptions, positive } from "../math/options.js";
+import { type AlphaOptions, alphaShape } from "./alpha-options.js";
 import { meanSeries } from "./baskets.js";
+import { directionOf } from "./direction.js";
 
-export interface BayesRuleOptions {
-  /** Default `"bayes-rule"`. */
-  readonly name?: string;
+/** The default `name` is `"bayes-rule"`. */
+export interface BayesRuleOptions extends AlphaOptions {
   /** The span of a rise or fall, and the life of an insight. Default 21. */
   readonly horizonBars?: number;
   /** The daily returns that it learns from. Default 504. */
@@ -25,29 +26,23 @@ export interface BayesRuleOptions {
   readonly market?: string;
   /** Your own P(market up) over the horizon, or a function that gives it. Default: learnt like the others. */
   readonly marketUp?: number | ((slice: Slice) => number);
-  /** Each probability's prior is Beta(`priorCount`, `priorCount`). Default 1, which is uniform. */
-  readonly priorCount?: number;
-  /** When to update. Default: the strategy's `rebalance`. */
-  readonly schedule?: Schedule;
+  /** The outcomes, half of them rises, that each probability's prior counts for. Default 2, which is uniform. */
+  readonly priorObservations?: number;
 }
 
 const OPTIONS = {
-  name: z.string().min(1).default("bayes-rule"),
+  ...alphaShape("bayes-rule"),
   horizonBars: count().default(21),
   windowBars: count().default(504),
   market: z.string().optional(),
   marketUp: z
     .union(
-      [fraction, z.custom<(slice: Slice) => number>((value) => typeof value === "function")],
+      [fraction, callable<(slice: Slice) => number>()],
       "must be a probability from 0 to 1, or a function that gives one",
     )
     .optional(),
-  priorCount: z.number().positive().default(1),
-  schedule: scheduleSchema.optional(),
+  priorObservations: positive.default(2),
 };
-
-/** A smaller return is the rounding of an adjustment, not a move. */
-const LEAST_MOVE = 1e-12;
 
 /** Learns how often each symbol rises when the market rises or falls, and weighs the two by P(market up). */
 export class BayesRuleAlpha implements AlphaModel {
@@ -72,8 +67,14 @@ export class BayesRuleAlpha implements AlphaModel {
 
   update(slice: Slice): Insight[] {
     const { symbols, history } = slice;
-    const { windowBars, horizonBars, market, marketUp: given, priorCount } = this.#options;
+    const { windowBars, horizonBars, market, marketUp: given, priorObservations } = this.#options;
     if (symbols.length === 0) return [];
+    if (market !== undefined && history.barCount(market) === 0) {
+      throw new InputError(
+        `BayesRuleAlpha: market is "${market}", which has no prices by ${slice.date}. It cannot be a series, which is seen a day late. ` +
+          `Put its file among the prices and make it the benchmark, so that it is not traded, or leave market out.`,
+      );
+    }
     const returns = history.alignedReturns(market === undefined ? symbols : [...symbols, market], windowBars);
     const marketReturns =
       market === undefined ? meanSeries(returns, returns[0].length) : returns[symbols.length];
@@ -90,7 +91,7 @@ export class BayesRuleAlpha implements AlphaModel {
         falls += Number(moves[i] < 0);
       }
       // Spans that begin on every day overlap, so `horizonBars` of them count as one.
-      return betaPosterior(rises / horizonBars, falls / horizonBars, priorCount);
+      return betaPosterior(rises / horizonBars, falls / horizonBars, priorObservations / 2);
     };
     const marketUp =
       typeof given === "function" ? given(slice) : (given ?? chanceOfRise(marketMoves, undefined).mean);
@@ -135,9 +136,6 @@ function directions(returns: Float64Array, bars: number): Int8Array {
   const values = new Float64Array(returns.length + 1).fill(1);
   for (let day = 0; day < returns.length; day++) values[day + 1] = values[day] * (1 + returns[day]);
   const moves = new Int8Array(Math.max(values.length - bars, 0));
-  for (let day = 0; day < moves.length; day++) {
-    const move = values[day + bars] / values[day] - 1;
-    moves[day] = Number(move > LEAST_MOVE) - Number(move < -LEAST_MOVE);
-  }
+  for (let day = 0; day < moves.length; day++) moves[day] = directionOf(values[day + bars] / values[day] - 1);
   return moves;
 }

@@ -18,7 +18,7 @@ function smooth(values: ArrayLike<number>, bars: number, rate: number): number {
 }
 
 /** The mean of the last `bars` values. */
-export function sma(values: ArrayLike<number>, bars: number = values.length): number {
+export function sma(values: ArrayLike<number>, bars: number = values.length || 1): number {
   return isLongEnough(values, bars) ? mean(new Float64Array(values).subarray(-bars)) : Number.NaN;
 }
 
@@ -47,7 +47,7 @@ export function atr(
 }
 
 /** How many sample deviations the last value is above the mean of the last `bars`; 0 if they are all equal. */
-export function zScore(values: ArrayLike<number>, bars: number = values.length): number {
+export function zScore(values: ArrayLike<number>, bars: number = values.length || 1): number {
   if (!isLongEnough(values, bars)) return Number.NaN;
   const window = new Float64Array(values).subarray(-bars);
   return window.every((value) => value === window[0])

@@ -1,31 +1,39 @@
+import * as z from "zod";
 import { parseDay, periodOf } from "../data/day.js";
-import type { Schedule } from "../engine/schedule.js";
+import { type Schedule, scheduleSchema } from "../engine/schedule.js";
 import type { Slice } from "../engine/stages.js";
 
-/** Tells a model when to refit: at its first update, on a schedule, and when its symbols change. */
-export class RefitClock {
-  readonly #schedule: Schedule;
-  #last?: { readonly date: string; readonly tradingDays: number; readonly symbols: readonly string[] };
+/** When a model is fitted again. A number is the least bars from one fit to the next. */
+export type Refit = Schedule | "never";
 
-  constructor(schedule: Schedule) {
-    this.#schedule = schedule;
+export const refitSchema: z.ZodType<Refit> = z.union(
+  [scheduleSchema, z.literal("never")],
+  'must be "daily", "weekly", "monthly", "quarterly", "never" or a whole number of bars',
+);
+
+/** Tells a model when to fit: at its first update, on a schedule, and when its inputs change. */
+export class RefitClock {
+  readonly #refit: Refit;
+  #last?: { readonly date: string; readonly tradingDays: number; readonly inputs: readonly string[] };
+
+  constructor(refit: Refit) {
+    this.#refit = refit;
   }
 
-  /** Whether a refit is due, in which case the clock starts again. */
-  tick(slice: Slice): boolean {
-    const { date, history, symbols } = slice;
-    const due = this.#isDue(slice);
-    if (due) this.#last = { date, tradingDays: history.tradingDays, symbols: [...symbols] };
+  /** Whether a fit is due, in which case the clock starts again. `inputs` are the symbols that a fit is tied to. */
+  tick(slice: Slice, inputs: readonly string[] = []): boolean {
+    const due = this.#isDue(slice, inputs);
+    if (due) this.#last = { date: slice.date, tradingDays: slice.history.tradingDays, inputs: [...inputs] };
     return due;
   }
 
-  #isDue({ date, history, symbols }: Slice): boolean {
+  #isDue({ date, history }: Slice, inputs: readonly string[]): boolean {
     const last = this.#last;
-    const schedule = this.#schedule;
-    if (!last || schedule === "daily") return true;
-    if (symbols.length !== last.symbols.length) return true;
-    if (symbols.some((symbol, index) => symbol !== last.symbols[index])) return true;
-    if (typeof schedule === "number") return history.tradingDays - last.tradingDays >= schedule;
-    return periodOf(parseDay(date), schedule) !== periodOf(parseDay(last.date), schedule);
+    const refit = this.#refit;
+    if (!last || refit === "daily" || inputs.length !== last.inputs.length) return true;
+    if (inputs.some((symbol, index) => symbol !== last.inputs[index])) return true;
+    if (refit === "never") return false;
+    if (typeof refit === "number") return history.tradingDays - last.tradingDays >= refit;
+    return periodOf(parseDay(date), refit) !== periodOf(parseDay(last.date), refit);
   }
 }

@@ -19,17 +19,17 @@ import { recordedCommand } from "./recorded-command.js";
 interface ForecastFlags
   extends DataFlags,
     OutputFlags,
-    Pick<ForecastErrorOptions, "from" | "to" | "windowBars" | "refitBars" | "seed" | "cache"> {
+    Pick<ForecastErrorOptions, "from" | "to" | "windowBars" | "refit" | "seed" | "cache"> {
   readonly model?: string[];
 }
 
 export async function forecast(flags: ForecastFlags): Promise<void> {
-  const { symbols, from, to, windowBars, refitBars, seed, cache, out } = flags;
+  const { symbols, from, to, windowBars, refit, seed, cache, out } = flags;
   const forecasters = forecastersNamed(flags.model);
   if (out !== undefined) checkOutputFolder(out, [REPORT_FILE]);
   const market = await marketFromFlags(flags);
   const errors = await forecastErrors({
-    ...{ market, forecasters, symbols, from, to, windowBars, refitBars, seed, cache },
+    ...{ market, forecasters, symbols, from, to, windowBars, refit, seed, cache },
     onProgress: showProgress,
     onLog: ({ date, message }) => printNote(`${date} ${message}`),
   });

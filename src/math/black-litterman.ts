@@ -2,7 +2,7 @@ import * as z from "zod";
 import { covarianceMatrix, list, perAsset, type Rows, vector } from "./array-input.js";
 import { InputError } from "./errors.js";
 import { toArray, toRows } from "./matrix.js";
-import { fraction, parseOptions } from "./options.js";
+import { fraction, parseOptions, positive } from "./options.js";
 import { multiplyVector } from "./products.js";
 import { conditionOnViews, covarianceBetween, type SparseView, viewReturn } from "./view-update.js";
 
@@ -50,8 +50,8 @@ const view = z.object({
 const shape = {
   covariance: covarianceMatrix,
   marketWeights: vector,
-  riskAversion: z.number().positive("must be above 0").default(2.5),
-  tau: z.number().positive("must be above 0").default(0.05),
+  riskAversion: positive.default(2.5),
+  tau: positive.default(0.05),
   views: z.array(view).default([]),
 };
 

@@ -5,7 +5,7 @@ import { type CovarianceOptions, covarianceMethod, estimateCovariance } from "./
 import { InputError } from "./errors.js";
 import { row, toArray, toRows } from "./matrix.js";
 import { optimalWeights } from "./optimal-weights.js";
-import { parseOptions } from "./options.js";
+import { parseOptions, positive } from "./options.js";
 import { weightCap } from "./weight-limits.js";
 
 export interface CovarianceInput extends CovarianceOptions {
@@ -29,7 +29,6 @@ export interface UnconstrainedInput extends MeanVarianceInput {
   readonly riskAversion?: number;
 }
 
-const positive = z.number().positive("must be above 0");
 const covarianceShape = {
   returns: matrix,
   method: covarianceMethod.optional(),

@@ -13,6 +13,12 @@ export function count(least = 1): z.ZodNumber {
   return z.number(message).int(message).min(least, message);
 }
 
+export const positive: z.ZodNumber = z.number().positive("must be above 0");
+
+export function callable<Callback>(): z.ZodType<Callback> {
+  return z.custom<Callback>((value) => typeof value === "function", "must be a function");
+}
+
 /** A number above zero, where `Infinity` lifts the limit. */
 export const limit: z.ZodType<number> = z.custom<number>(
   (value) => typeof value === "number" && value > 0,

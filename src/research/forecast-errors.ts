@@ -1,10 +1,5 @@
 import * as z from "zod";
-import {
-  callable,
-  forecasterSchema,
-  type TrainingOptions,
-  trainingShape,
-} from "../alphas/forecast/options.js";
+import { forecasterSchema, type TrainingOptions, trainingShape } from "../alphas/forecast/options.js";
 import { WalkForward } from "../alphas/forecast/walk-forward.js";
 import { parseDay } from "../data/day.js";
 import { indexFrom } from "../engine/calendar.js";
@@ -12,7 +7,7 @@ import { History } from "../engine/history.js";
 import { Universe } from "../engine/universe.js";
 import type { Forecaster } from "../learn/forecaster.js";
 import { InputError } from "../math/errors.js";
-import { parseOptions } from "../math/options.js";
+import { callable, parseOptions } from "../math/options.js";
 import { ForecastTally, type ModelErrors } from "./forecast-tally.js";
 import { type RunOptions, runShape } from "./run-options.js";
 

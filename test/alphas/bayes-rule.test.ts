@@ -43,6 +43,6 @@ test("it names a probability that is out of range, and a market that is missing"
     "marketUp is 54",
   );
   expect(() => updateAt(new BayesRuleAlpha({ ...daily, market: "SPY" }), market)).toThrow(
-    "SPY, which is not in the data",
+    /market is "SPY", which has no prices by .* cannot be a series/,
   );
 });

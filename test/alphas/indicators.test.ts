@@ -16,3 +16,7 @@ test("a flat window is neutral, and a short one is NaN", () => {
   expect([rsi([5, 5, 5], 2), zScore([0.1, 0.1, 0.1])]).toEqual([50, 0]);
   expect([sma([1], 2), ema([1], 2), rsi([1, 2], 2), zScore([1], 2)]).toEqual(Array(4).fill(Number.NaN));
 });
+
+test("an empty window is too short, not an error", () => {
+  expect([sma([]), zScore([])]).toEqual([Number.NaN, Number.NaN]);
+});

@@ -2,17 +2,17 @@ import * as z from "zod";
 import type { Chart } from "../../engine/chart.js";
 import type { History } from "../../engine/history.js";
 import type { Insight } from "../../engine/insight.js";
-import { type Schedule, scheduleSchema } from "../../engine/schedule.js";
+import type { Schedule } from "../../engine/schedule.js";
 import type { AlphaModel, Slice } from "../../engine/stages.js";
 import { OnlineRegression } from "../../learn/regression.js";
-import { count, limit, parseOptions } from "../../math/options.js";
+import { count, limit, parseOptions, positive } from "../../math/options.js";
 import { deviation, sampleCovariance } from "../../math/statistics.js";
+import { type AlphaOptions, alphaShape } from "../alpha-options.js";
 import { COVARIANCE_BARS, impliedReturns } from "../implied-returns.js";
 import { type CustomFactor, type Factor, factorSchema, resolveFactor } from "./factors.js";
 
-export interface BayesianRegressionOptions {
-  /** Default `"regression"`. */
-  readonly name?: string;
+/** The default `name` is `"regression"`. */
+export interface BayesianRegressionOptions extends AlphaOptions {
   /** Default `["momentum", "reversal", "volatility"]`. A series is written `{ series: "VIX" }`. */
   readonly factors?: readonly Factor[];
   /** The span of the forecast and the life of an insight. Default 21. */
@@ -23,18 +23,15 @@ export interface BayesianRegressionOptions {
   readonly priorObservations?: number;
   /** δ in the market-implied return. Keep it equal to the portfolio model's. Default 2.5. */
   readonly riskAversion?: number;
-  /** When to update. Default: the strategy's `rebalance`. */
-  readonly schedule?: Schedule;
 }
 
 const OPTIONS = {
-  name: z.string().min(1).default("regression"),
+  ...alphaShape("regression"),
   factors: z.array(factorSchema).min(1, "needs a factor").default(["momentum", "reversal", "volatility"]),
   horizonBars: count().default(21),
   halfLifeBars: limit.default(756),
-  priorObservations: z.number().positive().default(100),
+  priorObservations: positive.default(100),
   riskAversion: z.number().min(0).default(2.5),
-  schedule: scheduleSchema.optional(),
 };
 
 /** The first update learns from this many half-lives of history. */

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { History } from "../../engine/history.js";
-import { count } from "../../math/options.js";
+import { callable, count } from "../../math/options.js";
 import { deviation } from "../../math/statistics.js";
 import { readSeries, type SeriesInput, seriesInputSchema } from "../series-input.js";
 
@@ -25,7 +25,7 @@ const BUILT_IN: Record<Extract<Factor, string>, CustomFactor["value"]> = {
 const customShape = z.object({
   name: z.string(),
   warmUpBars: count(0).optional(),
-  value: z.custom((value) => typeof value === "function"),
+  value: callable(),
 });
 
 export const factorSchema: z.ZodType<Factor> = z.union(

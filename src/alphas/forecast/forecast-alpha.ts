@@ -1,22 +1,26 @@
 import * as z from "zod";
 import type { Chart } from "../../engine/chart.js";
 import type { Insight } from "../../engine/insight.js";
+import type { Schedule } from "../../engine/schedule.js";
 import type { AlphaModel, Slice } from "../../engine/stages.js";
 import { type BoostingOptions, boostingSettings } from "../../learn/boosting/boosting.js";
 import { parseOptions } from "../../math/options.js";
+import type { AlphaOptions } from "../alpha-options.js";
 import { ForecastRecord } from "./forecast-record.js";
-import { alphaShape, type ForecastAlphaOptions } from "./options.js";
+import { type ForecastAlphaOptions, forecastShape } from "./options.js";
 import { WalkForward, type WalkForwardSettings } from "./walk-forward.js";
 
 /** Makes each symbol's forecast return a view, as uncertain as the model's validation error. */
 abstract class ForecastViews implements AlphaModel {
   readonly name: string;
+  readonly schedule?: Schedule;
   readonly warmUpBars: number;
   readonly #forecasts: WalkForward;
   readonly #record: ForecastRecord;
 
-  constructor(settings: WalkForwardSettings) {
+  constructor(settings: WalkForwardSettings & AlphaOptions) {
     this.name = settings.name;
+    this.schedule = settings.schedule;
     this.#forecasts = new WalkForward(settings);
     this.#record = new ForecastRecord(settings.horizonBars);
     this.warmUpBars = this.#forecasts.warmUpBars;
@@ -47,7 +51,7 @@ abstract class ForecastViews implements AlphaModel {
 /** Views from a forecaster's direct prediction of each symbol's return. */
 export class ForecastAlpha extends ForecastViews {
   constructor(options: ForecastAlphaOptions) {
-    const settings = parseOptions("ForecastAlpha", alphaShape, options);
+    const settings = parseOptions("ForecastAlpha", forecastShape, options);
     super({ ...settings, name: settings.name ?? `${settings.forecaster.name}-forecast` });
   }
 }
@@ -62,7 +66,7 @@ export interface HybridAlphaOptions extends ForecastAlphaOptions {
  */
 export class HybridAlpha extends ForecastViews {
   constructor(options: HybridAlphaOptions) {
-    const shape = { ...alphaShape, boosting: z.custom<BoostingOptions>().optional() };
+    const shape = { ...forecastShape, boosting: z.custom<BoostingOptions>().optional() };
     const settings = parseOptions("HybridAlpha", shape, options);
     const name = settings.name ?? `${settings.forecaster.name}-hybrid`;
     super({ ...settings, name, boosting: boostingSettings(settings.boosting) });

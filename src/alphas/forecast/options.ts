@@ -1,26 +1,28 @@
 import * as z from "zod";
+import { scheduleSchema } from "../../engine/schedule.js";
 import type { Forecaster } from "../../learn/forecaster.js";
-import { count } from "../../math/options.js";
+import { callable, count } from "../../math/options.js";
+import type { AlphaOptions } from "../alpha-options.js";
+import { type Refit, refitSchema } from "../refit-clock.js";
 import type { ForecastFactor } from "./user-factor.js";
 
 /** When a forecaster is fitted, and on what. */
 export interface TrainingOptions {
   /** Each fit learns from at most this many of a symbol's latest bars. Default 1,260; `Infinity` takes all. */
   readonly windowBars?: number;
-  /** The least number of bars from one fit to the next. Default 252; `Infinity` fits once. */
-  readonly refitBars?: number;
+  /** When to fit again. Default 252 bars. */
+  readonly refit?: Refit;
   /** Factors of your own, beside the standard fourteen. */
   readonly extraFactors?: readonly ForecastFactor[];
   /** Whether fits are kept on disk and reused. Default true. */
   readonly cache?: boolean;
 }
 
-export interface ForecastAlphaOptions extends TrainingOptions {
+/** The default `name` is the forecaster's, then `-forecast` or `-hybrid`. */
+export interface ForecastAlphaOptions extends AlphaOptions, TrainingOptions {
   readonly forecaster: Forecaster;
   /** The holding period, which the views are for. Default 21, to suit a monthly rebalance. */
   readonly horizonBars?: number;
-  /** Default: the forecaster's name, then `-forecast` or `-hybrid`. */
-  readonly name?: string;
   /** Reports the share of the current fit that is done, from 0 to 1. */
   readonly onProgress?: (share: number) => void;
 }
@@ -30,10 +32,6 @@ const barsOrAll = z.union(
   [count(), z.literal(Infinity)],
   "must be a whole number of at least 1, or Infinity",
 );
-
-export function callable<Callback>(): z.ZodType<Callback> {
-  return z.custom<Callback>((value) => typeof value === "function", "must be a function");
-}
 
 /** Checks an object and passes it on as it is, where `z.object` would give a copy without its class. */
 function shapedLike<Value>(shape: z.ZodRawShape, message: string): z.ZodType<Value> {
@@ -58,15 +56,16 @@ const factorSchema = shapedLike<ForecastFactor>(
 
 export const trainingShape = {
   windowBars: barsOrAll.default(1260),
-  refitBars: barsOrAll.default(252),
+  refit: refitSchema.default(252),
   extraFactors: z.array(factorSchema).default([]),
   cache: z.boolean().default(true),
 };
 
-export const alphaShape = {
+export const forecastShape = {
   forecaster: forecasterSchema,
   horizonBars: count().default(21),
   name: NAME.optional(),
+  schedule: scheduleSchema.optional(),
   ...trainingShape,
   onProgress: callable<(share: number) => void>().optional(),
 };

@@ -1,6 +1,7 @@
 import type { Slice } from "../../engine/stages.js";
 import type { BoostingOptions } from "../../learn/boosting/boosting.js";
 import { InputError } from "../../math/errors.js";
+import { RefitClock } from "../refit-clock.js";
 import { factorTable, longestLookback } from "./factor-table.js";
 import { STANDARD_FACTORS } from "./factors.js";
 import { cachedFit, fitKey } from "./fit-cache.js";
@@ -41,11 +42,13 @@ export class WalkForward {
   readonly method: Method;
   readonly warmUpBars: number;
   readonly #settings: WalkForwardSettings;
-  #latest?: { readonly model: ReturnModel; readonly key?: string; readonly tradingDays: number };
+  readonly #clock: RefitClock;
+  #latest?: { readonly model: ReturnModel; readonly key?: string };
 
   constructor(settings: WalkForwardSettings) {
     const { name, forecaster, horizonBars, boosting, extraFactors, windowBars } = settings;
     this.#settings = settings;
+    this.#clock = new RefitClock(settings.refit);
     this.method = {
       forecaster,
       horizonBars,
@@ -70,9 +73,8 @@ export class WalkForward {
   async forecast(slice: Slice): Promise<ReturnForecast[]> {
     const { symbols, history } = slice;
     if (symbols.length === 0) return [];
-    const latest = this.#latest;
-    const isFresh = latest && history.tradingDays - latest.tradingDays < this.#settings.refitBars;
-    const model = isFresh ? latest.model : await this.#refit(slice);
+    const isDue = this.#clock.tick(slice);
+    const model = this.model && !isDue ? this.model : await this.#refit(slice);
     const { factors, forecaster } = this.method;
     const bars = longestLookback(factors) + forecaster.inputRows;
     const tables = symbols.map((symbol) => factorTable(history.ohlcv(symbol, bars), factors));
@@ -91,7 +93,7 @@ export class WalkForward {
     const fit = (): Promise<ReturnModel> => fitReturnModel(this.method, windows, context);
     const key = this.#key(windows, slice.seed);
     const model = await (key ? cachedFit(key, fit, (message) => slice.log(`${name}: ${message}`)) : fit());
-    this.#latest = { model, key, tradingDays: slice.history.tradingDays };
+    this.#latest = { model, key };
     return model;
   }
 

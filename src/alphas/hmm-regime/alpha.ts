@@ -106,7 +106,7 @@ export class HmmRegimeAlpha implements AlphaModel {
     const { history, symbols } = slice;
     const previous = this.#outlook?.regimes;
     const filtered = previous && advanceRegimes(this.#setting, history, previous);
-    const isDue = this.#clock.tick(slice);
+    const isDue = this.#clock.tick(slice, symbols);
     const regimes = filtered && !isDue ? filtered : refitRegimes(this.#setting, history, symbols, filtered);
     const days = filtered ? history.tradingDays - previous.tradingDays : 1;
     const present = returns.filter(({ length }) => length >= days);

@@ -1,12 +1,12 @@
 import * as z from "zod";
-import { type Schedule, scheduleSchema } from "../../engine/schedule.js";
 import { InputError } from "../../math/errors.js";
 import { count, parseOptions } from "../../math/options.js";
+import { type AlphaOptions, alphaShape } from "../alpha-options.js";
+import { type Refit, refitSchema } from "../refit-clock.js";
 import { type SeriesInput, seriesInputSchema } from "../series-input.js";
 
-export interface HmmRegimeOptions {
-  /** Default `"hmm"`. */
-  readonly name?: string;
+/** The default `name` is `"hmm"`. */
+export interface HmmRegimeOptions extends AlphaOptions {
   /** The number of regimes. Default 4. */
   readonly states?: number;
   /** The prior that regimes last, in windows' worth of days on which a state stays. 0 is none. Default 1. */
@@ -18,9 +18,7 @@ export interface HmmRegimeOptions {
   /** The returns that a symbol needs before it gets a view. Default 504, or `windowBars` if that is less. */
   readonly minWindowBars?: number;
   /** When to refit, besides whenever the symbols change. Default `"monthly"`. */
-  readonly refit?: Schedule;
-  /** When to update. Default: the strategy's `rebalance`. */
-  readonly schedule?: Schedule;
+  readonly refit?: Refit;
   /** Series that help to tell the regimes apart, such as `"VIX"` or `{ series: "DGS10", changeBars: 21 }`. */
   readonly series?: readonly (string | SeriesInput)[];
   /** The days of evidence that the market-implied return counts for in each state's mean. Default 1,008. */
@@ -41,14 +39,13 @@ type Settled = Required<Omit<HmmRegimeOptions, "schedule" | "series">> &
 const LEAST_WINDOW_BARS = 20;
 
 const OPTIONS = {
-  name: z.string().min(1).default("hmm"),
+  ...alphaShape("hmm"),
   states: count().max(16, "must be at most 16").default(4),
   stickiness: z.number().min(0).default(1),
   horizonBars: count().default(21),
   windowBars: count(LEAST_WINDOW_BARS).default(1260),
   minWindowBars: count(LEAST_WINDOW_BARS).optional(),
-  refit: scheduleSchema.default("monthly"),
-  schedule: scheduleSchema.optional(),
+  refit: refitSchema.default("monthly"),
   series: z
     .array(z.union([z.string(), seriesInputSchema], "must be a series' name or { series, changeBars }"))
     .default([]),

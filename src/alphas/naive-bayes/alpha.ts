@@ -1,45 +1,41 @@
-import * as z from "zod";
+import type * as z from "zod";
 import type { Chart } from "../../engine/chart.js";
 import type { History } from "../../engine/history.js";
 import type { Insight } from "../../engine/insight.js";
-import { type Schedule, scheduleSchema } from "../../engine/schedule.js";
+import type { Schedule } from "../../engine/schedule.js";
 import type { AlphaModel, Slice } from "../../engine/stages.js";
 import { classProbabilities, fitNaiveBayes, type GaussianNaiveBayes } from "../../learn/naive-bayes.js";
 import { type Matrix, zeros } from "../../math/matrix.js";
 import { count, parseOptions } from "../../math/options.js";
+import { type AlphaOptions, alphaShape } from "../alpha-options.js";
 import { formBaskets, meanSeries } from "../baskets.js";
-import { RefitClock } from "../refit-clock.js";
+import { directionOf } from "../direction.js";
+import { type Refit, RefitClock, refitSchema } from "../refit-clock.js";
 import { dayReturns, writeLags } from "./features.js";
 
-export interface GaussianNaiveBayesOptions {
-  /** Default `"naive-bayes"`. */
-  readonly name?: string;
+/** The default `name` is `"naive-bayes"`. */
+export interface GaussianNaiveBayesOptions extends AlphaOptions {
   /** The span of the label, from the next open, and the life of an insight. Default 1. */
   readonly horizonBars?: number;
   /** How many of each member's latest open-to-close returns are features. Default 4. */
   readonly lagBars?: number;
   /** How many of the latest days with a known label it trains on. Default 100. */
-  readonly samples?: number;
+  readonly windowBars?: number;
   /** When to retrain, besides whenever the symbols change. Default `"monthly"`. */
-  readonly refit?: Schedule;
-  /** When to update. Default: the strategy's `rebalance`. */
-  readonly schedule?: Schedule;
+  readonly refit?: Refit;
 }
 
 const OPTIONS = {
-  name: z.string().min(1).default("naive-bayes"),
+  ...alphaShape("naive-bayes"),
   horizonBars: count().default(1),
   lagBars: count().default(4),
-  samples: count(2).default(100),
-  refit: scheduleSchema.default("monthly"),
-  schedule: scheduleSchema.optional(),
+  windowBars: count(2).default(100),
+  refit: refitSchema.default("monthly"),
 };
 
 const CLASSES = 3;
 const [DOWN, FLAT, UP] = [0, 1, 2];
 const UNKNOWN = -1;
-/** A smaller return is the rounding of an adjustment, not a move. */
-const LEAST_MOVE = 1e-12;
 
 /** One Gaussian naive Bayes classifier a symbol: will it rise, fall or stay flat from the next open? */
 export class GaussianNaiveBayesAlpha implements AlphaModel {
@@ -54,17 +50,17 @@ export class GaussianNaiveBayesAlpha implements AlphaModel {
 
   constructor(options?: GaussianNaiveBayesOptions) {
     this.#options = parseOptions("GaussianNaiveBayesAlpha", OPTIONS, options);
-    const { name, schedule, samples, lagBars, horizonBars, refit } = this.#options;
+    const { name, schedule, windowBars, lagBars, horizonBars, refit } = this.#options;
     this.name = name;
     this.schedule = schedule;
-    this.warmUpBars = samples + lagBars + horizonBars + 1;
+    this.warmUpBars = windowBars + lagBars + horizonBars + 1;
     this.#clock = new RefitClock(refit);
   }
 
   update(slice: Slice): Insight[] {
     const { symbols, history, date } = slice;
     const { lagBars, horizonBars } = this.#options;
-    const retrain = this.#clock.tick(slice);
+    const retrain = this.#clock.tick(slice, symbols);
     const returns = symbols.map((symbol) =>
       dayReturns(history, symbol, retrain ? this.warmUpBars - 1 : lagBars),
     );
@@ -97,7 +93,7 @@ export class GaussianNaiveBayesAlpha implements AlphaModel {
 
   #train({ symbols, history }: Slice, returns: readonly Float64Array[]): void {
     this.#baskets = formBaskets(returns);
-    const featuresOf = this.#features(returns, this.#options.samples);
+    const featuresOf = this.#features(returns, this.#options.windowBars);
     this.#classifiers = symbols.map((symbol, index) =>
       fitNaiveBayes(featuresOf(index), this.#labels(history, symbol), CLASSES),
     );
@@ -105,12 +101,11 @@ export class GaussianNaiveBayesAlpha implements AlphaModel {
 
   /** The newest label that is known was ordered `horizonBars` + 1 days ago, and closed at today's open. */
   #labels(history: History, symbol: string): number[] {
-    const { samples, horizonBars } = this.#options;
+    const { windowBars, horizonBars } = this.#options;
     const labels: number[] = [];
-    for (let barsAgo = samples + horizonBars; barsAgo > horizonBars; barsAgo--) {
+    for (let barsAgo = windowBars + horizonBars; barsAgo > horizonBars; barsAgo--) {
       const earned = history.holdingReturn(symbol, barsAgo, horizonBars);
-      if (earned === undefined) labels.push(UNKNOWN);
-      else labels.push(Math.abs(earned) < LEAST_MOVE ? FLAT : earned > 0 ? UP : DOWN);
+      labels.push(earned === undefined ? UNKNOWN : FLAT + directionOf(earned));
     }
     return labels;
   }

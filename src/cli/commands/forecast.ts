@@ -11,7 +11,11 @@ export function addForecastCommand(parent: Command): void {
     .option("--from <date>", "the first test day, as YYYY-MM-DD (default: a year before the last)")
     .option("--to <date>", "the last test day (default: the last in the data)")
     .option("--window-bars <number>", "the most bars that a fit learns from (default: 1260)", parseNumber)
-    .option("--refit-bars <number>", "the bars between fits (default: 252)", parseNumber)
+    .option(
+      "--refit <schedule>",
+      "the bars between fits, monthly, quarterly or never (default: 252)",
+      (text) => Number(text) || text,
+    )
     .option("--seed <number>", "for every random choice (default: 0)", parseNumber)
     .option("--no-cache", "neither read nor store fitted models");
   addOutputFlags(command).action(async (flags) => (await import("../forecast.js")).forecast(flags));

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { InputError } from "../../math/errors.js";
-import { count } from "../../math/options.js";
+import { callable, count } from "../../math/options.js";
 import { type Day, parseDay } from "../day.js";
 import type { YahooClient } from "./client.js";
 import type { Download } from "./download.js";
@@ -44,19 +44,17 @@ const symbol = z
   .trim()
   .regex(/^(?!\.+$)[^\s,\p{C}]+$/u, "must be one symbol as Yahoo spells it, such as BRK-B")
   .refine((text) => fileNameOf(text).length <= LONGEST_FILE_NAME, "is too long for a symbol");
-const callback = <T>(): z.ZodType<T> =>
-  z.custom<T>((value) => typeof value === "function", "must be a function");
 
 export const yahooOptions = {
   symbols: z.array(symbol).default([]),
   series: z.array(symbol).default([]),
   from: z.string().optional(),
   to: z.string().optional(),
-  fetch: callback<Fetch>().optional(),
+  fetch: callable<Fetch>().optional(),
   retries: count(0).default(4),
   backOffSeconds: z.number().min(0).default(1),
   timeoutSeconds: z.number().positive().max(LONGEST_TIMEOUT_SECONDS).default(30),
-  onProgress: callback<(done: number) => void>().optional(),
+  onProgress: callable<(done: number) => void>().optional(),
 };
 
 /** Both ends are included. */

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { InputError } from "../../math/errors.js";
-import { count } from "../../math/options.js";
+import { count, positive } from "../../math/options.js";
 
 export interface NetworkOptions {
   /** How many rows a forecast reads. Default 12 for the LSTM, and 32 for the transformers. */
@@ -47,7 +47,7 @@ export function networkSchema(inputRows: number, trainingWindows: number): Schem
     trainingWindows: count().default(trainingWindows),
     refitWindows: count().optional(),
     batchSize: count().default(64),
-    learningRate: z.number().positive("must be above 0").default(0.003),
+    learningRate: positive.default(0.003),
     weightDecay: z.number().min(0, "must be 0 or more").default(0.01),
     patience: count().default(3),
   };

@@ -11,7 +11,7 @@ import { checkAlphaContract } from "credence/testing";
 import { describe, expect, test } from "vitest";
 import { closes, plantedMarket, run, smallForecasters, spy } from "./support.js";
 
-const quick = { horizonBars: 3, windowBars: 220, refitBars: 130, cache: false };
+const quick = { horizonBars: 3, windowBars: 220, refit: 130, cache: false };
 
 describe.each([ForecastAlpha, HybridAlpha])("%o", (Alpha) => {
   describe.each(smallForecasters(256))("with $name", (forecaster) => {
@@ -25,7 +25,7 @@ describe.each([ForecastAlpha, HybridAlpha])("%o", (Alpha) => {
           volume: new Array(300).fill(9),
         },
       });
-      const { insights } = await run(new Alpha({ forecaster, ...quick, refitBars: 55 }), market);
+      const { insights } = await run(new Alpha({ forecaster, ...quick, refit: 55 }), market);
       expect(new Set(insights.map(({ symbol }) => symbol)).size).toBe(2);
       for (const { expectedReturn } of insights) expect(Math.abs(expectedReturn)).toBeLessThan(0.1);
     });
@@ -53,7 +53,7 @@ describe.each([ForecastAlpha, HybridAlpha])("%o", (Alpha) => {
 
 test("the trees and the uncertainty see only forecasts of rows after all that the forecaster saw", async () => {
   const forecaster = spy();
-  await run(new HybridAlpha({ forecaster, ...quick, refitBars: Infinity }), plantedMarket(220, 0));
+  await run(new HybridAlpha({ forecaster, ...quick, refit: "never" }), plantedMarket(220, 0));
   const [{ train, validation, targets }] = forecaster.fits;
   const [checked, learned] = forecaster.predictions;
   const rows = [train, validation, learned, checked].map((origins) => origins.map(({ row }) => row));
@@ -64,7 +64,7 @@ test("the trees and the uncertainty see only forecasts of rows after all that th
 
 test("refits on schedule, each from the one before", async () => {
   const forecaster = spy();
-  await run(new ForecastAlpha({ forecaster, ...quick, refitBars: 20 }), plantedMarket(270, 0));
+  await run(new ForecastAlpha({ forecaster, ...quick, refit: 20 }), plantedMarket(270, 0));
   expect(forecaster.fits.map(({ previous }) => previous)).toEqual([undefined, 1, 2]);
 });
 
@@ -72,7 +72,7 @@ test("starts afresh where the last fit saw rows that are now held out", async ()
   const forecaster = spy();
   const halted = closes("H", 530).fill(Number.NaN, 215, 520);
   const market = marketFromArrays({ A: closes("A", 530), H: halted });
-  await run(new HybridAlpha({ forecaster, ...quick, refitBars: 20 }), market, { from: market.dates[509] });
+  await run(new HybridAlpha({ forecaster, ...quick, refit: 20 }), market, { from: market.dates[509] });
   expect(forecaster.fits.map(({ previous, series }) => [previous, series.length])).toEqual([
     [undefined, 1],
     [undefined, 2],
@@ -135,4 +135,13 @@ test("refuses bad options and bad forecasters by name", async () => {
   await expect(runWith(undefinedValues)).rejects.toThrow(
     /"spy" predicted a value that is not a finite number/,
   );
+});
+
+test("it updates on a schedule of its own, and refits by the calendar", async () => {
+  const forecaster = spy();
+  const alpha = new ForecastAlpha({ forecaster, ...quick, schedule: 10, refit: "monthly" });
+  const { insights } = await run(alpha, plantedMarket(290, 0));
+  const dates = [...new Set(insights.map(({ date }) => date))];
+  expect(dates).toHaveLength(8);
+  expect(forecaster.fits).toHaveLength(new Set(dates.map((date) => date.slice(0, 7))).size);
 });

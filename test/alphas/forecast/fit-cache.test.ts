@@ -12,7 +12,7 @@ beforeEach(() => void vi.stubEnv("CREDENCE_CACHE", folderWith()));
 afterEach(() => void vi.unstubAllEnvs());
 
 const market = plantedMarket(250, 0.3);
-const settings = { horizonBars: 3, windowBars: 220, refitBars: 20 };
+const settings = { horizonBars: 3, windowBars: 220, refit: 20 };
 
 async function fitsOf({ key = "1", alpha = {}, data = market, Alpha = HybridAlpha, ...options } = {}) {
   const forecaster = spy(key ?? undefined);
