@@ -1,5 +1,5 @@
 import { Cholesky } from "../math/cholesky.js";
-import { fromRows, type Matrix, row, toRows, zeros } from "../math/matrix.js";
+import { fromRows, type Matrix, packLower, row, toRows, zeros } from "../math/matrix.js";
 import type { Random } from "../math/random.js";
 import { sum } from "../math/statistics.js";
 import type { GaussianHmm } from "./hmm.js";
@@ -145,9 +145,7 @@ function cumulativeShares(rows: readonly (readonly number[])[]): Float64Array {
 
 /** L with LLᵀ = Σ, whose rows are the columns of L⁻¹Σ. */
 function lowerRoot(covariance: Matrix): Matrix {
-  const { rows, data } = covariance;
-  const factor = new Cholesky(rows, (triangle) => {
-    for (let i = 0, at = 0; i < rows; i++) for (let j = 0; j <= i; j++) triangle[at++] = data[i * rows + j];
-  });
+  const { rows } = covariance;
+  const factor = new Cholesky(rows, (triangle) => packLower(covariance, triangle));
   return fromRows(Array.from({ length: rows }, (_, i) => factor.solveLower(row(covariance, i))));
 }

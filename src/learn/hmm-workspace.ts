@@ -39,12 +39,6 @@ export class Workspace {
     return this.kernels.allocate(8 * entries);
   }
 
-  write(values: ArrayLike<number>): number {
-    const address = this.reserve(values.length);
-    this.kernels.f64(address, values.length).set(values);
-    return address;
-  }
-
   /** A copy of the matrix at `address`, whose rows are `width` entries apart. */
   read(address: number, rows: number, columns: number, width = columns): Matrix {
     if (width === columns) return { rows, columns, data: this.kernels.f64(address, rows * columns).slice() };
@@ -58,10 +52,5 @@ export class Workspace {
 /** Runs `work` on the observations, and then frees what it reserved. */
 export function withWorkspace<Result>(observations: Matrix, work: (space: Workspace) => Result): Result {
   shared ??= new Kernels<HmmKernels>("hmm");
-  const { top } = shared;
-  try {
-    return work(new Workspace(shared, observations));
-  } finally {
-    shared.top = top;
-  }
+  return shared.scoped((kernels) => work(new Workspace(kernels, observations)));
 }

@@ -1,4 +1,4 @@
-import { fromRows, type Matrix, row, toRows } from "../math/matrix.js";
+import { fromRows, type Matrix, packLower, row, toRows } from "../math/matrix.js";
 import { sum } from "../math/statistics.js";
 import { type Workspace, withWorkspace } from "./hmm-workspace.js";
 
@@ -132,17 +132,16 @@ function forward(space: Workspace, model: GaussianHmm): ForwardPass {
   const { kernels, features, steps, width } = space;
   const states = model.start.length;
   const entries = (features * (features + 1)) / 2;
-  const start = space.write(model.start);
-  const transitions = space.write(model.transitions.data);
-  const means = space.write(model.means.data);
+  const start = kernels.copyIn(model.start);
+  const transitions = kernels.copyIn(model.transitions.data);
+  const means = kernels.copyIn(model.means.data);
   const triangle = space.reserve(entries);
   const scratch = space.reserve(17 * features);
   const densities = space.reserve(states * width);
   const probabilities = space.reserve(states * width);
   const packed = kernels.f64(triangle, entries);
-  model.covariances.forEach(({ data }, state) => {
-    for (let i = 0, at = 0; i < features; i++)
-      for (let j = 0; j <= i; j++) packed[at++] = data[i * features + j];
+  model.covariances.forEach((covariance, state) => {
+    packLower(covariance, packed);
     const [mean, out] = [means + 8 * state * features, densities + 8 * state * width];
     kernels.run.logDensities(space.observations, features, width, mean, triangle, scratch, out);
   });

@@ -1,5 +1,5 @@
 import { withLinalg } from "./linalg.js";
-import type { Matrix } from "./matrix.js";
+import { type Matrix, packLower } from "./matrix.js";
 import { pooledCopy } from "./vector-pool.js";
 
 /** A pivot below this share of its diagonal entry is rounding error: the row repeats earlier ones. */
@@ -61,11 +61,7 @@ export class Cholesky {
 }
 
 /** Factorises a symmetric matrix, or gives `undefined` if it is not numerically positive definite. */
-export function cholesky({ rows, data }: Matrix): Cholesky | undefined {
-  const factor = new Cholesky(rows, (triangle) => {
-    for (let i = 0, at = 0; i < rows; i++) {
-      for (let j = 0; j <= i; j++) triangle[at++] = data[i * rows + j];
-    }
-  });
+export function cholesky(matrix: Matrix): Cholesky | undefined {
+  const factor = new Cholesky(matrix.rows, (triangle) => packLower(matrix, triangle));
   return factor.dependentRows.length === 0 ? factor : undefined;
 }

@@ -15,13 +15,6 @@ interface Exports {
 }
 
 class Linalg extends Kernels<Exports> {
-  /** Copies values into the kernels' memory, and returns their address. */
-  copyIn(values: Float64Array): number {
-    const address = this.allocate(8 * values.length);
-    this.f64(address, values.length).set(values);
-    return address;
-  }
-
   copyOut(address: number, length: number): Float64Array {
     return pooledCopy(this.f64(address, length));
   }
@@ -32,10 +25,5 @@ let shared: Linalg | undefined;
 /** Runs `work` on the linear algebra kernels, and then frees what it allocated. */
 export function withLinalg<Result>(work: (kernels: Linalg) => Result): Result {
   shared ??= new Linalg("linalg");
-  const { top } = shared;
-  try {
-    return work(shared);
-  } finally {
-    shared.top = top;
-  }
+  return shared.scoped(work);
 }

@@ -40,6 +40,23 @@ export class Kernels<Exports> {
     return address;
   }
 
+  /** Runs `work`, and then frees what it allocated. */
+  scoped<Result>(work: (kernels: this) => Result): Result {
+    const { top } = this;
+    try {
+      return work(this);
+    } finally {
+      this.top = top;
+    }
+  }
+
+  /** Copies values into the memory as 64-bit floats, and returns their address. */
+  copyIn(values: ArrayLike<number>): number {
+    const address = this.allocate(8 * values.length);
+    this.f64(address, values.length).set(values);
+    return address;
+  }
+
   f64(address: number, length: number): Float64Array {
     return new Float64Array(this.memory.buffer, address, length);
   }
