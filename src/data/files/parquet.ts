@@ -17,7 +17,7 @@ const CODECS: Readonly<Record<string, Unpack | undefined>> = {
 const TWO_LEVELS = /^\('(.*)', '(.*)'\)$/;
 
 /** Writes a Parquet file out as CSV, so that one reader finds the columns and checks the rows of both. */
-export async function parquetToCsv(name: string, bytes: Buffer): Promise<Buffer> {
+export async function parquetToCsv(name: string, bytes: Uint8Array): Promise<Buffer> {
   const file = new Uint8Array(bytes).buffer;
   const metadata = parquetMetadata(file);
   checkBarCount(name, Number(metadata.num_rows));

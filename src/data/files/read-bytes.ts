@@ -19,7 +19,7 @@ export async function readBytes(file: string): Promise<Buffer> {
     if (/\.gz$/i.test(file))
       return gunzipSync(bytes, { maxOutputLength: limit, chunkSize: GZIP_CHUNK_BYTES });
     if (/\.zip$/i.test(file)) return await unzipTable(file, bytes, limit);
-    if (/\.parquet$/i.test(file)) return await (await import("./parquet.js")).parquetToCsv(file, bytes);
+    if (/\.parquet$/i.test(file)) return await (await import("./parquet-thread.js")).readParquet(file, bytes);
     return bytes;
   } catch (error) {
     if (error instanceof InputError) throw error;
