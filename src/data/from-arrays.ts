@@ -1,7 +1,10 @@
+import * as z from "zod";
+import { isList } from "../math/array-input.js";
 import { InputError } from "../math/errors.js";
+import { parseOptions, positive } from "../math/options.js";
 import { buildMarket } from "./build-market.js";
 import { DAY_MILLISECONDS, type Day, formatDay, parseDay, weekday } from "./day.js";
-import type { Bars, CorporateAction, Market, Posts, Snapshot } from "./market.js";
+import type { Bars, CorporateAction, Market, Posts, Series, Snapshot } from "./market.js";
 
 /** One symbol's columns, with an entry for each date. Where the close is NaN or has run out there is no bar. */
 export interface SymbolArrays {
@@ -24,9 +27,29 @@ export interface SymbolArrays {
 export interface ArrayMarketOptions {
   /** Ascending, as `YYYY-MM-DD`. Default: weekdays from 2020-01-01. */
   readonly dates?: readonly string[];
-  /** A value for each date, seen by stages a day later. */
+  /** A value for each date, seen by stages a day later. Over a NaN the last value carries forward. */
   readonly series?: Readonly<Record<string, ArrayLike<number>>>;
 }
+
+const list = z.custom<ArrayLike<number>>(isList, "must be an array of numbers");
+const post = z.strictObject({
+  date: z.string(),
+  text: z.string().optional(),
+  score: z.number().min(-1).max(1).optional(),
+});
+const COLUMNS = {
+  close: list,
+  open: list.optional(),
+  high: list.optional(),
+  low: list.optional(),
+  volume: list.optional(),
+  dividend: list.optional(),
+  split: list.optional(),
+  marketCap: positive.optional(),
+  sector: z.string().optional(),
+  posts: z.array(post).optional(),
+};
+const OPTIONS = { dates: z.array(z.string()).optional(), series: z.record(z.string(), list).default({}) };
 
 /** `count` consecutive weekdays, from `first` on. */
 export function weekdaysFrom(first: Day, count: number): Int32Array {
@@ -38,11 +61,12 @@ export function weekdaysFrom(first: Day, count: number): Int32Array {
 /** A market from closes or columns by symbol, as in `marketFromArrays({ A: [100, 101, 99] })`. */
 export function marketFromArrays(
   prices: Readonly<Record<string, SymbolArrays | ArrayLike<number>>>,
-  { dates, series = {} }: ArrayMarketOptions = {},
+  options?: ArrayMarketOptions,
 ): Market {
-  const entries = Object.entries(prices).map(([symbol, columns]): [string, SymbolArrays] => [
+  const { dates, series } = parseOptions("marketFromArrays", OPTIONS, options);
+  const entries = Object.entries(prices ?? {}).map(([symbol, given]): [string, SymbolArrays] => [
     symbol,
-    "length" in columns ? { close: columns } : columns,
+    parseOptions(`marketFromArrays: ${symbol}`, COLUMNS, isList(given) ? { close: given } : given),
   ]);
   const longest = entries.reduce((most, [, { close }]) => Math.max(most, close.length), 0);
   const days = dates
@@ -60,15 +84,7 @@ export function marketFromArrays(
       ([symbol, { marketCap, sector }], i): Snapshot => ({ symbol, day: bars[i].days[0], marketCap, sector }),
     ),
     posts: entries.flatMap(([symbol, { posts }]) => (posts ? [postsOf(symbol, posts)] : [])),
-    series: Object.entries(series).map(([name, values]) => {
-      const seriesDays = days.slice(0, values.length);
-      return {
-        name,
-        days: seriesDays,
-        knownOn: seriesDays.map((day) => day + 1),
-        values: Float64Array.from(values),
-      };
-    }),
+    series: Object.entries(series).map(([name, values]) => seriesOf(name, values, days)),
   });
 }
 
@@ -102,6 +118,20 @@ function barsOf(symbol: string, columns: SymbolArrays, days: Int32Array): Bars {
     volume: columns.volume && column("volume"),
     actions,
   };
+}
+
+function seriesOf(name: string, given: ArrayLike<number>, calendar: Int32Array): Series {
+  if (given.length > calendar.length) {
+    throw new InputError(
+      `The series ${name} has ${given.length} values but there are only ${calendar.length} dates.`,
+    );
+  }
+  const values = Float64Array.from(given, (value) => (Number.isFinite(value) ? value : Number.NaN));
+  for (let i = 1; i < values.length; i++) if (Number.isNaN(values[i])) values[i] = values[i - 1];
+  const first = values.findIndex(Number.isFinite);
+  if (first < 0) throw new InputError(`The series ${name} has no values.`);
+  const days = calendar.slice(first, values.length);
+  return { name, days, knownOn: days.map((day) => day + 1), values: values.slice(first) };
 }
 
 function postsOf(symbol: string, given: NonNullable<SymbolArrays["posts"]>): Posts {

@@ -7,7 +7,7 @@ import { pooledCopy } from "./vector-pool.js";
 /** A matrix as users write one. */
 export type Rows = readonly ArrayLike<number>[];
 
-function isList(value: unknown): value is ArrayLike<number> {
+export function isList(value: unknown): value is ArrayLike<number> {
   return Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value);
 }
 

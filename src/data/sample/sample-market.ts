@@ -2,6 +2,7 @@ import * as z from "zod";
 import { count, parseOptions } from "../../math/options.js";
 import { buildMarket } from "../build-market.js";
 import { parseDay } from "../day.js";
+import { checkBarCount } from "../files/limits.js";
 import { weekdaysFrom } from "../from-arrays.js";
 import type { Market } from "../market.js";
 import { simulateCompany } from "./company.js";
@@ -25,11 +26,12 @@ const HALT_BARS = 8;
 export function sampleMarket(options?: SampleMarketOptions): Market {
   const shape = {
     symbols: count().default(30),
-    years: z.number().min(0.01).default(12),
+    years: z.number().min(0.01).max(200).default(12),
     seed: z.int().default(1),
   };
   const { symbols, years, seed } = parseOptions("sampleMarket", shape, options);
   const bars = Math.round(years * BARS_PER_YEAR);
+  checkBarCount("The sample market", symbols * bars);
   const economy = simulateEconomy(weekdaysFrom(parseDay("2012-01-02"), bars), seed);
   const haltedAt = Math.floor(0.85 * bars);
   const lives: ((index: number) => boolean)[] = [
