@@ -4,10 +4,9 @@ import * as z from "zod";
 import { InputError } from "../math/errors.js";
 import { parseOptions } from "../math/options.js";
 import { buildMarket } from "./build-market.js";
+import { type Conventions, conventionsShape } from "./files/conventions.js";
 import { allFiles, listContents } from "./files/folder.js";
 import type { ExchangeClock } from "./files/posts.js";
-import type { Conventions } from "./files/table.js";
-import { isTimeZone } from "./files/time-zone.js";
 import { summarise } from "./findings.js";
 import type { Market } from "./market.js";
 import { cached } from "./market-cache.js";
@@ -22,13 +21,12 @@ export interface LoadOptions extends Conventions, ExchangeClock {
 
 const OPTIONS = {
   symbols: z.array(z.string()).min(1, "must name at least one symbol").optional(),
-  timeZone: z.string().refine(isTimeZone, "must be a name such as America/New_York").optional(),
+  timeZone: z.string().optional(),
   closeTime: z
     .string()
     .regex(/^([01]?\d|2[0-3]):[0-5]\d$/, "must be a time such as 16:00")
     .optional(),
-  dateOrder: z.enum(["day-first", "month-first"]).optional(),
-  decimalMark: z.enum([".", ","]).optional(),
+  ...conventionsShape,
   cache: z.boolean().default(true),
 };
 
@@ -49,5 +47,7 @@ export async function readData(source: string, given?: LoadOptions): Promise<Rea
   const contents = listContents(source);
   const read = async (): Promise<Reading> =>
     (await import("./read-source.js")).readSource(source, contents, options);
-  return cache ? cached([resolve(source), source, options], allFiles(contents), read) : read();
+  return cache
+    ? cached(JSON.stringify([resolve(source), source, options]), allFiles(contents), read)
+    : read();
 }

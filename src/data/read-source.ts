@@ -4,6 +4,7 @@ import { readManifest } from "./files/manifest.js";
 import { type ExchangeClock, groupPosts, readPosts } from "./files/posts.js";
 import { readMembership, readSnapshots } from "./files/securities.js";
 import { symbolFinder, unknownSymbol } from "./files/symbols.js";
+import { TimeZone } from "./files/time-zone.js";
 import type { Finding } from "./findings.js";
 import { readLean } from "./lean/lean-folder.js";
 import type { MarketParts, Series } from "./market.js";
@@ -22,12 +23,13 @@ export async function readSource(
   contents: Contents,
   given: PriceOptions & ExchangeClock,
 ): Promise<Reading> {
-  const stated = contents.manifest ? readManifest(contents.manifest) : {};
+  const stated = readManifest(contents.manifest);
   const options = {
     ...given,
     timeZone: given.timeZone ?? stated.timeZone,
     closeTime: given.closeTime ?? stated.closeTime,
   };
+  if (options.timeZone !== undefined) TimeZone.named(options.timeZone);
   const prices = contents.lean
     ? await readLean(contents.prices, contents.lean, options.symbols)
     : await readPriceFiles(contents.prices, options);

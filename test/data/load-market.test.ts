@@ -126,7 +126,7 @@ test("caps take their heading's unit and their mark as estimates", async () => {
 test.each([
   [{ "AAPL.csv": bar }, { symbols: ["aapl"] }, /no symbol "aapl". Did you mean AAPL/],
   [{ "AAPL.csv": bar }, { symbol: "AAPL" }, /no option "symbol"/],
-  [{ "AAPL.csv": bar }, { timeZone: "Mars" }, /timeZone is "Mars"/],
+  [{ "AAPL.csv": bar }, { timeZone: "Mars" }, /time zone "Mars" is unknown/],
   [{ "notes.md": "" }, {}, /has no prices/],
   [{ "prices/A.csv": bar, "prices/A.txt": bar }, {}, /A has prices in both/],
   [

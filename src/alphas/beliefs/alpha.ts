@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import * as z from "zod";
+import { conventionsShape } from "../../data/files/conventions.js";
 import type { Insight } from "../../engine/insight.js";
 import type { AlphaModel, Slice } from "../../engine/stages.js";
 import { count, parseOptions } from "../../math/options.js";
@@ -19,8 +20,7 @@ const shape = {
   name: z.string().default("beliefs"),
   asOf: z.iso.date("must be a date written as YYYY-MM-DD").optional(),
   horizonBars: count().optional(),
-  dateOrder: z.enum(["day-first", "month-first"]).optional(),
-  decimalMark: z.enum([".", ","]).optional(),
+  ...conventionsShape,
 };
 
 /** Views from belief files, each known from its date and taken at its stated confidence. */

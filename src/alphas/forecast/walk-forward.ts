@@ -1,10 +1,11 @@
+import { digest } from "../../data/cache/store.js";
 import type { Slice } from "../../engine/stages.js";
 import type { BoostingOptions } from "../../learn/boosting/boosting.js";
 import { InputError } from "../../math/errors.js";
 import { RefitClock } from "../refit-clock.js";
 import { factorTable, longestLookback } from "./factor-table.js";
 import { STANDARD_FACTORS } from "./factors.js";
-import { cachedFit, fitKey } from "./fit-cache.js";
+import { cachedFit } from "./fit-cache.js";
 import type { ForecastAlphaOptions, TrainingOptions } from "./options.js";
 import {
   fitReturnModel,
@@ -110,7 +111,7 @@ export class WalkForward {
     const { name, inputRows, settingsKey } = forecaster;
     if (!this.#settings.cache || settingsKey === undefined) return undefined;
     const targets = factors.map(({ target }) => target);
-    return fitKey([
+    return digest([
       JSON.stringify([name, inputRows, settingsKey, targets, horizonBars, boosting, seed, this.#latest?.key]),
       ...windows.flatMap((window) => [
         window.symbol,
@@ -118,6 +119,6 @@ export class WalkForward {
         window.closes,
         window.factors.data,
       ]),
-    ]);
+    ]).toString("hex");
   }
 }

@@ -3,6 +3,7 @@ import type { ModelOptions } from "../../alphas/sentiment/scoring.js";
 import { monthOf, studyBeliefs } from "../../alphas/sentiment/study.js";
 import { type Tally, tallyUnder } from "../../alphas/sentiment/tally.js";
 import { DAY_MILLISECONDS, formatDay, parseDay } from "../../data/day.js";
+import type { Conventions } from "../../data/files/conventions.js";
 import {
   type ExchangeClock,
   groupPosts,
@@ -11,7 +12,6 @@ import {
   symbolsOfPost,
 } from "../../data/files/posts.js";
 import { loosely, unknownSymbol } from "../../data/files/symbols.js";
-import type { Conventions } from "../../data/files/table.js";
 import { isTimeZone } from "../../data/files/time-zone.js";
 import type { Posts } from "../../data/market.js";
 import { InputError } from "../../math/errors.js";

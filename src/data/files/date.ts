@@ -39,7 +39,7 @@ const TIME =
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /;
 
 /** The day of a date from 1700 to 2199; NaN if there is no such date. */
-export function civilDay(year: number, month: number, date: number): Day {
+function civilDay(year: number, month: number, date: number): Day {
   if (!(year >= 1700 && year < 2200 && month >= 1 && month <= 12 && date >= 1)) return NaN;
   const leap = (year & 3) === 0 && (year % 100 !== 0 || year === 2000) ? 1 : 0;
   if (date > DAYS_BEFORE_MONTH[month] - DAYS_BEFORE_MONTH[month - 1] + (month === 2 ? leap : 0)) return NaN;

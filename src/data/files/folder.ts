@@ -81,7 +81,7 @@ function statsOf(path: string): Stats | undefined {
   return statSync(path, { throwIfNoEntry: false });
 }
 
-function stemOf(file: string): string {
+export function stemOf(file: string): string {
   return basename(file).replace(TABLE_EXTENSION, "").toLowerCase();
 }
 
@@ -89,13 +89,19 @@ function namesIn(folder: string | undefined): string[] {
   return folder !== undefined && statsOf(folder)?.isDirectory() ? readdirSync(folder).sort() : [];
 }
 
-function entryOf(folder: string, name: string): string | undefined {
+/** A folder's entry, in whatever letter case it was written. */
+export function entryOf(folder: string, name: string): string | undefined {
   const entry = namesIn(folder).find((candidate) => candidate.toLowerCase() === name);
   return entry && join(folder, entry);
 }
 
+/** The same, or where it would go. */
+export function entryPath(folder: string, name: string): string {
+  return entryOf(folder, name) ?? join(folder, name);
+}
+
 /** Less hidden files, Office's lock files and read-me texts. */
-function tablesIn(folder: string | undefined): string[] {
+export function tablesIn(folder: string | undefined): string[] {
   return namesIn(folder)
     .filter((name) => TABLE_EXTENSION.test(name) && !/^(\.|~\$)/.test(name) && !PROSE.test(name))
     .map((name) => join(folder ?? "", name));

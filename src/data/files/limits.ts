@@ -1,7 +1,7 @@
 import { InputError } from "../../math/errors.js";
 
 /** Bounds well above real use, so that a wrong or damaged file is refused before it fills the memory. */
-export const MAX_BARS = 50_000_000;
+const MAX_BARS = 50_000_000;
 export const MAX_FILE_BYTES = 2_000_000_000;
 export const MAX_CELLS = 500_000_000;
 

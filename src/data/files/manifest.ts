@@ -1,19 +1,28 @@
 import { readFileSync } from "node:fs";
 import * as z from "zod";
 import { InputError } from "../../math/errors.js";
-import type { ExchangeClock } from "./posts.js";
+import { writeFileAtomically } from "../write-file.js";
 
 const FORMAT = 1;
 
-const manifest = z.object({
+const manifest = z.looseObject({
   format: z.number().default(FORMAT),
+  currency: z.string().optional(),
   timeZone: z.string().optional(),
   closeTime: z.string().optional(),
+  /** The files that were fetched, each with its last date. Any other file is the user's. */
+  yahoo: z
+    .array(z.object({ symbol: z.string().min(1), role: z.enum(["prices", "series"]), to: z.string() }))
+    .default(() => []),
 });
 
-/** What a data folder's `credence.json` says of its exchange. */
-export function readManifest(file: string): ExchangeClock {
-  let contents: unknown;
+/** A data folder's `credence.json`. */
+export type Manifest = z.output<typeof manifest>;
+
+/** Without a file, the manifest of a new folder. */
+export function readManifest(file: string | undefined): Manifest {
+  if (file === undefined) return { format: FORMAT, yahoo: [] };
+  let contents: { format?: number } | null;
   try {
     contents = JSON.parse(new TextDecoder().decode(readFileSync(file)));
   } catch (error) {
@@ -21,12 +30,16 @@ export function readManifest(file: string): ExchangeClock {
       `${file} cannot be read as JSON (${(error as Error).message}). Correct it, or remove it.`,
     );
   }
-  const { data, error } = manifest.safeParse(contents, { jitless: true });
-  if (error) throw new InputError(`${file}: ${error.issues[0].path.join(".")}: ${error.issues[0].message}.`);
-  if (data.format > FORMAT) {
+  if (Number(contents?.format) > FORMAT) {
     throw new InputError(
-      `${file} is in format ${data.format}, and this release reads up to ${FORMAT}. Upgrade Credence.`,
+      `${file} is in format ${contents?.format}, and this release reads up to ${FORMAT}. Upgrade Credence.`,
     );
   }
+  const { data, error } = manifest.safeParse(contents, { jitless: true });
+  if (error) throw new InputError(`${file}: ${error.issues[0].path.join(".")}: ${error.issues[0].message}.`);
   return data;
+}
+
+export function saveManifest(file: string, { format, currency, timeZone, yahoo, ...others }: Manifest): void {
+  writeFileAtomically(file, `${JSON.stringify({ format, currency, timeZone, ...others, yahoo }, null, 2)}\n`);
 }

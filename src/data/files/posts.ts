@@ -1,10 +1,11 @@
 import { InputError } from "../../math/errors.js";
 import { DAY_MILLISECONDS } from "../day.js";
 import type { Posts } from "../market.js";
+import type { Conventions } from "./conventions.js";
 import { SYMBOL_HEADINGS } from "./header.js";
 import { readTable } from "./read-table.js";
 import { symbolFinder } from "./symbols.js";
-import type { Conventions, Table } from "./table.js";
+import type { Table } from "./table.js";
 import { TimeZone } from "./time-zone.js";
 
 /** When the exchange's day ends. */

@@ -1,11 +1,11 @@
 import { isUtf8 } from "node:buffer";
 import { InputError } from "../../math/errors.js";
-
+import type { Conventions } from "./conventions.js";
 import { scanGrid } from "./grid.js";
 import { type Candidate, type Columns, findHeader, matchColumns, topRecords } from "./header.js";
 import { readBytes } from "./read-bytes.js";
 import { Scanner } from "./scanner.js";
-import { type Conventions, Table } from "./table.js";
+import { Table } from "./table.js";
 
 export interface TableOptions<Name extends string> extends Conventions {
   readonly columns: Columns<Name>;

@@ -1,10 +1,11 @@
 import { InputError } from "../../math/errors.js";
 import type { Membership, Snapshot } from "../market.js";
+import type { Conventions } from "./conventions.js";
 import { dataRange } from "./dated-rows.js";
 import { DATE_HEADINGS, SYMBOL_HEADINGS } from "./header.js";
 import { isMissing } from "./number.js";
 import { readTable } from "./read-table.js";
-import type { Conventions, Table } from "./table.js";
+import type { Table } from "./table.js";
 
 const SECURITY_COLUMNS = {
   date: DATE_HEADINGS,

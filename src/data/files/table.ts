@@ -1,18 +1,11 @@
 import { InputError } from "../../math/errors.js";
+import type { Conventions } from "./conventions.js";
 
 import { type DateOrder, dateOrderOf, parsePlainDay, parseStamp } from "./date.js";
 import { evidenceIn } from "./evidence.js";
 import { columnTexts, type Grid, selectRows } from "./grid.js";
 import { type DecimalMark, decimalMarkOf, isMissing, parseNumber, parsePlainNumber } from "./number.js";
 import { cellText } from "./scanner.js";
-
-/** How to read what a file's own cells leave open. */
-export interface Conventions {
-  /** For a file whose every date could be read both ways, as 01/02/2024 can. */
-  readonly dateOrder?: DateOrder;
-  /** For a file whose every number could be read both ways, as 1,234 can. */
-  readonly decimalMark?: DecimalMark;
-}
 
 /** A column of dates and times as written: see `Stamp`. All three are NaN in a blank cell. */
 export interface Stamps {

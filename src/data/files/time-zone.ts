@@ -1,20 +1,17 @@
+import { IANAZone } from "luxon";
 import { InputError } from "../../math/errors.js";
-import { DAY_MILLISECONDS } from "../day.js";
+import { DAY_MILLISECONDS, type Day } from "../day.js";
 
 const MINUTE = 60_000;
 const zones = new Map<string, TimeZone>();
 
 export function isTimeZone(name: string): boolean {
-  try {
-    return Boolean(new Intl.DateTimeFormat("en-US", { timeZone: name }));
-  } catch {
-    return false;
-  }
+  return IANAZone.isValidZone(name);
 }
 
 /** Converts between instants and a zone's wall clock, asking the system once a day and not once an instant. */
 export class TimeZone {
-  private readonly format: Intl.DateTimeFormat;
+  private readonly zone: IANAZone;
   private readonly offsets = new Map<number, number>();
 
   static named(name: string): TimeZone {
@@ -27,7 +24,7 @@ export class TimeZone {
     if (!isTimeZone(name)) {
       throw new InputError(`The time zone "${name}" is unknown. Give a name such as America/New_York.`);
     }
-    this.format = new Intl.DateTimeFormat("en-US", { timeZone: name, timeZoneName: "longOffset" });
+    this.zone = IANAZone.create(name);
   }
 
   /** The wall clock at an instant, as milliseconds since its own 1970-01-01 00:00. */
@@ -36,6 +33,11 @@ export class TimeZone {
     const offset = this.offsetAt(midnight);
     if (offset === this.offsetAt(midnight + DAY_MILLISECONDS)) return instant + offset;
     return instant + this.offsetAt(Math.floor(instant / MINUTE) * MINUTE);
+  }
+
+  /** The date in the zone at an instant. */
+  dayAt(instant: number): Day {
+    return Math.floor(this.wallTime(instant) / DAY_MILLISECONDS);
   }
 
   instant(wallTime: number): number {
@@ -47,9 +49,7 @@ export class TimeZone {
     const minute = instant / MINUTE;
     let offset = this.offsets.get(minute);
     if (offset === undefined) {
-      const [, sign = "+", hours = 0, minutes = 0] =
-        /GMT([+-])(\d+):(\d+)/.exec(this.format.format(instant)) ?? [];
-      offset = Number(`${sign}1`) * (Number(hours) * 60 + Number(minutes)) * MINUTE;
+      offset = Math.round(this.zone.offset(instant)) * MINUTE;
       this.offsets.set(minute, offset);
     }
     return offset;

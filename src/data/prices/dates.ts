@@ -16,7 +16,7 @@ export function tradingDays(table: PriceTable, column: number, timeZone?: string
   for (let row = 0; row < days.length; row++) {
     if (times.offsets[row] !== 0 || !(times.clocks[row] > 0)) continue;
     const instant = days[row] * DAY_MILLISECONDS + times.clocks[row];
-    if (zone) days[row] = Math.floor(zone.wallTime(instant) / DAY_MILLISECONDS);
+    if (zone) days[row] = zone.dayAt(instant);
     else onWeekday[weekday(days[row])]++;
   }
   const [friday, saturday, sunday] = onWeekday.subarray(4);

@@ -1,7 +1,8 @@
 import { countUpTo } from "../../math/statistics.js";
+import type { Conventions } from "../files/conventions.js";
 import { type DecimalMark, parseNumber } from "../files/number.js";
 import { readTable } from "../files/read-table.js";
-import type { Conventions, Stamps } from "../files/table.js";
+import type { Stamps } from "../files/table.js";
 
 import { type Finding, type Report, reporter } from "../findings.js";
 import type { Bars } from "../market.js";

@@ -1,26 +1,10 @@
-import { existsSync, readdirSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname } from "node:path";
 import { InputError } from "../../math/errors.js";
-import { listContents } from "../files/folder.js";
-import { nameOfFile, symbolFinder, TABLE_EXTENSION } from "../files/symbols.js";
+import { entryOf, listContents, stemOf, tablesIn } from "../files/folder.js";
+import { nameOfFile, symbolFinder } from "../files/symbols.js";
 import { layoutOf } from "../prices/layout.js";
 import { readPriceTable } from "../prices/price-file.js";
 import type { Item } from "./request.js";
-
-/** The path of a folder's entry in whatever case it was written, as the loader finds it. */
-export function entryIn(folder: string, name: string): string {
-  return join(folder, namesIn(folder).find((entry) => entry.toLowerCase() === name) ?? name);
-}
-
-export function tablesIn(folder: string): string[] {
-  return namesIn(folder)
-    .filter((name) => TABLE_EXTENSION.test(name))
-    .map((name) => join(folder, name));
-}
-
-function namesIn(folder: string): string[] {
-  return existsSync(folder) ? readdirSync(folder).sort() : [];
-}
 
 /** The loader refuses a folder that has no prices yet, which is where most fetches start. */
 function priceFilesIn(folder: string): readonly string[] {
@@ -39,7 +23,7 @@ export async function guardOwnFiles(
 ): Promise<(item: Item) => void> {
   const prices = priceFilesIn(folder).filter((file) => !fetched.has(file));
   const loose = prices.find(
-    (file) => dirname(file) !== entryIn(folder, "prices") && nameOfFile(file).toLowerCase() !== "prices",
+    (file) => dirname(file) !== entryOf(folder, "prices") && stemOf(file) !== "prices",
   );
   const fileOf = { prices: new Map<string, string>(), series: new Map<string, string>() };
   for (const file of loose ? [] : prices) {
@@ -47,7 +31,7 @@ export async function guardOwnFiles(
     for (const name of [nameOfFile(file), ...placements.map(({ symbol }) => symbol)])
       fileOf.prices.set(name, file);
   }
-  for (const file of tablesIn(entryIn(folder, "series"))) {
+  for (const file of tablesIn(entryOf(folder, "series"))) {
     if (!fetched.has(file)) fileOf.series.set(nameOfFile(file), file);
   }
   const find = {

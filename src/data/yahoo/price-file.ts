@@ -26,7 +26,7 @@ export function actionsOnBars({ bars, actions }: History): CorporateAction[] {
   return [...placed.values()];
 }
 
-export function formatPriceFile(symbol: string, history: History): string {
+export function formatFetchedFile(symbol: string, history: History): string {
   const actions = new Map(actionsOnBars(history).map((action) => [action.day, action]));
   const rows = history.bars.map(({ day, open, high, low, close, volume }) => {
     const { split = 1, dividend = 0 } = actions.get(day) ?? {};
@@ -36,7 +36,7 @@ export function formatPriceFile(symbol: string, history: History): string {
 }
 
 /** Reads back a file that was fetched. One that the user has added to is refused, so that it is not replaced. */
-export async function readPriceFile(path: string, symbol: string): Promise<History> {
+export async function readFetchedFile(path: string, symbol: string): Promise<History> {
   const columns = Object.fromEntries(HEADER.map((name) => [name, [name]]));
   const table = await readTable(path, { columns, required: HEADER });
   const days = table.days("date");

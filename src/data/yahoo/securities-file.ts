@@ -3,11 +3,11 @@ import { readFileSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { formatCsv } from "../csv.js";
 import { formatDay } from "../day.js";
+import { stemOf, tablesIn } from "../files/folder.js";
 import { readSnapshots } from "../files/securities.js";
-import { nameOfFile, symbolFinder } from "../files/symbols.js";
+import { symbolFinder } from "../files/symbols.js";
 import type { Snapshot } from "../market.js";
 import { writeFileAtomically } from "../write-file.js";
-import { tablesIn } from "./own-files.js";
 import { EARLIEST_DAY } from "./request.js";
 import { byDay } from "./traded-history.js";
 
@@ -29,7 +29,7 @@ export class SecuritiesFile {
   }
 
   static async open(folder: string): Promise<SecuritiesFile> {
-    const file = tablesIn(folder).find((path) => nameOfFile(path).toLowerCase() === "securities");
+    const file = tablesIn(folder).find((path) => stemOf(path) === "securities");
     return new SecuritiesFile(folder, file, file ? await readSnapshots(file, {}) : []);
   }
 

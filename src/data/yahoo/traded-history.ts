@@ -1,5 +1,5 @@
-import { IANAZone } from "luxon";
-import { DAY_MILLISECONDS, type Day } from "../day.js";
+import type { Day } from "../day.js";
+import { isTimeZone, TimeZone } from "../files/time-zone.js";
 import type { CorporateAction } from "../market.js";
 import { RequestError } from "./patient-fetch.js";
 import type { ChartReply } from "./replies.js";
@@ -125,19 +125,9 @@ export function byDay(a: { readonly day: Day }, b: { readonly day: Day }): numbe
   return a.day - b.day;
 }
 
-/** An offset takes microseconds to find, and the symbols of one exchange share their timestamps. */
-const knownDays = new Map<string, Map<number, Day>>();
-
 /** The date at the exchange of an instant. The reply's own `gmtoffset` is today's, and wrong half the year. */
 function exchangeDays(timeZone: string): (time: number) => Day {
-  const zone = IANAZone.create(timeZone);
-  if (!zone.isValid) throw new RequestError(`Yahoo gives the unknown time zone ${timeZone}.`);
-  const days = knownDays.get(timeZone) ?? new Map<number, Day>();
-  knownDays.set(timeZone, days);
-  return (time) => {
-    const day =
-      days.get(time) ?? Math.floor((time + zone.offset(time) * MINUTE_MILLISECONDS) / DAY_MILLISECONDS);
-    days.set(time, day);
-    return day;
-  };
+  if (!isTimeZone(timeZone)) throw new RequestError(`Yahoo gives the unknown time zone ${timeZone}.`);
+  const zone = TimeZone.named(timeZone);
+  return (time) => zone.dayAt(time);
 }

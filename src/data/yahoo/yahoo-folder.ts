@@ -2,15 +2,16 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../math/errors.js";
 import type { Day } from "../day.js";
+import { entryOf, entryPath } from "../files/folder.js";
+import { type Manifest, readManifest, saveManifest } from "../files/manifest.js";
 import { writeFileAtomically } from "../write-file.js";
 import type { Download } from "./download.js";
 import { fileNameOf } from "./file-name.js";
-import { type Manifest, openManifest, saveManifest } from "./manifest.js";
 import { snapshotsOf } from "./market-caps.js";
 import { growthOf, mergeHistory } from "./merge-history.js";
 import { notesOn, type Saved, type SymbolOutcome } from "./outcome.js";
-import { entryIn, guardOwnFiles } from "./own-files.js";
-import { formatPriceFile, readPriceFile } from "./price-file.js";
+import { guardOwnFiles } from "./own-files.js";
+import { formatFetchedFile, readFetchedFile } from "./price-file.js";
 import type { DayRange, Item } from "./request.js";
 import { SecuritiesFile } from "./securities-file.js";
 import type { History } from "./traded-history.js";
@@ -18,7 +19,7 @@ import type { History } from "./traded-history.js";
 const NAMED_IN_A_NOTE = 20;
 
 function pathOf(folder: string, { symbol, role }: Item): string {
-  return join(entryIn(folder, role), `${fileNameOf(symbol)}.csv`);
+  return join(entryPath(folder, role), `${fileNameOf(symbol)}.csv`);
 }
 
 /** A data folder that downloads are saved into. Call `close` after the last. */
@@ -33,7 +34,7 @@ export class YahooFolder {
   ) {}
 
   static async open(folder: string): Promise<YahooFolder> {
-    const manifest = openManifest(entryIn(folder, "credence.json"));
+    const manifest = readManifest(entryOf(folder, "credence.json"));
     const guard = await guardOwnFiles(folder, new Set(manifest.yahoo.map((item) => pathOf(folder, item))));
     return new YahooFolder(folder, manifest, await SecuritiesFile.open(folder), guard);
   }
@@ -47,7 +48,7 @@ export class YahooFolder {
   async read(item: Item): Promise<History> {
     this.refuseOwn(item);
     const path = pathOf(this.folder, item);
-    return existsSync(path) ? readPriceFile(path, item.symbol) : { bars: [], actions: [] };
+    return existsSync(path) ? readFetchedFile(path, item.symbol) : { bars: [], actions: [] };
   }
 
   /** Saves the download's bars over the range, the stored ones, and any gap between the two. */
@@ -96,7 +97,7 @@ export class YahooFolder {
     const growth = growthOf(stored, history);
     this.admit(item, download, growth.to);
 
-    const text = formatPriceFile(item.symbol, history);
+    const text = formatFetchedFile(item.symbol, history);
     const isSame = stored.bars.length > 0 && readFileSync(path, "utf8") === text;
     if (!isSame) writeFileAtomically(path, text);
     if (download.company) {
@@ -137,6 +138,6 @@ export class YahooFolder {
   }
 
   private saveManifest(): void {
-    saveManifest(entryIn(this.folder, "credence.json"), this.manifest);
+    saveManifest(entryPath(this.folder, "credence.json"), this.manifest);
   }
 }

@@ -31,7 +31,7 @@ export class ArimaForecaster implements Forecaster<ArimaModel[]> {
     const settings = parseOptions("ArimaForecaster", shape, options);
     this.#order = settings.order;
     this.inputRows = settings.inputRows;
-    this.settingsKey = JSON.stringify({ version: 1, ...settings });
+    this.settingsKey = JSON.stringify(settings);
   }
 
   /** Fits on each series from the first input row to the last target row of its training origins. */

@@ -8,9 +8,6 @@ import type { Network, NetworkShape } from "./network.js";
 import type { NetworkOptions, Settled } from "./options.js";
 import { forecast, type Model, train } from "./training.js";
 
-/** Part of the cache key. Raise it with any change to what a fit gives. */
-const TRAINING_VERSION = 2;
-
 /** A fitted network. */
 export interface NetworkState {
   readonly version: 1;
@@ -32,7 +29,7 @@ export abstract class NetworkForecaster implements Forecaster<NetworkState> {
     create: (graph: Graph, shape: NetworkShape) => Network,
   ) {
     this.inputRows = settings.inputRows;
-    this.settingsKey = JSON.stringify([name, TRAINING_VERSION, settings]);
+    this.settingsKey = JSON.stringify(settings);
     this.#settings = settings;
     this.#create = create;
   }

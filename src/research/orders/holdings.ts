@@ -1,6 +1,6 @@
+import type { Conventions } from "../../data/files/conventions.js";
 import { SYMBOL_HEADINGS } from "../../data/files/header.js";
 import { readTable } from "../../data/files/read-table.js";
-import type { Conventions } from "../../data/files/table.js";
 
 /** Shares by symbol, negative for a short position. */
 export type Holdings = Readonly<Record<string, number>>;

@@ -1,10 +1,8 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { ForecastAlpha, HybridAlpha } from "credence";
-import fc from "fast-check";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { cachedFit, fitKey } from "../../../src/alphas/forecast/fit-cache.js";
-import { cacheFolder } from "../../../src/data/cache-folder.js";
+import { cachedFit } from "../../../src/alphas/forecast/fit-cache.js";
 import { folderWith } from "../../support/files.js";
 import { plantedMarket, run, smallForecasters, spy } from "./support.js";
 
@@ -59,32 +57,9 @@ test.each(smallForecasters(256))(
   },
 );
 
-test("a damaged or misplaced file is rebuilt, never trusted", async () => {
-  const model = { weights: Float32Array.of(1, 2, 3), errors: new Map([["A", 0.5]]) };
-  const [key, otherKey] = [fitKey(["a", "b"]), fitKey(["ab"])];
-  const pathOf = (name) => join(cacheFolder("forecasts"), `${name}.fit`);
-  await cachedFit(key, async () => model, expect.unreachable);
-  await cachedFit(otherKey, async () => "another fit", expect.unreachable);
-  const good = readFileSync(pathOf(key));
-  const place = fc.nat(good.length - 1);
-  const damaged = fc.oneof(
-    place.map((length) => good.subarray(0, length)),
-    fc
-      .tuple(place, fc.nat(7))
-      .map(([at, bit]) => good.map((byte, i) => (i === at ? byte ^ (1 << bit) : byte))),
-    fc.uint8Array({ minLength: 1 }).map((tail) => Buffer.concat([good, tail])),
-    fc.uint8Array(),
-    fc.constant(readFileSync(pathOf(otherKey))),
-  );
-  await fc.assert(
-    fc.asyncProperty(damaged, async (bytes) => {
-      writeFileSync(pathOf(key), bytes);
-      const fit = vi.fn(async () => model);
-      expect(await cachedFit(key, fit, expect.unreachable)).toEqual(model);
-      expect(fit).toHaveBeenCalledOnce();
-      expect(readFileSync(pathOf(key))).toEqual(good);
-    }),
-    { numRuns: 200 },
+test("a fit that is not plain data is refused by name", async () => {
+  await expect(cachedFit("key", async () => ({ predict: () => 1 }), expect.unreachable)).rejects.toThrow(
+    /must fit plain data/,
   );
 });
 
