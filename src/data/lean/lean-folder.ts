@@ -8,6 +8,7 @@ import { nameOfFile } from "../files/symbols.js";
 import { type Finding, reporter } from "../findings.js";
 import type { Bars, CorporateAction } from "../market.js";
 import { arePositive, inspectMoves } from "../prices/inspect.js";
+import { settleOpens } from "../prices/opens.js";
 import { type Prices, readPriceTable } from "../prices/price-file.js";
 import { type Company, readCompanies } from "./companies.js";
 
@@ -48,7 +49,10 @@ export async function readLean(
         `once traded as ${ticker}, which has no zip, so those bars are missing.`,
       );
     }
-    if (PRICES.every((name) => arePositive("a price", entry[name], report))) inspectMoves(entry, report);
+    if (PRICES.every((name) => arePositive("a price", entry[name], report))) {
+      settleOpens(entry, report);
+      inspectMoves(entry, report);
+    }
     bars.push(entry);
   }
   return { bars, symbols: companies.map(({ symbol }) => symbol), findings };

@@ -19,6 +19,7 @@ const LEAST_NOISE = 5e-6;
 const LEAST_CLEAR_SPLIT = 1.2;
 /** In squared log returns: what a 6-for-5 split gives on a day that is otherwise flat. */
 const CLEAR_EVIDENCE = 0.03;
+const LEAST_TELLING_MOVES = 50;
 const LARGEST_DIVIDEND_BESIDE_SPLIT = 0.025;
 
 /** The splits and dividends that are not yet inside the closes, each once. */
@@ -72,8 +73,8 @@ function splitsAreInside({ close, split, fromYfinance = false }: Adjustments): b
  */
 function actionsBehind(adjusted: Float64Array, file: Adjustments, report: Report): CorporateAction[] {
   const { days, close } = file;
-  const closeRounding = roundingOf(close);
   const adjustedRounding = roundingOf(adjusted);
+  const closeRounding = isExact(close, adjusted, adjustedRounding) ? 0 : roundingOf(close);
   const actions: CorporateAction[] = [];
   let level = NaN;
   let levelNoise = 0;
@@ -135,6 +136,18 @@ function splitIn(step: number, tolerance: number, stated = NaN): number {
   const below = step < 1 ? 1 / Math.ceil(1 / step) : Math.floor(step * 2) / 2;
   if (below !== 1 && step / below - 1 < LARGEST_DIVIDEND_BESIDE_SPLIT) return below;
   return Math.min(step, 1);
+}
+
+/** Rounded closes make the ratio wobble. Where it never falls they are exact, and a cent's dividend shows on its day. */
+function isExact(close: Float64Array, adjusted: Float64Array, adjustedRounding: number): boolean {
+  let moves = 0;
+  for (let bar = 1; bar < close.length; bar++) {
+    const step = adjusted[bar] / close[bar] / (adjusted[bar - 1] / close[bar - 1]);
+    const noise = adjustedRounding / adjusted[bar] + adjustedRounding / adjusted[bar - 1] + 2 * LEAST_NOISE;
+    if (step < 1 - noise) return false;
+    if (close[bar] !== close[bar - 1]) moves++;
+  }
+  return moves >= LEAST_TELLING_MOVES;
 }
 
 /** Half a unit of the last decimal that any value has, and at most half a cent. */

@@ -3,6 +3,7 @@ import type { Bars } from "../market.js";
 import { actionsOf, adjustedFromRestated } from "./actions.js";
 import type { NumberColumn } from "./columns.js";
 import { arePositive, inspectMoves, inspectRanges } from "./inspect.js";
+import { settleOpens } from "./opens.js";
 
 /** One symbol's columns. NaN where a cell is blank. */
 export type Numbers = Partial<Record<NumberColumn, Float64Array>> & { close: Float64Array };
@@ -43,6 +44,7 @@ export function barsFrom(
     volume: has(/^(ts_code|成交量)$/i) ? volume?.map((lots) => Math.round(lots * SHARES_IN_A_LOT)) : volume,
     actions: actionsOf({ ...numbers, days, adjustedClose, fromYfinance: has(/^stock.?splits$/i) }, report),
   };
+  settleOpens(bars, report);
   inspectMoves(bars, report);
   inspectRanges(bars, report);
   if (numbers.tradedValue) inspectTradedValue(bars, numbers.tradedValue, report);

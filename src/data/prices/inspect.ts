@@ -4,6 +4,18 @@ import type { Bars } from "../market.js";
 const USUAL_SPLITS = [2, 3, 4, 5, 6, 7, 8, 10, 15, 20, 25, 30, 40, 50];
 const LARGE_MOVE = 1.7;
 
+/** A price this many times beyond the closes on both sides of it is a slip, not a trade. */
+export const SPIKE = 10;
+const LONG_RUN_BARS = 20;
+
+/** Allows for rounding. */
+export const isWithin = (price: number, low: number, high: number): boolean =>
+  price <= high * 1.005 && price >= low * 0.995;
+/** How many odd bars show that a whole column is wrong. */
+export const manyOf = (bars: Float64Array): number => Math.max(3, bars.length >> 2);
+/** How many times a price lies above both of two others, or below both; under 1 between them. */
+export const beyond = (price: number, a: number, b: number): number =>
+  Math.max(price / Math.max(a, b), Math.min(a, b) / price);
 const shown = (value: number): number => Number(value.toPrecision(6));
 const isHundredfold = (ratio: number): boolean => ratio > 70 && ratio < 140;
 
@@ -49,6 +61,13 @@ export function inspectMoves({ days, open, close, actions = [] }: Bars, report: 
         bar,
         `${move}, a 100x jump as between pence and pounds. Put the prices in one unit, or give the split.`,
       );
+    } else if (beyond(close[bar], expected, close[bar + 1]) > SPIKE) {
+      report(
+        "fault",
+        "spike",
+        bar,
+        `${move}, and then at ${shown(close[bar + 1])}. Correct it, or leave it blank.`,
+      );
     } else if (split) {
       const terms = close[bar] < expected ? `${split}-for-1` : `1-for-${split}`;
       report(
@@ -61,23 +80,15 @@ export function inspectMoves({ days, open, close, actions = [] }: Bars, report: 
   }
 }
 
-/** Reports bars whose own prices disagree. */
-export function inspectRanges({ open, high, low, close }: Bars, report: Report): void {
-  for (let bar = 0; open && bar < close.length; bar++) {
-    if (!isHundredfold(spread(open[bar], close[bar]))) continue;
-    const move = `opens at ${open[bar]} and closes at ${close[bar]}`;
-    report(
-      "fault",
-      "hundredfold",
-      bar,
-      `${move}, a 100x jump as between pence and pounds. Put the prices in one unit.`,
-    );
-  }
+/** Reports closes that lie outside their own low and high. */
+export function inspectRanges({ high, low, close }: Bars, report: Report): void {
   let outside = 0;
+  let run = 0;
   for (let bar = 0; high && low && bar < close.length; bar++) {
-    if (close[bar] <= high[bar] * 1.005 && close[bar] >= low[bar] * 0.995) continue;
+    run = isWithin(close[bar], low[bar], high[bar]) ? 0 : run + 1;
+    if (run === 0) continue;
     const range = `closes at ${close[bar]}, outside its low and high (${low[bar]} and ${high[bar]}).`;
-    if (++outside === Math.max(3, close.length >> 2)) {
+    if (++outside === manyOf(close) || run === LONG_RUN_BARS) {
       report(
         "fault",
         "scales",

@@ -1,7 +1,12 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { formatDay } from "../../../src/data/day.js";
+import { listContents } from "../../../src/data/files/folder.js";
+import { readTable } from "../../../src/data/files/read-table.js";
+import { nameOfFile } from "../../../src/data/files/symbols.js";
+import { loadMarket } from "../../../src/data/load-market.js";
 import { backtest, EqualWeight, Strategy } from "../../../src/index.js";
+import { dataPath, describeWithData } from "../../support/needs.js";
 import { eventsOf, load, securityOf, totalReturn } from "../support.js";
 
 // A dividend of 2 on the second bar, and a 4-for-1 split on the fourth.
@@ -105,4 +110,43 @@ test("a traded file and an adjusted file give the same curve", async () => {
   const fromAdjusted = await curve({ close: [24.5, 24.5, 24.5, 24.5, 26, 26, 27] });
   expect(fromAdjusted.at(-1)).toBeCloseTo((1e6 * 27) / 24.5, 4);
   for (const [day, equity] of fromTraded.entries()) expect(equity).toBeCloseTo(fromAdjusted[day], 4);
+});
+
+test("a cent's dividend on a cheap stock is paid on its day", async () => {
+  const close = Array.from({ length: 90 }, (_, bar) => (400 + ((bar * 7) % 23)) / 100);
+  const adjClose = close.map((price, bar) => (price * (bar < 40 ? 1 - 0.01 / close[39] : 1)).toFixed(4));
+  expect(eventsOf(await securityOf(csv({ close, adjClose })))).toEqual([[40, 1, 0.01]]);
+});
+
+describeWithData("total returns follow Adj Close on every bar", () => {
+  test.each([
+    // AAPL's and TSLA's closes are rounded to cents at prices from 9.
+    ["five-stocks", 5, 1e-3],
+    ["us-tech", 28, 1e-4],
+    ["stocknet", 88, 1e-5],
+    ["us-500", 500, 2e-4],
+  ])(
+    "%s",
+    async (name, symbols, tolerance) => {
+      const { securities } = await loadMarket(dataPath(name), { cache: false });
+      const stated = new Map(securities.map(({ symbol }) => [symbol, []]));
+      for (const file of listContents(dataPath(name)).prices) {
+        const table = await readTable(file, { columns: { symbol: ["ticker"], adjusted: ["adj close"] } });
+        const tickers = table.has("symbol") ? table.texts("symbol") : [];
+        const own = nameOfFile(file);
+        table
+          .numbers("adjusted")
+          .forEach((price, row) => void (price > 0 && stated.get(tickers[row] ?? own).push(price)));
+      }
+      const astray = securities.filter(({ symbol, close, factors }) => {
+        const adjusted = stated.get(symbol);
+        const scale = adjusted[0] / close[0];
+        return !close.every(
+          (price, bar) => Math.abs((scale * price * factors[bar]) / adjusted[bar] - 1) < tolerance,
+        );
+      });
+      expect([securities.length, astray.map(({ symbol }) => symbol)]).toEqual([symbols, []]);
+    },
+    60_000,
+  );
 });
