@@ -80,7 +80,6 @@ export { FixedWeights } from "./portfolio/fixed-weights.js";
 export { InsightWeighting, type InsightWeightingOptions } from "./portfolio/insight-weighting.js";
 export { MarketCap } from "./portfolio/market-cap.js";
 export { Markowitz, type MarkowitzOptions } from "./portfolio/markowitz.js";
-export type { ReportOptions } from "./report/html/run-context.js";
 export { writeReport } from "./report/write-report.js";
 export { backtest } from "./research/backtest.js";
 export { type CompareOptions, type Comparison, compare } from "./research/compare.js";

@@ -39,7 +39,10 @@ const path = join(folder, REPORT_FILE);
 
 const { seconds } = await time(() => {
   // A copy of the market each time, since its hash is remembered.
-  const page = comparisonPage(comparison, { market: { ...market } });
+  const page = comparisonPage({
+    ...comparison,
+    conditions: { ...comparison.conditions, market: { ...market } },
+  });
   writeOutputFolder(folder, {}, { [REPORT_FILE]: renderPage(page) });
 });
 const megabytes = statSync(path).size / 1e6;

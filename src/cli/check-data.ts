@@ -6,6 +6,7 @@ import type { Reading } from "../data/read-source.js";
 import { formatCoverage } from "../report/coverage.js";
 import type { DataFlags } from "./flags.js";
 import { marketFromFlags } from "./from-flags.js";
+import { print, printJson } from "./print.js";
 
 /** Exits with 1 where the data has a fault that would stop a run. */
 export async function checkData({ json, ...flags }: DataFlags & { json?: boolean }): Promise<void> {
@@ -13,7 +14,8 @@ export async function checkData({ json, ...flags }: DataFlags & { json?: boolean
   const isOnDisk = data !== "sample" && data !== "yahoo";
   const reading = isOnDisk ? await readData(data, options) : readingOf(await marketFromFlags(flags), flags);
   const coverage = coverageOf(reading);
-  console.log(json ? JSON.stringify(coverage, null, 2) : formatCoverage(coverage));
+  if (json) printJson(coverage);
+  else print(formatCoverage(coverage));
   if (coverage.findings.some(({ level }) => level === "fault")) process.exitCode = 1;
 }
 

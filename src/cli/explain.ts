@@ -1,7 +1,7 @@
 import { parseDay } from "../data/day.js";
 import { InputError } from "../math/errors.js";
 import { formatAttribution } from "../report/attribution-table.js";
-import { SIMULATED } from "../report/comparison-table.js";
+import { SIMULATED } from "../report/wording.js";
 import { compare } from "../research/compare.js";
 import { loadStrategy } from "../research/strategy-file.js";
 import type { RunFlags } from "./flags.js";

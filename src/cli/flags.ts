@@ -19,28 +19,45 @@ export interface RunFlags
   readonly param?: Record<string, string>;
 }
 
+export const STRATEGY_FILE = "a file whose default export is a Strategy class";
+
+const isNumber = (text: string): boolean => text.trim() !== "" && !Number.isNaN(Number(text));
+
 export function parseNumber(text: string): number {
-  if (text.trim() === "" || Number.isNaN(Number(text)))
-    throw new InvalidArgumentError("It must be a number, such as 1.5.");
+  if (!isNumber(text)) throw new InvalidArgumentError("It must be a number, such as 1.5.");
   return Number(text);
 }
 
-export function parseList(text: string): string[] {
+export function splitList(text: string): string[] {
   return text
     .split(",")
     .map((item) => item.trim())
     .filter(Boolean);
 }
 
-function parseRate(text: string): number | string {
-  return text.trim() === "" || Number.isNaN(Number(text)) ? text : Number(text);
+/** For a flag that takes `A,B`. Given again, it adds to the list. */
+export function parseList(text: string, earlier: readonly string[] = []): string[] {
+  const items = splitList(text);
+  if (items.length === 0) throw new InvalidArgumentError("Give at least one, with commas between.");
+  return [...earlier, ...items];
 }
 
-function collectParameter(text: string, earlier: Record<string, string> = {}): Record<string, string> {
-  const [, name, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
-  if (name === undefined) throw new InvalidArgumentError("Write it as name=value.");
-  if (Object.hasOwn(earlier, name)) throw new InvalidArgumentError(`${name} is given twice.`);
-  return { ...earlier, [name]: value };
+function parseRate(text: string): number | string {
+  return isNumber(text) ? Number(text) : text;
+}
+
+/** For a flag that takes `name=value`, and is repeated for more. */
+export function collectNamed<Value>(
+  form: string,
+  read: (text: string) => Value | undefined,
+): (text: string, earlier?: Record<string, Value>) => Record<string, Value> {
+  return (text, earlier = {}) => {
+    const [, name, given] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+    const value = name === undefined ? undefined : read(given);
+    if (value === undefined) throw new InvalidArgumentError(`Write it as ${form}.`);
+    if (Object.hasOwn(earlier, name)) throw new InvalidArgumentError(`${name} is given twice.`);
+    return { ...earlier, [name]: value };
+  };
 }
 
 export function addDataFlags(command: Command): Command {
@@ -71,7 +88,11 @@ export function addSettingFlags(command: Command): Command {
     .option("--from <date>", "the first day, as YYYY-MM-DD (default: the first with enough history)")
     .option("--to <date>", "the last day (default: the last in the data)")
     .option("--cash <amount>", "the initial cash (default: 1000000)", parseNumber)
-    .option("--param <name=value>", "set a parameter of the strategy; repeat for more", collectParameter)
+    .option(
+      "--param <name=value>",
+      "set a parameter of the strategy; repeat for more",
+      collectNamed("name=value", String),
+    )
     .option("--seed <number>", "for every random choice (default: 0)", parseNumber)
     .option(
       "--risk-free <rate>",

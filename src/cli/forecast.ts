@@ -12,7 +12,7 @@ import { writeChartReport } from "../report/write-report.js";
 import { type ForecastErrorOptions, forecastErrors } from "../research/forecast-errors.js";
 import type { DataFlags, OutputFlags } from "./flags.js";
 import { marketFromFlags } from "./from-flags.js";
-import { print, printJson } from "./print.js";
+import { print, printJson, printNotes, printWritten } from "./print.js";
 import { printNote, showProgress } from "./progress.js";
 import { recordedCommand } from "./recorded-command.js";
 
@@ -37,18 +37,19 @@ export async function forecast(flags: ForecastFlags): Promise<void> {
     from: errors.dates[0],
     to: errors.dates.at(-1),
     forecasts: errors.forecasts,
-    simulated: market.simulated,
+    seed: errors.seed,
+    simulated: errors.simulated,
     models: errors.models.map(({ runningReturnRmse: _, ...figures }) => figures),
+    notes: market.notes,
   };
-  const heading = forecastHeading(errors) + (market.simulated ? ", on simulated data" : "");
+  const heading = forecastHeading(errors) + (errors.simulated ? ", on simulated data" : "");
   const { header, rows } = forecastTable(errors);
   if (flags.json) printJson(summary);
   else print(`${heading}\n\n${formatTable(header, rows)}`);
-  for (const note of market.notes) printNote(`note: ${note}`);
+  printNotes(market.notes);
   if (out === undefined) return;
-  const report = { ...forecastReport(errors), notes: market.notes, market, seed, command: recordedCommand() };
-  const page = writeChartReport(out, report, summary);
-  printNote(`Wrote the results to ${out}. The report is ${page}`);
+  const report = { ...forecastReport(errors), notes: market.notes, market, command: recordedCommand() };
+  printWritten(out, writeChartReport(out, report, summary));
 }
 
 function forecastersNamed(names?: readonly string[]): Forecaster[] {
@@ -59,7 +60,6 @@ function forecastersNamed(names?: readonly string[]): Forecaster[] {
     new ITransformerForecaster(),
   ];
   const choices = `Choose from ${all.map(({ name }) => name).join(", ")}.`;
-  if (names?.length === 0) throw new InputError(`--model names no model. ${choices}`);
   const named = (name: string): Forecaster => {
     const found = all.find((forecaster) => forecaster.name === name.toLowerCase());
     if (!found) throw new InputError(`There is no model "${name}". ${choices}`);

@@ -1,6 +1,6 @@
 import { InputError } from "../math/errors.js";
 import { checkRunCount, type Grid, MOST_RUNS } from "../research/search/grid.js";
-import { parseList } from "./flags.js";
+import { splitList } from "./flags.js";
 
 const RANGE = /^(-?\d+(?:\.\d+)?)\.\.(-?\d+(?:\.\d+)?)(?::(\d+(?:\.\d+)?))?$/;
 
@@ -8,7 +8,7 @@ const RANGE = /^(-?\d+(?:\.\d+)?)\.\.(-?\d+(?:\.\d+)?)(?::(\d+(?:\.\d+)?))?$/;
 export function gridFromFlags(param: Readonly<Record<string, string>> | undefined, samples = Infinity): Grid {
   if (param === undefined) throw new InputError("Give the values to try, such as --param states=2,3,4.");
   const axes = Object.entries(param).map(([name, text]) => {
-    const values = new Set(parseList(text).flatMap((item) => expand(name, item)));
+    const values = new Set(splitList(text).flatMap((item) => expand(name, item)));
     if (values.size === 0) throw new InputError(`--param ${name} has no values. Write it as ${name}=2,3,4.`);
     return [name, [...values]] as const;
   });

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { InputError } from "../math/errors.js";
+import { printable } from "../report/table.js";
 import { createProgram } from "./program.js";
 import { clearProgress } from "./progress.js";
 
@@ -12,7 +13,7 @@ for (const output of [process.stdout, process.stderr]) {
 /** Bad input and a refusal by the system need only their message. Anything else is a bug, and keeps its stack. */
 function describe(error: unknown): unknown {
   if (error instanceof InputError || (error instanceof Error && "syscall" in error)) {
-    return `error: ${error.message}`;
+    return `error: ${error.message.split("\n").map(printable).join("\n")}`;
   }
   return error instanceof Error ? error.stack : error;
 }

@@ -1,14 +1,14 @@
 import { DAY_MILLISECONDS, parseDay } from "../data/day.js";
 import { InputError } from "../math/errors.js";
-import { formatOrders, ordersCsv } from "../report/order-table.js";
+import { formatOrders } from "../report/order-table.js";
 import { checkOutputFolder, writeOutputFolder } from "../report/output-folder.js";
+import { ordersCsv } from "../report/records-csv.js";
 import { readHoldings } from "../research/orders/holdings.js";
-import { orders } from "../research/orders/orders.js";
+import { type OrderPlan, orders } from "../research/orders/orders.js";
 import { loadStrategy } from "../research/strategy-file.js";
 import type { RunFlags } from "./flags.js";
 import { optionsFromFlags } from "./from-flags.js";
-import { print, printJson } from "./print.js";
-import { printNote } from "./progress.js";
+import { print, printJson, printNotes, printWritten } from "./print.js";
 
 export type OrdersFlags = RunFlags & { readonly holdings?: string; readonly csv?: boolean };
 
@@ -16,22 +16,31 @@ export type OrdersFlags = RunFlags & { readonly holdings?: string; readonly csv?
 const STALE_DAYS = 4;
 
 export async function runOrders(file: string, flags: OrdersFlags): Promise<void> {
-  const { cash, out, json, csv, decimalMark } = flags;
+  const { cash, symbols, out, json, csv, decimalMark } = flags;
   if (cash === undefined) throw new InputError("Give the cash in your account with --cash, even if it is 0.");
   if (json && csv) throw new InputError("Choose one of --json and --csv.");
   if (out !== undefined) checkOutputFolder(out, ["orders.csv"]);
   const holdings = flags.holdings === undefined ? {} : await readHoldings(flags.holdings, { decimalMark });
   const strategy = await loadStrategy(file);
-  const { baselines: _baselines, onLog: _onLog, ...options } = await optionsFromFlags(flags);
-  const plan = await orders(strategy, { ...options, holdings, cash });
+  // A holding outside --symbols is sold, which takes its price.
+  const held = Object.keys(holdings).filter((symbol) => holdings[symbol] !== 0);
+  const priced = symbols && [...new Set([...symbols, ...held])];
+  const {
+    baselines: _baselines,
+    onLog: _onLog,
+    ...options
+  } = await optionsFromFlags({ ...flags, symbols: priced });
+  const plan = await orders(strategy, { ...options, symbols, holdings, cash });
   if (json) printJson(plan);
   else print(csv ? ordersCsv(plan).trimEnd() : formatOrders(plan));
-  for (const note of plan.notes) printNote(`note: ${note}`);
-  const age = Math.floor(Date.now() / DAY_MILLISECONDS) - parseDay(plan.date);
-  if (plan.simulated) printNote("note: These orders are for simulated data. Give your own with --data.");
-  else if (age > STALE_DAYS)
-    printNote(`note: The data is from ${plan.date}, ${age} days ago. Update it before you trade.`);
+  printNotes([...plan.notes, ...dataNotes(plan)]);
   if (out === undefined) return;
   writeOutputFolder(out, plan, { "orders.csv": ordersCsv(plan) });
-  printNote(`Wrote the results to ${out}`);
+  printWritten(out);
+}
+
+function dataNotes({ date, simulated }: OrderPlan): string[] {
+  if (simulated) return ["These orders are for simulated data. Give your own with --data."];
+  const age = Math.floor(Date.now() / DAY_MILLISECONDS) - parseDay(date);
+  return age > STALE_DAYS ? [`The data is from ${date}, ${age} days ago. Update it before you trade.`] : [];
 }

@@ -1,4 +1,5 @@
-import { clearProgress } from "./progress.js";
+import { formatJson } from "../report/format.js";
+import { clearProgress, printNote } from "./progress.js";
 
 /** Writes a command's result to stdout. */
 export function print(text: string): void {
@@ -6,7 +7,15 @@ export function print(text: string): void {
   process.stdout.write(`${text}\n`);
 }
 
-/** Typed arrays are written as plain ones. */
 export function printJson(value: object): void {
-  print(JSON.stringify(value, (_, entry) => (entry instanceof Float64Array ? [...entry] : entry), 2));
+  print(formatJson(value));
+}
+
+/** What qualifies a result, on stderr. */
+export function printNotes(notes: readonly string[]): void {
+  for (const note of notes) printNote(`note: ${note}`);
+}
+
+export function printWritten(folder: string, page?: string): void {
+  printNote(`Wrote the results to ${folder}${page === undefined ? "" : `. The report is ${page}`}`);
 }

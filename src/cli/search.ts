@@ -1,11 +1,11 @@
 import { join } from "node:path";
-import { comparisonNotes } from "../report/comparison-table.js";
 import { REPORT_FILE } from "../report/html/document.js";
 import { checkOutputFolder } from "../report/output-folder.js";
 import { RESULT_FILES } from "../report/result-files.js";
 import { rollingSummary, sweepSummary, walkForwardSummary } from "../report/search-summary.js";
 import { failureLines, formatRolling, formatSweep, formatWalkForward } from "../report/search-tables.js";
-import { writeReport } from "../report/write-report.js";
+import { comparisonNotes } from "../report/wording.js";
+import { writeCommandReport } from "../report/write-report.js";
 import type { SearchOptions } from "../research/search/options.js";
 import type { Rolling, Sweep, WalkForward } from "../research/search/results.js";
 import { type RollingOptions, rolling } from "../research/search/rolling.js";
@@ -14,7 +14,7 @@ import { type WalkForwardOptions, walkForward } from "../research/search/walk-fo
 import type { RunFlags } from "./flags.js";
 import { optionsFromFlags } from "./from-flags.js";
 import { gridFromFlags } from "./grid-flag.js";
-import { print, printJson } from "./print.js";
+import { print, printJson, printNotes, printWritten } from "./print.js";
 import { printNote } from "./progress.js";
 import { recordedCommand } from "./recorded-command.js";
 
@@ -78,8 +78,6 @@ async function perform<Result extends Rolling | Sweep | WalkForward>(
   if (flags.json) printJson(search.summary(result));
   else print(search.table(result));
   for (const line of failureLines(result)) printNote(line);
-  for (const note of search.notes?.(result) ?? result.notes) printNote(`note: ${note}`);
-  if (out === undefined) return;
-  const path = writeReport(out, result, { ...options, command: recordedCommand() });
-  printNote(`Wrote the results to ${out}. The report is ${path}`);
+  printNotes(search.notes?.(result) ?? result.notes);
+  if (out !== undefined) printWritten(out, writeCommandReport(out, result, recordedCommand()));
 }

@@ -1,6 +1,30 @@
-import type { Attribution } from "../engine/attribution.js";
+import type { AlphaAttribution, Attribution } from "../engine/attribution.js";
 import { formatNumber, formatPercent } from "./format.js";
 import { formatTable } from "./table.js";
+
+export const RECORD_HEADER = [
+  "Alpha",
+  "Say from",
+  "Confidence",
+  "Views",
+  "Record size",
+  "Hit rate",
+  "IC",
+  "Slope",
+];
+
+export function recordRow(alpha: AlphaAttribution): string[] {
+  return [
+    alpha.name,
+    alpha.calibrated ? "its record" : "its word",
+    formatPercent(alpha.confidence, 2),
+    formatNumber(alpha.views, 0),
+    formatNumber(alpha.recordSize, 0),
+    formatPercent(alpha.hitRate),
+    formatNumber(alpha.informationCoefficient, 3),
+    formatNumber(alpha.slope),
+  ];
+}
 
 /** A rebalance for the terminal: each alpha's say and record, then each symbol from prior to weight. */
 export function formatAttribution({
@@ -12,20 +36,7 @@ export function formatAttribution({
   weights,
   alphas,
 }: Attribution): string {
-  const records = formatTable(
-    ["Alpha", "Say from", "Confidence", "Views", "Record size", "Hit rate", "IC", "Slope"],
-    alphas.map((alpha) => [
-      alpha.name,
-      alpha.calibrated ? "its record" : "its word",
-      formatPercent(alpha.confidence),
-      formatNumber(alpha.views, 0),
-      formatNumber(alpha.recordSize, 0),
-      formatPercent(alpha.hitRate),
-      formatNumber(alpha.informationCoefficient, 3),
-      formatNumber(alpha.slope),
-    ]),
-    2,
-  );
+  const records = formatTable(RECORD_HEADER, alphas.map(recordRow), 2);
   const heaviestFirst = [...symbols.keys()].sort((a, b) => weights[b] - weights[a]);
   const columns = [prior, ...alphas.map(({ shift }) => shift), posterior, marketWeights, weights];
   const assets = formatTable(

@@ -1,9 +1,8 @@
 import type { Coverage } from "../data/coverage.js";
-import { formatNumber } from "./format.js";
+import { counted, formatNumber } from "./format.js";
 import { formatTable, printable } from "./table.js";
 
 const whole = (count: number): string => formatNumber(count, 0);
-const counted = (count: number, thing: string): string => `${whole(count)} ${thing}${count === 1 ? "" : "s"}`;
 
 /** What `credence data check` prints. */
 export function formatCoverage({ simulated, symbols, series, findings }: Coverage): string {

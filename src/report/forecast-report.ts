@@ -46,5 +46,6 @@ export function forecastReport(errors: ForecastErrors): ChartReport {
     subtitle: forecastHeading(errors),
     tables: [forecastTable(errors)],
     charts: [chart],
+    seed: errors.seed,
   };
 }

@@ -14,3 +14,22 @@ export function formatPercent(value: Figure, digits = 1): string {
   const text = formatNumber(typeof value === "number" ? value * 100 : value, digits);
   return text === UNDEFINED ? text : `${text}%`;
 }
+
+/** Such as "1 run" and "1,200 runs". */
+export function counted(count: number, thing: string): string {
+  return `${formatNumber(count, 0)} ${thing}${count === 1 ? "" : "s"}`;
+}
+
+/** JSON has no Infinity, which is how a parameter lifts a limit, so that is written as text. */
+export function infinityAsText<Value>(value: Value): Value | string {
+  return value === Infinity || value === -Infinity ? String(value) : value;
+}
+
+/** Typed arrays are written as plain ones. */
+export function formatJson(value: object): string {
+  return JSON.stringify(
+    value,
+    (_, entry) => (entry instanceof Float64Array ? [...entry] : infinityAsText(entry)),
+    2,
+  );
+}

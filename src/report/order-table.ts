@@ -1,10 +1,9 @@
-import { formatCsv } from "../data/csv.js";
 import type { OrderPlan } from "../research/orders/orders.js";
-import { SIMULATED } from "./comparison-table.js";
 import { formatNumber, formatPercent } from "./format.js";
 import { formatTable, printable } from "./table.js";
+import { SIMULATED } from "./wording.js";
 
-const sideOf = (quantity: number): string => (quantity < 0 ? "sell" : "buy");
+export const sideOf = (quantity: number): string => (quantity < 0 ? "sell" : "buy");
 const shares = (quantity: number): string => formatNumber(quantity, Number.isInteger(quantity) ? 0 : 6);
 
 export function formatOrders({
@@ -41,21 +40,4 @@ export function formatOrders({
     "",
     `Estimated costs are ${formatNumber(costs)}, which leaves ${formatNumber(cashAfter)} in cash. No order has been placed.`,
   ].join("\n");
-}
-
-/** A row for each order. The quantity of a sale is negative. */
-export function ordersCsv({ date, orders, positions }: OrderPlan): string {
-  const targets = new Map(positions.map(({ symbol, target }) => [symbol, target]));
-  return formatCsv(
-    ["date", "symbol", "side", "quantity", "price", "cost", "target"],
-    orders.map(({ symbol, quantity, price, cost }) => [
-      date,
-      symbol,
-      sideOf(quantity),
-      quantity,
-      price,
-      cost,
-      targets.get(symbol),
-    ]),
-  );
 }

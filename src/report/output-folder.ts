@@ -12,9 +12,14 @@ import { join } from "node:path";
 import * as z from "zod";
 import manifest from "../../package.json" with { type: "json" };
 import { InputError } from "../math/errors.js";
+import { formatJson } from "./format.js";
+import { REPORT_FILE } from "./html/document.js";
+import { RESULT_FILES } from "./result-files.js";
 
 const SUMMARY = "summary.json";
 const FORMAT = 1;
+/** These belong to the summary beside them. Others that we write, such as belief files, are read by later runs. */
+const TIED_TO_SUMMARY = [REPORT_FILE, ...RESULT_FILES, "windows.csv", "runs.csv", "folds.csv", "orders.csv"];
 const ownSummary = z.object({ credence: z.object({ files: z.array(z.string()) }) });
 
 /** The files in the folder that we wrote, as its summary lists them. */
@@ -28,6 +33,7 @@ function ownFiles(folder: string): string[] {
 
 /** Refuses a folder in which writing `names` would replace a file of the user's. Call it before a long run too. */
 export function checkOutputFolder(folder: string, names: readonly string[]): void {
+  if (folder === "") throw new InputError("The output folder has no name. Give --out a folder.");
   if (statSync(folder, { throwIfNoEntry: false })?.isDirectory() === false) {
     throw new InputError(`${folder} is a file. Give --out a folder.`);
   }
@@ -42,20 +48,25 @@ export function checkOutputFolder(folder: string, names: readonly string[]): voi
   );
 }
 
-/** Writes `summary.json` and the other files. None replaces an earlier result until all have been written. */
+/** Writes `summary.json` and the other files. Only once all are written do they replace the earlier result, all of it. */
 export function writeOutputFolder(
   folder: string,
   summary: object,
   files: Readonly<Record<string, string>>,
 ): void {
   checkOutputFolder(folder, Object.keys(files));
-  const names = [...new Set([SUMMARY, ...Object.keys(files), ...ownFiles(folder)])];
+  const earlier = ownFiles(folder).filter((name) => !Object.hasOwn(files, name));
+  const stale = TIED_TO_SUMMARY.filter((name) => earlier.includes(name));
+  const names = [
+    ...new Set([SUMMARY, ...Object.keys(files), ...earlier.filter((name) => !stale.includes(name))]),
+  ];
   const credence = { version: manifest.version, format: FORMAT, files: names };
-  const contents = { [SUMMARY]: `${JSON.stringify({ ...summary, credence }, null, 2)}\n`, ...files };
+  const contents = { [SUMMARY]: `${formatJson({ ...summary, credence })}\n`, ...files };
   mkdirSync(folder, { recursive: true });
   const staging = mkdtempSync(join(folder, ".credence-"));
   try {
     for (const [name, text] of Object.entries(contents)) writeFileSync(join(staging, name), text);
+    for (const name of stale) rmSync(join(folder, name), { force: true });
     for (const name of Object.keys(contents)) renameSync(join(staging, name), join(folder, name));
   } finally {
     rmSync(staging, { recursive: true, force: true });

@@ -5,7 +5,7 @@ import type { Metrics } from "../research/result.js";
 import type { PortfolioFigures } from "../research/search/results.js";
 import type { SharpeDifference } from "../research/significance/sharpe-difference.js";
 
-export interface PortfolioSummary extends Metrics {
+interface PortfolioSummary extends Metrics {
   readonly name: string;
   readonly simulated?: true;
   readonly note?: string;
@@ -15,13 +15,13 @@ export interface PortfolioSummary extends Metrics {
 }
 
 /** What `--json` prints. */
-export interface ComparisonFigures {
+interface ComparisonFigures {
   readonly portfolios: readonly PortfolioSummary[];
   readonly benchmark?: Performance & { readonly name: string };
 }
 
 /** What `summary.json` holds. */
-export interface ComparisonSummary extends ComparisonFigures {
+interface ComparisonSummary extends ComparisonFigures {
   readonly from: string;
   readonly to: string;
   readonly simulated: boolean;

@@ -7,20 +7,15 @@ import { comparisonPage } from "./html/comparison-page.js";
 import { REPORT_FILE, renderPage } from "./html/document.js";
 import type { Page } from "./html/page.js";
 import { rollingPage } from "./html/rolling-page.js";
-import type { ReportOptions } from "./html/run-context.js";
 import { sweepPage } from "./html/sweep-page.js";
 import { walkForwardPage } from "./html/walk-forward-page.js";
 import { writeOutputFolder } from "./output-folder.js";
+import { foldsCsv, runsCsv, windowsCsv } from "./records-csv.js";
 import { resultFiles } from "./result-files.js";
-import {
-  foldsCsv,
-  rollingSummary,
-  runsCsv,
-  sweepSummary,
-  walkForwardSummary,
-  windowsCsv,
-} from "./search-summary.js";
+import { rollingSummary, sweepSummary, walkForwardSummary } from "./search-summary.js";
 import { comparisonSummary } from "./summary.js";
+
+type Reportable = Comparison | Rolling | Sweep | WalkForward;
 
 type Files = Readonly<Record<string, string>>;
 
@@ -29,30 +24,28 @@ function writePage(folder: string, page: Page, summary: object, files: Files = {
   return join(folder, REPORT_FILE);
 }
 
-/**
- * Writes what a command's `--out` does: `report.html`, `summary.json` and the CSV files. `options` are those
- * that `compare`, `rolling`, `sweep` or `walkForward` was given. Returns the path of the page.
- */
-export function writeReport(
-  folder: string,
-  result: Comparison | Rolling | Sweep | WalkForward,
-  options: ReportOptions,
-): string {
+/** Writes what a command's `--out` does: `report.html`, `summary.json` and the CSV files. Returns the path of the page. */
+export function writeReport(folder: string, result: Reportable): string {
+  return writeCommandReport(folder, result, undefined);
+}
+
+/** The same, with the command line to show under "How to repeat it". */
+export function writeCommandReport(folder: string, result: Reportable, command: string | undefined): string {
   if ("portfolios" in result) {
-    return writePage(folder, comparisonPage(result, options), comparisonSummary(result), resultFiles(result));
+    return writePage(folder, comparisonPage(result, command), comparisonSummary(result), resultFiles(result));
   }
   if ("windows" in result) {
     const files = { "windows.csv": windowsCsv(result) };
-    return writePage(folder, rollingPage(result, options), rollingSummary(result), files);
+    return writePage(folder, rollingPage(result, command), rollingSummary(result), files);
   }
   if ("runs" in result) {
-    return writePage(folder, sweepPage(result, options), sweepSummary(result), {
+    return writePage(folder, sweepPage(result, command), sweepSummary(result), {
       "runs.csv": runsCsv(result),
     });
   }
   if ("folds" in result) {
     const files = { "folds.csv": foldsCsv(result), ...resultFiles(result.comparison) };
-    return writePage(folder, walkForwardPage(result, options), walkForwardSummary(result), files);
+    return writePage(folder, walkForwardPage(result, command), walkForwardSummary(result), files);
   }
   throw new InputError(
     "writeReport takes the awaited result of compare, rolling, sweep or walkForward. " +

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { checkParameters, type StrategySource } from "../engine/strategy.js";
 import { InputError } from "../math/errors.js";
 import { parseOptions } from "../math/options.js";
+import { type Conditions, conditionsOf } from "./conditions.js";
 import { type Contender, createBaselines, createContender } from "./contender.js";
 import type { Performance } from "./metrics.js";
 import { type BacktestResult, curveMetrics } from "./result.js";
@@ -34,6 +35,7 @@ export interface Comparison {
   readonly simulated: boolean;
   /** What a reader should know of the data. Each portfolio has notes of its own too. */
   readonly notes: readonly string[];
+  readonly conditions: Conditions;
 }
 
 export const compareShape = { ...runShape, baselines: z.boolean().default(true) };
@@ -50,14 +52,14 @@ export async function compare(
   const contenders = sources.map((source) => createContender(source, checked.param));
   checkParameters(checked.param, contenders);
   if (checked.baselines) contenders.push(...createBaselines(sources[0], checked.param));
-  return compareContenders(contenders, settings, checked);
+  return { ...(await compareContenders(contenders, settings, checked)), conditions: conditionsOf(checked) };
 }
 
 export async function compareContenders(
   contenders: readonly Contender[],
   settings: Settings,
   options: Pick<RunOptions, "from" | "to"> & Listeners,
-): Promise<Comparison> {
+): Promise<Omit<Comparison, "conditions">> {
   const span = spanOf(contenders, settings, options);
   const portfolios: BacktestResult[] = [];
   for (const contender of withDistinctNames(contenders)) {
@@ -70,7 +72,7 @@ export function comparisonOf(
   portfolios: readonly BacktestResult[],
   settings: Settings,
   span: Span,
-): Comparison {
+): Omit<Comparison, "conditions"> {
   const { firstIndex, lastIndex } = span;
   const { market, benchmark: name, cash } = settings;
   const dates = market.dates.slice(firstIndex, lastIndex + 1);

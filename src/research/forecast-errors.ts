@@ -28,6 +28,8 @@ export interface ForecastErrors {
   readonly forecasts: number;
   /** The forecasters, then `no-change`. */
   readonly models: readonly ModelErrors[];
+  readonly seed: number;
+  readonly simulated: boolean;
 }
 
 const DEFAULT_TEST_DAYS = 252;
@@ -85,7 +87,13 @@ export async function forecastErrors(options: ForecastErrorOptions): Promise<For
       `No symbol with ${warmUpBars} bars trades from ${market.dates[first]} to ${market.dates[last]}.`,
     );
   }
-  return { dates, forecasts: tallies[0].count, models: tallies.map((tally) => tally.errors()) };
+  return {
+    dates,
+    forecasts: tallies[0].count,
+    models: tallies.map((tally) => tally.errors()),
+    seed,
+    simulated: market.simulated,
+  };
 }
 
 /** The calendar indices of the first and last day to forecast, neither being before `ready`. */

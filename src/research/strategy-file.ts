@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import type { Jiti } from "jiti";
 import { cacheFolder } from "../data/cache-folder.js";
@@ -16,8 +16,8 @@ export interface StrategyFile {
 }
 
 const IMPORT = /\b(?:from|import|require)\s*\(?\s*["'`]([^"'`\n]+)["'`]/g;
-const NAMED_FILE = /["'`]([^"'`\n]{1,250}\.(?:csv|tsv|json|parquet|gz))["'`]/gi;
-const CODE = /\.[cm]?[jt]sx?$/;
+const PACKAGE_ROOT = /^.*\/node_modules\/(@[^/]+\/)?[^/]+\//;
+export const CODE = /\.[cm]?[jt]sx?$/;
 
 /** Node loads a module once, so a file that changed afterwards would run as it was, under the hash that it has now. */
 const loadedHashes = new Map<string, string>();
@@ -47,40 +47,36 @@ export async function loadStrategyFile(file: string): Promise<StrategyFile> {
   return { path, hash, source };
 }
 
-/** The SHA-256 of a file and of the files that it imports. Their paths do not count. */
+/** The SHA-256 of a file and of the files and packages that it imports. Their paths do not count. */
 export async function strategyHash(file: string): Promise<string> {
   return hashOf((await sourcesOf(file)).values());
 }
 
-/** The SHA-256 of the tables and JSON files that the strategy's source names, such as belief files. */
-export async function namedFilesHash(file: string, dataFolder = "."): Promise<string> {
-  const named = new Set<string>();
-  for (const [path, bytes] of await sourcesOf(file)) {
-    for (const [, name] of CODE.test(path) ? bytes.toString().matchAll(NAMED_FILE) : []) {
-      for (const folder of [".", dataFolder, dirname(path)]) named.add(resolve(folder, name));
-    }
-  }
-  return hashOf([...named].filter(isFile).map((path) => readFileSync(path)));
-}
-
-/** A file and the files outside node_modules that it imports, however deep, by path. */
-async function sourcesOf(file: string): Promise<Map<string, Buffer>> {
+/**
+ * A file and all that it imports, however deep, by path. A package's `package.json` is among them, so that its
+ * version stands for the parts that no import names, such as native code.
+ */
+export async function sourcesOf(file: string): Promise<Map<string, Buffer>> {
   checkExists(file);
   const jiti = await createLoader();
   const sources = new Map([[resolve(file), readFileSync(file)]]);
+  const add = (path: string): void => {
+    if (!sources.has(path) && isFile(path)) sources.set(path, readFileSync(path));
+  };
   for (const [path, bytes] of sources) {
     for (const [, specifier] of CODE.test(path) ? bytes.toString().matchAll(IMPORT) : []) {
       if (/^credence(\/|$)/.test(specifier)) continue;
       const url = jiti.esmResolve(specifier, { parentURL: pathToFileURL(realpathSync(path)), try: true });
-      if (!url?.startsWith("file:") || url.includes("/node_modules/")) continue;
-      const imported = fileURLToPath(url);
-      if (isFile(imported)) sources.set(imported, readFileSync(imported));
+      if (!url?.startsWith("file:")) continue;
+      add(fileURLToPath(url));
+      const root = PACKAGE_ROOT.exec(url)?.[0];
+      if (root) add(fileURLToPath(`${root}package.json`));
     }
   }
   return sources;
 }
 
-function hashOf(contents: Iterable<Buffer>): string {
+export function hashOf(contents: Iterable<Buffer | string>): string {
   const hash = createHash("sha256");
   for (const bytes of contents) hash.update(`${bytes.length}\n`).update(bytes);
   return hash.digest("hex");
@@ -98,7 +94,7 @@ async function createLoader(): Promise<Jiti> {
   });
 }
 
-function isFile(path: string): boolean {
+export function isFile(path: string): boolean {
   return existsSync(path) && statSync(path).isFile();
 }
 

@@ -16,7 +16,9 @@ test("--json and --out give the same errors, with no-change last", () => {
     expect(mae).toBeLessThan(rmse);
   }
   expect(JSON.parse(readFileSync(join(out, "summary.json"), "utf8")).models).toEqual(models);
-  expect(readFileSync(join(out, "report.html"), "utf8")).toContain("Error beyond that of no change");
+  const page = readFileSync(join(out, "report.html"), "utf8");
+  expect(page).toContain("Error beyond that of no change");
+  expect(page).toContain('["Seed","0"]');
 });
 
 test("the table says that the sample is simulated", () => {

@@ -90,6 +90,18 @@ describeNeeding("redis-server on the PATH", hasRedis, "through Redis", () => {
     expect(new Set(folder.started()).size).toBe(47);
   });
 
+  test("a run fails on a worker whose copy of a file that its parameter names differs", async () => {
+    const { url } = await startRedis();
+    await startWorker(searchFolder({ "a.views": "same", "b.views": "old" }), url);
+    const { stdout } = await searchFolder({ "a.views": "same", "b.views": "new" }).run(
+      `sweep strategy.ts --data data --no-baselines --json --param file=a.views,b.views --redis ${url}`,
+    );
+    expect(JSON.parse(stdout)).toMatchObject({
+      runs: [{ parameters: { file: "a.views" } }],
+      failures: [{ error: expect.stringContaining("differs on the worker") }],
+    });
+  });
+
   test("workers with another strategy or other data refuse, and the search says why it stops", async () => {
     const { url } = await startRedis();
     const others = [

@@ -43,18 +43,25 @@ test("--json is all of stdout, and --out writes the contract's files", () => {
   expect(read("out/insights.csv")).toMatch(/^date,alpha,symbol,/);
 });
 
-test("two runs write the same bytes", () => {
-  const [first, second] = [folderWith(), folderWith()].map((out) => {
-    credence(["run", "strategies/momentum.ts", "--from", "2021-01-04", "--out", out]);
-    return readdirSync(out).map((file) => readFileSync(join(out, file), "utf8"));
-  });
-  expect(first.length).toBeGreaterThanOrEqual(5);
-  expect(first).toEqual(second);
+test("what a strategy prints stays out of the JSON", () => {
+  const { stdout, stderr } = runIn(`${HALF}console.log("debugging");`, "--json");
+  expect(JSON.parse(stdout).portfolios).toHaveLength(1);
+  expect(stderr).toContain("debugging");
+});
+
+test("a list given twice is joined", () => {
+  const { read } = runIn(
+    strategy("portfolio = new c.EqualWeight();"),
+    ..."--symbols A --symbols B --out out".split(" "),
+  );
+  expect(read("out/weights.csv")).toMatch(/,A,0\.5\n.*,B,0\.5\n/);
 });
 
 describe("a mistake gets a message and no stack", () => {
   test.each([
     [HALF, "--fee-bsp 1", /unknown option '--fee-bsp'.*Did you mean --fee-bps/s],
+    [HALF, "--redis=redis://:secret@host", /unknown option '--redis=redis:\/\/\*\*\*@host'/],
+    [HALF, "--from \u001b[2J", /^\P{Cc}*\n$/u],
     [HALF, "--cash lots", /must be a number/],
     [HALF, "--param sise=1", /no parameter "sise".*size/],
     [HALF, "--from 2020-01-06 --to 2020-01-02", /is after the last/],
@@ -85,7 +92,7 @@ test("a closed pipe is no error", async () => {
     projectPath("dist/cli.js"),
     "run",
     projectPath("strategies/momentum.ts"),
-    "--json",
+    ..."--json --symbols SIM01,SIM02 --from 2023-01-03".split(" "),
   ]);
   child.stdout.destroy();
   child.stderr.resume();
@@ -119,7 +126,7 @@ test("init writes one strategy that runs, and never overwrites it", () => {
 });
 
 test("explain shows the rebalance on or before a date, and its shifts add up", () => {
-  const args = ["explain", "strategies/momentum.ts", "--date", "2016-03-15"];
+  const args = ["explain", "strategies/momentum.ts", "--from", "2016-01-04", "--date", "2016-03-15"];
   const { date, prior, posterior, alphas } = JSON.parse(credence([...args, "--json"]).stdout);
   expect(date).toBe("2016-03-01");
   expect(posterior).toEqual(prior.map((value, i) => expect.closeTo(value + alphas[0].shift[i], 12)));

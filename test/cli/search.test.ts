@@ -10,7 +10,10 @@ test("one thread and two give the same bytes, and report the failed run", async 
   const { run } = searchFolder();
   const [one, two] = await Promise.all([run(`${SWEEP} --threads 1`), run(`${SWEEP} --threads 2`)]);
   expect(two).toEqual(one);
-  expect(one).toMatchObject({ status: 0, stderr: "The run bars=13 failed: Unlucky.\n" });
+  expect(one).toMatchObject({
+    status: 0,
+    stderr: expect.stringMatching(/^The run bars=13 failed: Unlucky\.\nnote: market-cap: No symbol[^\n]*\n$/),
+  });
   const { runs, failures } = JSON.parse(one.stdout);
   expect(runs.map(({ parameters }) => parameters.bars).sort()).toEqual([10, 11, 12, 14, 15]);
   expect(failures).toEqual([{ parameters: { bars: 13 }, error: "Unlucky." }]);
@@ -60,6 +63,15 @@ test("a change to an imported or named file, the data or an option starts afresh
   expect(readdirSync(join(cwd, "out/runs"))).toHaveLength(5);
 });
 
+test("a change to a file that a parameter names repeats only the runs that name it", async () => {
+  const { cwd, run, started } = searchFolder({ "a.views": "old", "data/b.views": "old" });
+  const line = "sweep strategy.ts --data data --no-baselines --param file=a.views,b.views --out out";
+  await run(line);
+  writeFileSync(join(cwd, "data/b.views"), "new");
+  expect((await run(line)).stderr).toContain("Resuming: 1 of 2 runs");
+  expect(started()).toHaveLength(3);
+});
+
 test("a rolling window's JSON is that of run on its dates", async () => {
   const { cwd, run } = searchFolder();
   const { stdout } = await run(
@@ -87,15 +99,15 @@ test("walk-forward prints its folds beside the baselines, and writes the curve",
   );
 });
 
-test("orders gives the data's date, as a table or as CSV, and needs the cash", async () => {
+test("orders gives the data's date, as a table or as CSV, sells what is outside --symbols, and needs the cash", async () => {
   const { run } = searchFolder({ "holdings.csv": "symbol,quantity\nS0,500\n" });
   const line = "orders strategy.ts --data data --holdings holdings.csv";
   const [table, csv, refused] = await Promise.all([
     run(`${line} --cash 0`),
-    run(`${line} --cash 0 --csv`),
+    run(`${line} --cash 0 --csv --symbols S1`),
     run(line),
   ]);
   expect(table.stdout).toMatch(/on data up to 2021-08-13[\s\S]*sell +S0[\s\S]*No order has been placed/);
-  expect(csv.stdout).toMatch(/^date,symbol,side,quantity,price,cost,target\n2021-08-13,S0,sell,-\d+,/);
+  expect(csv.stdout).toMatch(/^date,symbol,side,quantity,price,cost,target\n2021-08-13,S0,sell,-500,/);
   expect(refused).toMatchObject({ status: 1, stderr: expect.stringContaining("--cash") });
 });

@@ -8,7 +8,7 @@ import {
   sweep,
   walkForward,
 } from "../../src/index.js";
-import { writeReport } from "../../src/report/write-report.js";
+import { writeCommandReport, writeReport } from "../../src/report/write-report.js";
 import { folderWith } from "../support/files.js";
 import { strategyWith } from "../support/runs.js";
 
@@ -34,7 +34,7 @@ export const trendStrategy = (fields = {}) =>
 export async function reportOn(strategy, options) {
   const folder = folderWith();
   const comparison = await compare(strategy, options);
-  return { folder, comparison, path: writeReport(folder, comparison, options) };
+  return { folder, comparison, path: writeReport(folder, comparison) };
 }
 
 /** Writes each kind of report in turn, with `text` as a symbol, sector, strategy, alpha, parameter and range. */
@@ -54,7 +54,7 @@ export async function* reportsNaming(text, folder) {
     await sweep(Named, { ...options, grid }),
     await walkForward(Named, { ...options, grid, train: "3m" }),
   ]) {
-    yield writeReport(folder, result, { market, command: text });
+    yield writeCommandReport(folder, result, text);
   }
 }
 

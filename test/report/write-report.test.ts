@@ -2,9 +2,22 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "nod
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { marketHash } from "../../src/data/market-hash.js";
-import { backtest, InputError, sampleMarket, writeReport } from "../../src/index.js";
+import {
+  backtest,
+  compare,
+  FixedWeights,
+  InputError,
+  marketFromArrays,
+  rolling,
+  Strategy,
+  sampleMarket,
+  sweep,
+  walkForward,
+  writeReport,
+} from "../../src/index.js";
 import { writeOutputFolder } from "../../src/report/output-folder.js";
 import { credence, folderWith, projectPath } from "../support/files.js";
+import { randomCloses } from "../support/searches.js";
 import { MARKUP, pageDataAt, reportOn, reportsNaming, smallMarket, trendStrategy } from "./support.js";
 
 const contentsOf = (folder) =>
@@ -39,8 +52,12 @@ test.each([
   [MARKUP, `"${MARKUP.replaceAll('"', '""')}"`],
 ])("%s stays text in every CSV and in the page's data", async (text, cell) => {
   const folder = folderWith();
-  for await (const path of reportsNaming(text, folder)) expect(pageDataAt(path).title).toBe(text);
-  const files = Object.entries(contentsOf(folder)).filter(([name]) => name.endsWith(".csv"));
+  const written = {};
+  for await (const path of reportsNaming(text, folder)) {
+    expect(pageDataAt(path).title).toBe(text);
+    Object.assign(written, contentsOf(folder));
+  }
+  const files = Object.entries(written).filter(([name]) => name.endsWith(".csv"));
   expect(files).toHaveLength(7);
   for (const [name, csv] of files) {
     expect(csv, name).toContain(cell);
@@ -93,23 +110,82 @@ test("a folder in the place of one of our files is refused before any is replace
   expect(JSON.parse(readFileSync(join(folder, "summary.json"), "utf8")).run).toBe(1);
 });
 
-test("one command's files outlast another's, and can be replaced later", () => {
-  const folder = folderWith({ "mine.csv": "mine" });
-  writeOutputFolder(folder, {}, { "equity.csv": "run" });
-  writeOutputFolder(folder, {}, { "runs.csv": "sweep" });
-  writeOutputFolder(folder, {}, { "equity.csv": "run again" });
-  expect(contentsOf(folder)).toMatchObject({
-    "mine.csv": "mine",
-    "runs.csv": "sweep",
-    "equity.csv": "run again",
-  });
+test("a result replaces the whole of the last, but not stored runs, belief files or the user's own", () => {
+  const folder = folderWith({ "runs/stored.jsonl": "runs", "trades.csv": "mine" });
+  writeOutputFolder(folder, {}, { "beliefs.csv": "views" });
+  writeOutputFolder(folder, {}, { "equity.csv": "run", "report.html": "run" });
+  writeOutputFolder(folder, {}, { "orders.csv": "orders" });
+  expect(readdirSync(folder, { recursive: true }).sort()).toEqual([
+    "beliefs.csv",
+    "orders.csv",
+    "runs",
+    join("runs", "stored.jsonl"),
+    "summary.json",
+    "trades.csv",
+  ]);
+  writeOutputFolder(folder, {}, { "beliefs.csv": "newer views" });
+  writeFileSync(join(folder, "equity.csv"), "mine now");
+  expect(() => writeOutputFolder(folder, {}, { "equity.csv": "" })).toThrow("not written by Credence");
 });
 
-test("what is not a result, or lacks its options, gets a clear error", async () => {
-  const options = { market: smallMarket, baselines: false };
-  const { comparison, folder } = await reportOn(trendStrategy(), options);
+class Short extends Strategy {
+  limit = this.parameter("beta", Infinity);
+  portfolio = new FixedWeights({ [this.parameter("symbol", "A")]: this.parameter("weight", -1) });
+}
+
+test("each result records the options that it ran with, an infinite parameter, and that it is simulated", async () => {
+  const options = {
+    market: smallMarket,
+    feeBps: 3,
+    seed: 9,
+    baselines: false,
+    param: { symbol: "SIM01", weight: 1 },
+  };
+  const grid = { beta: [Infinity] };
+  for (const [result, file] of [
+    [await compare(Short, options), "equity.csv"],
+    [await rolling(Short, options), "windows.csv"],
+    [await sweep(Short, { ...options, grid }), "runs.csv"],
+    [await walkForward(Short, { ...options, grid }), "folds.csv"],
+  ]) {
+    const folder = folderWith();
+    const { facts } = pageDataAt(writeReport(folder, result)).sections.at(-1).blocks[0];
+    expect(Object.fromEntries(facts)).toMatchObject({ Costs: "fee 3 bp, slippage 5 bp", Seed: "9" });
+    expect(JSON.stringify(result.conditions)).not.toContain("securities");
+    const contents = contentsOf(folder);
+    expect(contents["summary.json"]).toContain('"beta": "Infinity"');
+    expect(contents[file].split("\n")[0]).toContain("simulated");
+  }
+});
+
+test("searches of async alphas that are ruined, on closes without caps, give whole reports", async () => {
+  const closes = randomCloses(2, 420);
+  const market = marketFromArrays({
+    A: closes.S0.map((close, day) => (day < 350 ? close : 4 * close)),
+    B: closes.S1,
+  });
+  class Waiting extends Short {
+    alphas = [{ name: "later", update: async () => [{ symbol: "B", score: 1 }] }];
+  }
+  const grid = { beta: [2] };
+  const walk = await walkForward(Waiting, { market, grid, train: "1m", test: "1m" });
+  expect(new Set(Object.values(walk.folds.at(-1).outOfSample))).toEqual(new Set([null]));
+  const folder = folderWith();
+  for (const result of [
+    walk,
+    await rolling(Waiting, { market, window: "6m" }),
+    await sweep(Waiting, { market, grid, benchmark: "B" }),
+  ]) {
+    const page = JSON.stringify(pageDataAt(writeReport(folder, result)));
+    expect(page).toContain("Equity ran out");
+    expect(page).toContain("No symbol has a market cap");
+    expect(page).not.toMatch(/NaN|undefined|too few days/);
+  }
+  expect(contentsOf(folder)["runs.csv"]).toMatch(/^param\.beta,.*,beta,/);
+});
+
+test("what is not a result, and a folder without a name, get clear errors", async () => {
   const alone = await backtest(trendStrategy(), { market: smallMarket });
-  expect(() => writeReport(folder, alone, options)).toThrow("use compare");
-  expect(() => writeReport(folder, comparison)).toThrow(/market/);
-  expect(() => writeReport(folder, comparison, { market: sampleMarket({ years: 1 }) })).toThrow(InputError);
+  expect(() => writeReport(folderWith(), alone)).toThrow("use compare");
+  expect(() => writeOutputFolder("", {}, {})).toThrow("no name");
 });

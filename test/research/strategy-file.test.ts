@@ -8,16 +8,19 @@ const FILES = {
   "strategy.ts": 'import { bars } from "./lib";\nexport default () => ({ rebalance: bars });',
   "lib/index.ts":
     'import limits from "../limits.json";\nexport const bars = limits.bars;\nexport const later = () => import("./later.mjs");',
-  "lib/later.mjs": 'export * from "./index.js";',
+  "lib/later.mjs": 'export * from "./index.js";\nimport "signals";',
   "limits.json": '{ "bars": 5 }',
+  "node_modules/signals/package.json": '{ "version": "1.0.0", "main": "main.js" }',
+  "node_modules/signals/main.js": 'require("inner");',
+  "node_modules/inner/index.js": "",
   "unrelated.ts": "",
 };
 const hashWith = (changes) => strategyHash(join(folderWith({ ...FILES, ...changes }), "strategy.ts"));
 
-test("the hash follows every local import, and nothing else", async () => {
+test("the hash follows every import, into packages too, and nothing else", async () => {
   const original = await hashWith({});
   expect(await hashWith({ "unrelated.ts": "changed" })).toBe(original);
-  for (const name of ["strategy.ts", "lib/index.ts", "lib/later.mjs", "limits.json"]) {
+  for (const name of Object.keys(FILES).slice(0, -1)) {
     expect(await hashWith({ [name]: `${FILES[name]} ` })).not.toBe(original);
   }
 });

@@ -40,6 +40,7 @@ import { tilt } from "./lib/tilt.js";
 
 export default class Logged extends Strategy {
   bars = this.parameter("bars", 20);
+  file = this.parameter("file", "");
   started = false;
   alphas = [{
     name: "momentum",

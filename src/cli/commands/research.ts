@@ -1,18 +1,14 @@
-import { type Command, InvalidArgumentError } from "commander";
+import type { Command } from "commander";
 import type { DateRange } from "../../research/search/results.js";
-import { addDataFlags, addRunFlags, parseNumber } from "../flags.js";
+import { addDataFlags, addRunFlags, collectNamed, parseNumber, STRATEGY_FILE } from "../flags.js";
 import type { OrdersFlags } from "../orders.js";
 import type { RollingFlags, SweepFlags, WalkForwardFlags } from "../search.js";
 import type { WorkerFlags } from "../worker.js";
 
-const STRATEGY = "a file whose default export is a Strategy class";
-
-function collectRange(text: string, earlier: Record<string, DateRange> = {}): Record<string, DateRange> {
-  const [, name, from, to] = /^([^=]+)=([\d-]+)(?:\.\.|:)([\d-]+)$/.exec(text) ?? [];
-  if (name === undefined) throw new InvalidArgumentError("Write it as crash=2020-02-19..2020-03-23.");
-  if (Object.hasOwn(earlier, name)) throw new InvalidArgumentError(`${name} is given twice.`);
-  return { ...earlier, [name]: { from, to } };
-}
+const collectRange = collectNamed("crash=2020-02-19..2020-03-23", (text): DateRange | undefined => {
+  const [, from, to] = /^([\d-]+)(?:\.\.|:)([\d-]+)$/.exec(text) ?? [];
+  return from === undefined ? undefined : { from, to };
+});
 
 /** Gives one of the shared flags the meaning that it has in this command. */
 function redescribe(command: Command, flag: string, description: string): Command {
@@ -22,7 +18,7 @@ function redescribe(command: Command, flag: string, description: string): Comman
 
 function addSearchCommand(program: Command, name: string): Command {
   const command = addRunFlags(program.command(name))
-    .argument("<strategy>", STRATEGY)
+    .argument("<strategy>", STRATEGY_FILE)
     .optionsGroup("Scale:")
     .option(
       "--threads <number>",
@@ -73,7 +69,7 @@ export function addResearchCommands(program: Command): void {
 
   const orders = addRunFlags(program.command("orders"))
     .description("print the orders that take your holdings to the strategy's latest targets")
-    .argument("<strategy>", STRATEGY)
+    .argument("<strategy>", STRATEGY_FILE)
     .option("--csv", "print the orders as CSV")
     .optionsGroup("Account:")
     .option("--holdings <file>", "a table of symbol and quantity (default: no holdings)")

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { addRunFlags, addSettingFlags, type RunFlags } from "../flags.js";
+import { addRunFlags, addSettingFlags, type RunFlags, STRATEGY_FILE } from "../flags.js";
 
 export function addRunCommands(program: Command): void {
   program
@@ -10,12 +10,12 @@ export function addRunCommands(program: Command): void {
 
   addRunFlags(program.command("run"))
     .description("backtest a strategy beside equal-weight, market-cap and Markowitz baselines")
-    .argument("<strategy>", "a file whose default export is a Strategy class")
+    .argument("<strategy>", STRATEGY_FILE)
     .action(async (file: string, flags: RunFlags) => (await import("../run.js")).run(file, flags));
 
   addSettingFlags(program.command("explain"))
     .description("show one rebalance: the prior, each alpha's record and pull, the posterior and the weights")
-    .argument("<strategy>", "a file whose default export is a Strategy class")
+    .argument("<strategy>", STRATEGY_FILE)
     .optionsGroup("Output:")
     .option("--date <date>", "the last rebalance on or before this day (default: the last of the run)")
     .option("--json", "print JSON in place of the tables")

@@ -1,5 +1,5 @@
 import type { Chart } from "../../engine/chart.js";
-import { SIMULATED } from "../comparison-table.js";
+import { SIMULATED } from "../wording.js";
 import { chartBlocks } from "./chart-blocks.js";
 import type { Block, Page, ReportTable } from "./page.js";
 import { type Recipe, repeatSection } from "./repeat.js";

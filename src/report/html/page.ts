@@ -15,7 +15,7 @@ export interface Section {
 
 export type Block = Lead | Tiles | Notes | Facts | Table | Plot | Bars | HeatMap | Ranges | Rebalances | Tabs;
 
-export interface Card {
+interface Card {
   readonly title?: string;
   readonly caption?: string;
   /** On a wide screen it shares its row with a neighbour that is `half` too. */
@@ -27,12 +27,12 @@ export type Unit = ChartUnit | "whole";
 /** A place in the palette, or the colour of what is only context. */
 export type Colour = number | "grey";
 
-export interface Lead extends Card {
+interface Lead extends Card {
   readonly kind: "lead";
   readonly text: string;
 }
 
-export interface Tiles extends Card {
+interface Tiles extends Card {
   readonly kind: "tiles";
   readonly tiles: readonly { readonly label: string; readonly value: string; readonly detail?: string }[];
 }

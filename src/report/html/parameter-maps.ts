@@ -1,7 +1,7 @@
 import { quantile } from "../../math/statistics.js";
 import type { Sweep, SweepRun } from "../../research/search/results.js";
+import { columnOf } from "../metric-columns.js";
 import { sayingCut } from "./compact.js";
-import { columnOf } from "./metric-table.js";
 import type { Block } from "./page.js";
 
 const MOST_CELLS_ACROSS = 20;

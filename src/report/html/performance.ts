@@ -1,15 +1,27 @@
 import type { Comparison } from "../../research/compare.js";
+import type { Conditions } from "../../research/conditions.js";
 import { excessReturns, returnsOf } from "../../research/metrics.js";
 import { settingsOf } from "../../research/settings.js";
 import { drawdownsOf, periodReturns, rollingMoments, underwater } from "../curve-statistics.js";
 import { formatNumber, formatPercent } from "../format.js";
+import { columnsOf } from "../metric-columns.js";
 import { rounded } from "./compact.js";
 import { type Curve, curvesOf, seriesOf } from "./curves.js";
-import { BENCHMARK_COLUMNS, FURTHER_COLUMNS, metricTable } from "./metric-table.js";
+import { metricTable } from "./metric-table.js";
 import type { Block, HeatMap, Plot, Section } from "./page.js";
-import type { RunContext } from "./run-context.js";
 
 const WORST_DRAWDOWNS = 5;
+const FURTHER_COLUMNS = columnsOf(
+  "annualReturn",
+  "sortino",
+  "calmar",
+  "maxDrawdownBars",
+  "averageNetValue",
+  "effectiveAssets",
+  "allocationStability",
+  "costsPaid",
+);
+const BENCHMARK_COLUMNS = columnsOf("alpha", "beta", "trackingError", "informationRatio");
 const FURTHER_CAPTION =
   "Drawdown days are those of the deepest drawdown. Effective assets is the number of equal holdings that " +
   "would be as concentrated, and stability the share of the targets kept from one rebalance to the next.";
@@ -84,11 +96,11 @@ function calendarBlocks(curves: readonly Curve[], dates: readonly string[]): Blo
 }
 
 /** Over a year, or a quarter where the run is shorter than two years. */
-function rollingPlots(curves: readonly Curve[], days: readonly number[], context: RunContext): Plot[] {
-  const { barsPerYear, market } = context;
+function rollingPlots(curves: readonly Curve[], days: readonly number[], conditions: Conditions): Plot[] {
+  const { barsPerYear, market } = conditions;
   const windowBars = days.length > 2 * barsPerYear ? barsPerYear : Math.ceil(barsPerYear / 4);
   if (days.length <= windowBars + 1) return [];
-  const rates = settingsOf(context).riskFreeRates.subarray(market.days.indexOf(days[0]));
+  const rates = settingsOf(conditions).riskFreeRates.subarray(market.days.indexOf(days[0]));
   const root = Math.sqrt(barsPerYear);
   const caption = `Over the last ${windowBars} trading days, annualised.`;
   const plot = { kind: "plot", style: "lines", half: true, caption, x: days, xUnit: "day" } as const;
@@ -119,23 +131,20 @@ function rollingPlots(curves: readonly Curve[], days: readonly number[], context
   ];
 }
 
-export function returnsSection(
-  comparison: Comparison,
-  days: readonly number[],
-  context: RunContext,
-): Section {
+export function returnsSection(comparison: Comparison, days: readonly number[]): Section {
+  const { conditions } = comparison;
   const curves = drawnCurves(comparison);
   return {
     title: "Returns",
     blocks: [
       ...calendarBlocks(curves, comparison.dates),
-      ...rollingPlots(curves, days, context),
+      ...rollingPlots(curves, days, conditions),
       { ...metricTable("More figures", curves, FURTHER_COLUMNS), caption: FURTHER_CAPTION },
-      ...(context.benchmark === undefined
+      ...(conditions.benchmark === undefined
         ? []
         : [
             metricTable(
-              `Against ${context.benchmark}`,
+              `Against ${conditions.benchmark}`,
               curves.filter(({ metrics }) => "beta" in metrics),
               BENCHMARK_COLUMNS,
             ),

@@ -2,7 +2,9 @@ import manifest from "../../../package.json" with { type: "json" };
 import type { Market } from "../../data/market.js";
 import { marketHash } from "../../data/market-hash.js";
 import type { Parameters } from "../../engine/strategy.js";
-import { formatNumber } from "../format.js";
+import type { Conditions } from "../../research/conditions.js";
+import { formatNumber, formatPercent } from "../format.js";
+import { formatParameters } from "../wording.js";
 import type { Facts, Section } from "./page.js";
 
 /** What it takes to get the same result again. What is left out is not shown. */
@@ -16,10 +18,24 @@ export interface Recipe {
   readonly facts?: Readonly<Record<string, string>>;
 }
 
-export function formatParameters(parameters: Parameters): string {
-  return Object.entries(parameters)
-    .map(([name, value]) => `${name}=${value}`)
-    .join(", ");
+export function recipeOf(conditions: Conditions): Recipe {
+  const { market, seed, param: parameters, cash, riskFree, symbols, fractional, lotSize } = conditions;
+  const costs = [
+    `fee ${conditions.feeBps} bp`,
+    conditions.feePerShare > 0 && `${conditions.feePerShare} a share`,
+    conditions.minimumFee > 0 && `at least ${conditions.minimumFee} a fill`,
+    `slippage ${conditions.slippageBps} bp`,
+    conditions.impact > 0 && `impact ${conditions.impact}`,
+    conditions.borrowBps > 0 && `borrowing ${conditions.borrowBps} bp a year`,
+  ];
+  const shares = fractional ? "fractional shares" : lotSize === 1 ? "whole shares" : `lots of ${lotSize}`;
+  const facts = {
+    Symbols: symbols?.join(", ") ?? "",
+    Account: `${formatNumber(cash, 0)} in cash, ${shares}`,
+    Costs: costs.filter(Boolean).join(", "),
+    "Risk-free rate": typeof riskFree === "string" ? riskFree : formatPercent(riskFree, 2),
+  };
+  return { market, seed, parameters, facts };
 }
 
 function marketFacts(market: Market): Record<string, string> {

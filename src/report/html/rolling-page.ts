@@ -1,18 +1,15 @@
-import type { Rolling, RollingWindow } from "../../research/search/results.js";
-import { SIMULATED } from "../comparison-table.js";
+import type { Rolling } from "../../research/search/results.js";
+import { counted } from "../format.js";
+import { columnOf, mainColumns, metricCells, titlesOf } from "../metric-columns.js";
+import { overlapNotes, SIMULATED, windowLabel } from "../wording.js";
 import { dayOf, sayingCut, significant, thinned } from "./compact.js";
-import { columnOf, columnsWith, metricCells, metricTable } from "./metric-table.js";
+import { metricTable } from "./metric-table.js";
 import type { Block, Page, Section } from "./page.js";
-import { repeatSection } from "./repeat.js";
-import { contextOf, type ReportOptions, recipeOf } from "./run-context.js";
-import { failureNotes, failuresSection, formatRange } from "./search.js";
+import { recipeOf, repeatSection } from "./repeat.js";
+import { failureNotes, failuresSection } from "./search.js";
 import { INTERVAL_CAPTION, intervalRow, inWords, notesBlocks } from "./verdict.js";
 
 const MOST_WINDOWS = 40;
-
-function labelOf(window: RollingWindow): string {
-  return window.name === undefined ? formatRange(window) : `${window.name} (${formatRange(window)})`;
-}
 
 function verdictOf(result: Rolling): Section {
   const { name, metric, wins, worst, medians, notes } = result;
@@ -23,22 +20,16 @@ function verdictOf(result: Rolling): Section {
   const sentences = [
     tallies.length > 0 && `By ${title}, ${name} beat ${inWords(tallies)} windows.`,
     `The median ${title} was ${format(medians[0].metrics[metric])},`,
-    `and the worst ${format(worst.portfolios[0].metrics[metric])}, over ${labelOf(worst)}.`,
+    `and the worst ${format(worst.portfolios[0].metrics[metric])}, over ${windowLabel(worst)}.`,
   ];
   return {
     title: "Verdict",
     blocks: [
       { kind: "lead", text: sentences.filter(Boolean).join(" ") },
-      metricTable("Medians over the windows, net of costs", medians, columnsWith(metric)),
+      metricTable("Medians over the windows, net of costs", medians, mainColumns(metric)),
       ...notesBlocks([...notes, ...overlapNotes(result), ...failureNotes(result)]),
     ],
   };
-}
-
-function overlapNotes({ windows }: Rolling): string[] {
-  const inOrder = windows.toSorted((a, b) => dayOf(a.from) - dayOf(b.from));
-  const overlap = inOrder.some(({ from }, i) => i > 0 && from <= inOrder[i - 1].to);
-  return overlap ? ["The windows overlap, so their wins are not independent evidence."] : [];
 }
 
 function metricPlots({ windows, medians, metric }: Rolling): Block[] {
@@ -70,7 +61,7 @@ function windowBlocks({ name, windows, medians, metric }: Rolling): Block[] {
     caption: cut(),
     unit,
     centre: 0,
-    rows: shown.map(labelOf),
+    rows: shown.map(windowLabel),
     columns: medians.map((portfolio) => portfolio.name),
     values: shown.map(({ portfolios }) => portfolios.map(({ metrics }) => metrics[metric] ?? null)),
   };
@@ -78,7 +69,7 @@ function windowBlocks({ name, windows, medians, metric }: Rolling): Block[] {
     const rows = shown.flatMap((window) =>
       window.significance
         .filter(({ baseline }) => baseline === portfolio.name)
-        .map((entry) => intervalRow(labelOf(window), entry, place)),
+        .map((entry) => intervalRow(windowLabel(window), entry, place)),
     );
     return rows.length > 0 ? [{ kind: "ranges", axis: "number", title: portfolio.name, rows }] : [];
   });
@@ -87,26 +78,29 @@ function windowBlocks({ name, windows, medians, metric }: Rolling): Block[] {
 }
 
 function windowTable({ name, windows, metric }: Rolling): Block {
-  const columns = columnsWith(metric);
+  const columns = mainColumns(metric);
   return {
     kind: "table",
     title: `${name} in each window`,
-    header: ["Window", ...columns.map(({ title }) => title)],
-    rows: windows.map((window) => [labelOf(window), ...metricCells(window.portfolios[0].metrics, columns)]),
+    header: ["Window", ...titlesOf(columns)],
+    rows: windows.map((window) => [
+      windowLabel(window),
+      ...metricCells(window.portfolios[0].metrics, columns),
+    ]),
   };
 }
 
-export function rollingPage(result: Rolling, options: ReportOptions): Page {
+export function rollingPage(result: Rolling, command?: string): Page {
   const { name, windows, simulated, parameters } = result;
   return {
     title: name,
-    subtitle: `A fresh run in each of ${windows.length} windows`,
+    subtitle: `${counted(windows.length, "window")}, each a fresh run`,
     warning: simulated ? SIMULATED : undefined,
     sections: [
       verdictOf(result),
       { title: "Windows", blocks: [...metricPlots(result), ...windowBlocks(result), windowTable(result)] },
       failuresSection(result),
-      repeatSection({ ...recipeOf(contextOf(options)), parameters }),
+      repeatSection({ ...recipeOf(result.conditions), parameters, command }),
     ],
   };
 }

@@ -1,13 +1,14 @@
 import type { Sweep } from "../../research/search/results.js";
-import { SIMULATED } from "../comparison-table.js";
-import { formatNumber, formatPercent } from "../format.js";
+import { counted, formatNumber, formatPercent } from "../format.js";
+import { columnOf, mainColumns } from "../metric-columns.js";
+import { runTable } from "../search-tables.js";
+import { formatParameters, formatRange, SIMULATED } from "../wording.js";
 import { sayingCut } from "./compact.js";
-import { columnOf, columnsWith, metricCells, metricTable } from "./metric-table.js";
+import { metricTable } from "./metric-table.js";
 import type { Block, Page, Section } from "./page.js";
 import { parameterMaps } from "./parameter-maps.js";
-import { formatParameters, repeatSection } from "./repeat.js";
-import { contextOf, type ReportOptions, recipeOf } from "./run-context.js";
-import { failureNotes, failuresSection, formatRange } from "./search.js";
+import { recipeOf, repeatSection } from "./repeat.js";
+import { failureNotes, failuresSection } from "./search.js";
 import { notesBlocks } from "./verdict.js";
 
 const MOST_RUNS = 2000;
@@ -39,7 +40,6 @@ function verdictOf(result: Sweep): Section {
     },
   ];
   const portfolios = [{ name: "the best run", metrics: best.metrics }, ...baselines];
-  const baselineNotes = baselines.flatMap(({ name, note }) => (note ? [`${name}: ${note}`] : []));
   return {
     title: "Verdict",
     blocks: [
@@ -48,44 +48,35 @@ function verdictOf(result: Sweep): Section {
         text: `By ${title}, the best run has ${formatParameters(best.parameters)}. ${overfitting.words}`,
       },
       { kind: "tiles", tiles },
-      metricTable("Net of costs", portfolios, columnsWith(metric)),
-      ...notesBlocks([...notes, ...baselineNotes, ...failureNotes(result)]),
+      metricTable("Net of costs", portfolios, mainColumns(metric)),
+      ...notesBlocks([...notes, ...failureNotes(result)]),
     ],
   };
 }
 
-function runTable({ runs, varied, metric }: Sweep): Block {
-  const columns = columnsWith(metric);
-  const rows = runs
-    .slice(0, MOST_RUNS)
-    .map(({ parameters, metrics }, i) => [
-      String(i + 1),
-      ...varied.map((name) => String(parameters[name])),
-      ...metricCells(metrics, columns),
-    ]);
+function runsBlock(result: Sweep): Block {
+  const table = runTable(result, MOST_RUNS);
   return {
+    ...table,
     kind: "table",
-    title: `Ranked by ${columnOf(metric).title}`,
-    caption: sayingCut(undefined, rows.length, runs.length, "runs, the best"),
-    header: ["Rank", ...varied, ...columns.map(({ title }) => title)],
-    textColumns: 1 + varied.length,
-    rows,
+    title: `Ranked by ${columnOf(result.metric).title}`,
+    caption: sayingCut(undefined, table.rows.length, result.runs.length, "runs, the best"),
+    textColumns: 1 + result.varied.length,
   };
 }
 
-export function sweepPage(result: Sweep, options: ReportOptions): Page {
+export function sweepPage(result: Sweep, command?: string): Page {
   const { name, runs, simulated } = result;
-  const context = contextOf(options);
   return {
     title: name,
-    subtitle: `A sweep of ${formatNumber(runs.length, 0)} runs, ${formatRange(result)}`,
+    subtitle: `A sweep of ${counted(runs.length, "run")}, ${formatRange(result)}`,
     warning: simulated ? SIMULATED : undefined,
     sections: [
       verdictOf(result),
       { title: "Parameters", blocks: parameterMaps(result) },
-      { title: "Runs", blocks: [runTable(result)] },
+      { title: "Runs", blocks: [runsBlock(result)] },
       failuresSection(result),
-      repeatSection({ ...recipeOf(context), parameters: context.param }),
+      repeatSection({ ...recipeOf(result.conditions), command }),
     ],
   };
 }

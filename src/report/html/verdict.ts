@@ -1,7 +1,8 @@
 import type { Comparison } from "../../research/compare.js";
 import type { SharpeDifference } from "../../research/significance/sharpe-difference.js";
-import { comparisonNotes, METRIC_COLUMNS } from "../comparison-table.js";
 import { formatNumber, formatPercent } from "../format.js";
+import { mainColumns } from "../metric-columns.js";
+import { comparisonNotes, untestedSentence } from "../wording.js";
 import { curvesOf } from "./curves.js";
 import { metricTable } from "./metric-table.js";
 import type { Block, Colour, RangeRow, Section } from "./page.js";
@@ -28,7 +29,7 @@ function leadOf({ portfolios, significance }: Comparison): Block {
     return baselines.length > 0 ? [sentence(inWords(baselines))] : [];
   });
   if (own.length === 0 && portfolios.some(({ isBaseline }) => isBaseline)) {
-    findings.push("It has too few days of returns to tell skill from luck.");
+    findings.push(untestedSentence("It"));
   }
   const result =
     `${name} returned ${formatPercent(metrics.totalReturn)} net of costs` +
@@ -74,7 +75,7 @@ export function verdictSection(comparison: Comparison, moreNotes: readonly strin
     title: "Verdict",
     blocks: [
       leadOf(comparison),
-      metricTable("Net of costs", curvesOf(comparison), METRIC_COLUMNS),
+      metricTable("Net of costs", curvesOf(comparison), mainColumns()),
       ...intervalBlocks(comparison),
       ...notesBlocks([...comparisonNotes(comparison), ...moreNotes]),
     ],

@@ -1,27 +1,12 @@
-import type { AlphaAttribution, Attribution } from "../../engine/attribution.js";
+import type { Attribution } from "../../engine/attribution.js";
 import { mean } from "../../math/statistics.js";
-import { formatNumber, formatPercent } from "../format.js";
+import { RECORD_HEADER, recordRow } from "../attribution-table.js";
 import { dayOf, rounded, sayingCut, thinned } from "./compact.js";
 import type { Plot, Rebalance, Rebalances, Section } from "./page.js";
 
 /** About 2.5 MB of JSON: fifteen years of monthly rebalances of 500 symbols with three alphas. */
 const MOST_NUMBERS = 650_000;
 const MOST_REBALANCES = 1000;
-
-const RECORD_HEADER = ["Alpha", "Say from", "Confidence", "Views", "Record size", "Hit rate", "IC", "Slope"];
-
-function recordRow(alpha: AlphaAttribution): string[] {
-  return [
-    alpha.name,
-    alpha.calibrated ? "its record" : "its word",
-    formatPercent(alpha.confidence, 2),
-    formatNumber(alpha.views, 0),
-    formatNumber(alpha.recordSize, 0),
-    formatPercent(alpha.hitRate),
-    formatNumber(alpha.informationCoefficient, 3),
-    formatNumber(alpha.slope),
-  ];
-}
 
 function basisPoints(fractions: Float64Array): number[] {
   const points = new Array<number>(fractions.length);

@@ -1,21 +1,22 @@
 import type { DateRange, WalkForward } from "../../research/search/results.js";
-import { SIMULATED } from "../comparison-table.js";
 import { formatPercent } from "../format.js";
+import { columnOf } from "../metric-columns.js";
+import { foldMetric } from "../search-tables.js";
+import { formatParameters, formatRange, SIMULATED } from "../wording.js";
 import { dayOf } from "./compact.js";
 import { detailSections } from "./comparison-page.js";
-import { columnOf } from "./metric-table.js";
 import type { Colour, Page, RangeRow, Section } from "./page.js";
-import { formatParameters, repeatSection } from "./repeat.js";
-import { contextOf, type ReportOptions, recipeOf } from "./run-context.js";
-import { failureNotes, failuresSection, formatRange } from "./search.js";
+import { recipeOf, repeatSection } from "./repeat.js";
+import { failureNotes, failuresSection } from "./search.js";
 import { verdictSection } from "./verdict.js";
 
 function spanOf({ from, to }: DateRange, colour: Colour): RangeRow["spans"][number] {
   return { from: dayOf(from), to: dayOf(to), colour };
 }
 
-function foldsSection({ folds, metric, varied }: WalkForward): Section {
-  const { title, format } = columnOf(metric);
+function foldsSection(walk: WalkForward): Section {
+  const { folds, metric, varied } = walk;
+  const { key, title, format } = columnOf(foldMetric(walk));
   return {
     title: "Folds",
     blocks: [
@@ -23,7 +24,7 @@ function foldsSection({ folds, metric, varied }: WalkForward): Section {
         kind: "ranges",
         axis: "day",
         title: "Timeline",
-        caption: `Each grey span chose the parameters with the best ${title}. The blue span after it traded them.`,
+        caption: `Each grey span chose the parameters with the best ${columnOf(metric).title}. The blue span after it traded them.`,
         rows: folds.map(({ train, test, parameters }, i) => ({
           label: `Fold ${i + 1}`,
           text: formatParameters(parameters),
@@ -41,8 +42,8 @@ function foldsSection({ folds, metric, varied }: WalkForward): Section {
           formatRange(train),
           formatRange(test),
           ...varied.map((name) => String(parameters[name])),
-          format(inSample[metric]),
-          format(outOfSample[metric]),
+          format(inSample[key]),
+          format(outOfSample[key]),
           formatPercent(outOfSample.totalReturn),
         ]),
       },
@@ -50,9 +51,8 @@ function foldsSection({ folds, metric, varied }: WalkForward): Section {
   };
 }
 
-export function walkForwardPage(result: WalkForward, options: ReportOptions): Page {
+export function walkForwardPage(result: WalkForward, command?: string): Page {
   const { name, folds, anchored, comparison, simulated } = result;
-  const context = contextOf(options);
   const tested = formatRange({ from: folds[0].test.from, to: folds[folds.length - 1].test.to });
   return {
     title: name,
@@ -61,9 +61,9 @@ export function walkForwardPage(result: WalkForward, options: ReportOptions): Pa
     sections: [
       verdictSection(comparison, failureNotes(result)),
       foldsSection(result),
-      ...detailSections(comparison, context),
+      ...detailSections(comparison),
       failuresSection(result),
-      repeatSection({ ...recipeOf(context), parameters: context.param }),
+      repeatSection({ ...recipeOf(result.conditions), command }),
     ],
   };
 }

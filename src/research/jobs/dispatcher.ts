@@ -1,10 +1,11 @@
 import * as z from "zod";
 import { InputError } from "../../math/errors.js";
-import { count } from "../../math/options.js";
+import { callable, count } from "../../math/options.js";
 import type { Listeners } from "../run-options.js";
 import { type Job, jobKey, type Outcome, type Runner } from "./job.js";
 import type { Lab } from "./lab.js";
 import { LocalRunner } from "./local-runner.js";
+import { parameterFilesHasher } from "./named-files.js";
 import { RunStore } from "./run-store.js";
 import { studyOf } from "./study.js";
 
@@ -24,11 +25,11 @@ export const scaleShape = {
   threads: count().max(256, "must be at most 256").optional(),
   redis: z.string().optional(),
   store: z.string().min(1, "must name a folder").optional(),
-  onNote: z.custom<ScaleOptions["onNote"]>((value) => typeof value === "function").optional(),
+  onNote: callable<ScaleOptions["onNote"]>().optional(),
 };
 
 /** The outcomes of jobs, in their order. */
-export type Dispatch = (jobs: readonly Job[]) => Promise<Outcome[]>;
+type Dispatch = (jobs: readonly Job[]) => Promise<Outcome[]>;
 
 /** Lends `search` a way to run jobs, and releases threads and connections afterwards. */
 export async function withDispatch<Result>(
@@ -36,8 +37,9 @@ export async function withDispatch<Result>(
   options: ScaleOptions & Listeners,
   search: (dispatch: Dispatch) => Promise<Result>,
 ): Promise<Result> {
-  const { store, runner } = await equip(lab, options);
-  const dispatch: Dispatch = async (jobs) => {
+  const { store, runner, filesOf } = await equip(lab, options);
+  const dispatch: Dispatch = async (given) => {
+    const jobs = filesOf ? given.map((job) => ({ ...job, files: filesOf(job) })) : given;
     const outcomes = new Map<string, Outcome>();
     const distinct = new Map(jobs.map((job) => [jobKey(job), job]));
     const left: Job[] = [];
@@ -63,10 +65,13 @@ export async function withDispatch<Result>(
   }
 }
 
-async function equip(
-  lab: Lab,
-  { threads, redis, store, onNote }: ScaleOptions,
-): Promise<{ runner: Runner; store?: RunStore }> {
+interface Equipment {
+  readonly runner: Runner;
+  readonly store?: RunStore;
+  readonly filesOf?: (job: Job) => Job["files"];
+}
+
+async function equip(lab: Lab, { threads, redis, store, onNote }: ScaleOptions): Promise<Equipment> {
   const needsStudy = redis !== undefined || store !== undefined;
   if (!lab.file && (needsStudy || (threads ?? 1) > 1)) {
     throw new InputError(
@@ -76,10 +81,15 @@ async function equip(
   if (redis !== undefined && threads !== undefined) {
     throw new InputError("With Redis the workers do the runs, so give the number of threads to them.");
   }
-  const study =
-    lab.file && needsStudy ? await studyOf(lab.file, lab.settings.market, lab.options) : undefined;
-  const stored = study && store !== undefined ? new RunStore(store, study) : undefined;
-  if (!study || redis === undefined) return { store: stored, runner: await LocalRunner.open(lab, threads) };
-  const { openQueueRunner } = await import("../queue/queue-runner.js");
-  return { store: stored, runner: await openQueueRunner(redis, study, onNote) };
+  if (!lab.file || !needsStudy) return { runner: await LocalRunner.open(lab, threads) };
+  const { market } = lab.settings;
+  const study = await studyOf(lab.file, market, lab.options);
+  return {
+    store: store === undefined ? undefined : new RunStore(store, study),
+    filesOf: parameterFilesHasher(lab.file.path, market.folder),
+    runner:
+      redis === undefined
+        ? await LocalRunner.open(lab, threads)
+        : await (await import("../queue/queue-runner.js")).openQueueRunner(redis, study, onNote),
+  };
 }

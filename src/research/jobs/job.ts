@@ -13,6 +13,8 @@ export interface Job extends DateRange {
   /** As text, which a strategy converts, since JSON has no Infinity. */
   readonly param: Readonly<Record<string, string>>;
   readonly runs: "strategy" | "baselines" | "both";
+  /** For a store or a queue: the SHA-256 of the files that its parameters name, if they name any. */
+  readonly files?: string;
 }
 
 export interface Figures {
@@ -42,15 +44,9 @@ export function jobOf(runs: Job["runs"], parameters: Parameters, { from, to }: D
 }
 
 /** The same for the same work, in whatever order its parameters were given. */
-export function jobKey({ from, to, runs, param }: Job): string {
-  return JSON.stringify([
-    from,
-    to,
-    runs,
-    ...Object.keys(param)
-      .sort()
-      .map((name) => [name, param[name]]),
-  ]);
+export function jobKey({ from, to, runs, param, files }: Job): string {
+  const names = Object.keys(param).sort();
+  return JSON.stringify([from, to, runs, files, ...names.map((name) => [name, param[name]])]);
 }
 
 export async function runJob(source: StrategySource, settings: Settings, job: Job): Promise<Outcome> {

@@ -1,3 +1,4 @@
+import { Console } from "node:console";
 import { workerData } from "piscina";
 import { InputError } from "../../math/errors.js";
 import { checkRunOptions } from "../run-options.js";
@@ -7,6 +8,9 @@ import { faultOf, type Job, runJob } from "./job.js";
 import type { ThreadReply, ThreadSetup } from "./thread-pool.js";
 
 type Handler = (job: Job) => Promise<ThreadReply>;
+
+// What a strategy prints must stay out of the results on stdout.
+globalThis.console = new Console(process.stderr);
 
 async function prepare({ path, hash, market, options }: ThreadSetup): Promise<Handler> {
   if ((await strategyHash(path)) !== hash) {

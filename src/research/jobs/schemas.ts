@@ -39,6 +39,7 @@ export const jobSchema: z.ZodType<Job> = z.object({
   to: z.string(),
   runs: z.enum(["strategy", "baselines", "both"]),
   param: z.record(z.string(), z.string()),
+  files: z.string().optional(),
 });
 
 export const outcomeSchema: z.ZodType<Outcome> = z.union([

@@ -2,13 +2,13 @@ import { createHash } from "node:crypto";
 import manifest from "../../../package.json" with { type: "json" };
 import type { Market } from "../../data/market.js";
 import { marketHash } from "../../data/market-hash.js";
-import { type CheckedRunOptions, runShape } from "../run-options.js";
-import { namedFilesHash, type StrategyFile } from "../strategy-file.js";
-
-const NOT_SHARED = ["market", "from", "to", "param", "onProgress", "onLog"] as const;
+import { type Conditions, conditionsOf } from "../conditions.js";
+import type { CheckedRunOptions } from "../run-options.js";
+import type { StrategyFile } from "../strategy-file.js";
+import { namedFilesHash } from "./named-files.js";
 
 /** The options of a run that are the same for all jobs of a search. */
-export type SharedOptions = Omit<CheckedRunOptions, (typeof NOT_SHARED)[number]>;
+export type SharedOptions = Omit<Conditions, "market" | "from" | "to" | "param">;
 
 /** All that a job's outcome depends on, besides the job. The strategy, the files it names and the data stand as hashes. */
 export interface Study {
@@ -20,8 +20,8 @@ export interface Study {
 }
 
 export function sharedOptions(options: CheckedRunOptions): SharedOptions {
-  const isShared = (name: string): boolean => name in runShape && !NOT_SHARED.some((other) => other === name);
-  return Object.fromEntries(Object.entries(options).filter(([name]) => isShared(name))) as SharedOptions;
+  const { from: _from, to: _to, param: _param, ...shared } = conditionsOf(options);
+  return shared;
 }
 
 export async function studyOf(file: StrategyFile, market: Market, options: SharedOptions): Promise<Study> {

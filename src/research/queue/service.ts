@@ -3,12 +3,13 @@ import manifest from "../../../package.json" with { type: "json" };
 import type { Market } from "../../data/market.js";
 import { marketHash } from "../../data/market-hash.js";
 import { InputError } from "../../math/errors.js";
-import { faultOf } from "../jobs/job.js";
+import { faultOf, type Job, type Outcome } from "../jobs/job.js";
+import { namedFilesHash, parameterFilesHasher } from "../jobs/named-files.js";
 import { jobSchema } from "../jobs/schemas.js";
 import { sharedOptions, shortHash } from "../jobs/study.js";
 import { ThreadPool, type ThreadSetup } from "../jobs/thread-pool.js";
 import { checkRunOptions, type RunOptions, runShape } from "../run-options.js";
-import { namedFilesHash, type StrategyFile, strategyHash } from "../strategy-file.js";
+import { type StrategyFile, strategyHash } from "../strategy-file.js";
 import { type Connection, namesOf } from "./connection.js";
 
 export type MarketSource = Market | ((search: Pick<RunOptions, "symbols" | "benchmark">) => Promise<Market>);
@@ -51,14 +52,15 @@ export async function serve(study: unknown, equipment: Equipment): Promise<Servi
     return { refusal, close: async () => {} };
   }
   const pool = new ThreadPool(setup, threads);
+  const run = async (job: Job): Promise<Outcome> =>
+    // Hashed afresh, since a search that starts again after a file has changed is still the same study.
+    job.files === parameterFilesHasher(setup.path, setup.market.folder)(job)
+      ? pool.run(job)
+      : { fault: { message: "A file that a parameter names differs on the worker." } };
   const worker = new connection.bullmq.Worker(
     namesOf(shortHash(study)).queue,
-    ({ data }) => pool.run(jobSchema.parse(data)),
-    {
-      connection: connection.redis,
-      concurrency: threads,
-      ...LOCKS,
-    },
+    ({ data }) => run(jobSchema.parse(data)),
+    { connection: connection.redis, concurrency: threads, ...LOCKS },
   );
   // BullMQ reconnects by itself, and a job whose result is lost on the way runs again.
   worker.on("error", () => {});

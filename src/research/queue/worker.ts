@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
 import * as z from "zod";
 import { InputError } from "../../math/errors.js";
-import { parseOptions } from "../../math/options.js";
+import { callable, parseOptions } from "../../math/options.js";
 import { scaleShape } from "../jobs/dispatcher.js";
 import { shortHash } from "../jobs/study.js";
 import { runShape } from "../run-options.js";
@@ -30,7 +30,7 @@ export interface RunningWorker {
 const shape = {
   redis: z.string(),
   strategy: z.string(),
-  market: z.union([z.custom<MarketSource>((value) => typeof value === "function"), runShape.market]),
+  market: z.union([callable<MarketSource>(), runShape.market]),
   threads: scaleShape.threads,
   onNote: scaleShape.onNote,
 };

@@ -1,5 +1,6 @@
 import type { Parameters } from "../../engine/strategy.js";
 import type { Comparison } from "../compare.js";
+import type { Conditions } from "../conditions.js";
 import type { Performance } from "../metrics.js";
 import type { BacktestResult, Metrics } from "../result.js";
 import type { SharpeDifference } from "../significance/sharpe-difference.js";
@@ -29,6 +30,7 @@ export interface SearchResult {
   readonly failures: readonly FailedRun[];
   readonly simulated: boolean;
   readonly notes: readonly string[];
+  readonly conditions: Conditions;
 }
 
 export interface RollingWindow extends DateRange {

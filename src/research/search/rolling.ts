@@ -2,6 +2,7 @@ import * as z from "zod";
 import { checkParameters, type StrategySource } from "../../engine/strategy.js";
 import { InputError } from "../../math/errors.js";
 import { parseOptions } from "../../math/options.js";
+import { conditionsOf } from "../conditions.js";
 import { type Contender, createBaselines, createContender } from "../contender.js";
 import { withDispatch } from "../jobs/dispatcher.js";
 import { errorOf, jobOf } from "../jobs/job.js";
@@ -72,6 +73,7 @@ export async function rolling(strategy: StrategySource | string, options: Rollin
     failures,
     simulated: market.simulated,
     notes,
+    conditions: conditionsOf(checked),
   };
 }
 

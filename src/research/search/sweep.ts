@@ -1,5 +1,6 @@
 import type { StrategySource } from "../../engine/strategy.js";
 import { parseOptions } from "../../math/options.js";
+import { conditionsOf } from "../conditions.js";
 import { withDispatch } from "../jobs/dispatcher.js";
 import { jobOf } from "../jobs/job.js";
 import { openLab } from "../jobs/lab.js";
@@ -26,22 +27,25 @@ export async function sweep(strategy: StrategySource | string, options: SweepOpt
     const outcomes = await dispatch(parameters.map((values) => jobOf("strategy", values, range)));
     const { trials, failures } = rankTrials(parameters, outcomes, metric);
     const [best] = trials;
-    const [baselines] = checked.baselines ? await dispatch([jobOf("baselines", best.parameters, range)]) : [];
+    const [outcome] = checked.baselines ? await dispatch([jobOf("baselines", best.parameters, range)]) : [];
+    const baselines = outcome && "figures" in outcome ? outcome.figures.portfolios : [];
     return {
       name,
       metric,
       ...range,
       varied,
       runs: trials.map((trial) => ({ parameters: trial.parameters, metrics: trial.metrics })),
-      baselines: baselines && "figures" in baselines ? baselines.figures.portfolios : [],
+      baselines,
       overfitting: overfittingOf(trials, span.lastIndex - span.firstIndex, checked.barsPerYear),
       failures: [...refused, ...failures],
       simulated: market.simulated,
       notes: [
         ...market.notes,
         ...best.notes.map((note) => `The best run: ${note}`),
-        ...(baselines && "fault" in baselines ? [`The baselines failed: ${baselines.fault.message}`] : []),
+        ...baselines.flatMap(({ name, note }) => (note ? [`${name}: ${note}`] : [])),
+        ...(outcome && "fault" in outcome ? [`The baselines failed: ${outcome.fault.message}`] : []),
       ],
+      conditions: conditionsOf(checked),
     };
   });
 }

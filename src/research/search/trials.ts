@@ -4,7 +4,7 @@ import type { Trial } from "../significance/overfitting.js";
 import { ranked } from "./ranking.js";
 import type { FailedRun, MetricName, SweepRun } from "./results.js";
 
-export interface RankedTrials {
+interface RankedTrials {
   /** The best first. */
   readonly trials: readonly (SweepRun & Trial & { readonly notes: readonly string[] })[];
   readonly failures: readonly FailedRun[];

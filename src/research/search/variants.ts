@@ -9,7 +9,7 @@ import type { CheckedSearchOptions } from "./options.js";
 import type { FailedRun } from "./results.js";
 
 /** The combinations of a grid that can run, and the days on which all of them can. */
-export interface Variants {
+interface Variants {
   readonly name: string;
   /** As the strategy converts them. */
   readonly parameters: readonly Parameters[];

@@ -3,17 +3,19 @@ import type { Parameters, StrategySource } from "../../engine/strategy.js";
 import { InputError } from "../../math/errors.js";
 import { parseOptions } from "../../math/options.js";
 import { type Comparison, comparisonOf, withDistinctNames } from "../compare.js";
+import { conditionsOf } from "../conditions.js";
 import { createBaselines, createContender } from "../contender.js";
 import { withDispatch } from "../jobs/dispatcher.js";
 import { jobOf } from "../jobs/job.js";
 import { type Lab, openLab } from "../jobs/lab.js";
 import { type BacktestResult, curveMetrics } from "../result.js";
+import type { Settings } from "../settings.js";
 import { simulate } from "../simulate.js";
 import type { Span } from "../span.js";
 import { checkRunCount, type GridOptions, gridShape } from "./grid.js";
 import { type SearchOptions, searchShape } from "./options.js";
 import { checkMetric } from "./ranking.js";
-import type { WalkForward } from "./results.js";
+import type { Fold, WalkForward } from "./results.js";
 import { rankTrials } from "./trials.js";
 import { variantsOf } from "./variants.js";
 import { after, type Duration, durationSchema, originOf, rangeOf, spanBetween } from "./windows.js";
@@ -64,26 +66,17 @@ export async function walkForward(
   const comparison = await trade(choices, lab, checked);
 
   const { equity } = comparison.portfolios[0];
-  const offset = choices[0].firstIndex;
-  const folds = spans.map(({ train, test }, i) => {
-    // From the close before the span, so that the folds' returns compound to the whole.
-    const start = Math.max(test.firstIndex - 1, offset);
-    return {
-      train: rangeOf(market, train),
-      test: rangeOf(market, test),
-      parameters: choices[i].parameters,
-      inSample: searches[i].trials[0].metrics,
-      outOfSample: curveMetrics(
-        equity.subarray(start - offset, test.lastIndex + 1 - offset),
-        lab.settings,
-        start,
-      ),
-    };
-  });
+  const folds = spans.map(({ train, test }, i) => ({
+    train: rangeOf(market, train),
+    test: rangeOf(market, test),
+    parameters: choices[i].parameters,
+    inSample: searches[i].trials[0].metrics,
+    outOfSample: spanMetrics(equity, choices[0].firstIndex, test, lab.settings),
+  }));
   const failed = searches.flatMap((search, i) =>
     search.failures.map((run) => ({ ...folds[i].train, ...run })),
   );
-  const { simulated, notes } = comparison;
+  const { simulated, notes, conditions } = comparison;
   return {
     name,
     metric,
@@ -94,7 +87,26 @@ export async function walkForward(
     failures: [...failures, ...failed],
     simulated,
     notes,
+    conditions,
   };
+}
+
+/**
+ * The figures of one span of a curve that starts at `offset`, from the close before the span, so that the folds'
+ * returns compound to the whole. All are `null` once the equity has run out.
+ */
+function spanMetrics(
+  equity: Float64Array,
+  offset: number,
+  span: Span,
+  settings: Settings,
+): Fold["outOfSample"] {
+  const start = Math.max(span.firstIndex - 1, offset);
+  const curve = equity.subarray(start - offset, span.lastIndex + 1 - offset);
+  const metrics = curveMetrics(curve, settings, start);
+  return curve[0] > 0
+    ? metrics
+    : { ...metrics, ...Object.fromEntries(Object.keys(metrics).map((name) => [name, null])) };
 }
 
 function foldSpans(
@@ -146,8 +158,6 @@ async function trade(
     }));
     portfolios.push(await simulate(legs, settings, options));
   }
-  return comparisonOf(portfolios, settings, {
-    firstIndex: spells[0].firstIndex,
-    lastIndex: spells[spells.length - 1].lastIndex,
-  });
+  const span = { firstIndex: spells[0].firstIndex, lastIndex: spells[spells.length - 1].lastIndex };
+  return { ...comparisonOf(portfolios, settings, span), conditions: conditionsOf(options) };
 }

@@ -3,6 +3,9 @@ import type { Metrics } from "../result.js";
 import { merit } from "./ranking.js";
 import type { MetricName, Rolling, RollingWindow } from "./results.js";
 
+/** A lead below this is rounding, as between two ways to hold the same portfolio. */
+const NOISE = 1e-9;
+
 export function summariseWindows(
   windows: readonly RollingWindow[],
   metric: MetricName,
@@ -23,7 +26,7 @@ export function summariseWindows(
         const [own, theirs] = [meritIn(window, 0), meritIn(window, i + 1)];
         return own === null || theirs === null ? [] : [own - theirs];
       });
-      return { baseline, wins: leads.filter((lead) => lead > 0).length, windows: leads.length };
+      return { baseline, wins: leads.filter((lead) => lead > NOISE).length, windows: leads.length };
     }),
   };
 }

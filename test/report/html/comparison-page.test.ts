@@ -9,14 +9,14 @@ import { settingsOf } from "../../../src/research/settings.js";
 import { scripted, strategyWith } from "../../support/runs.js";
 import { blockNamed, EVERY_CHART, smallMarket, trendStrategy } from "../support.js";
 
-const pageOn = async (strategy, options) => comparisonPage(await compare(strategy, options), options);
+const pageOn = async (strategy, options) => comparisonPage(await compare(strategy, options));
 const valuesByName = ({ series }) => Object.fromEntries(series.map(({ name, values }) => [name, values]));
 
 test("the rolling figures end on those of a run over the last year, at its risk-free rate", async () => {
   const held = strategyWith({ portfolio: new FixedWeights({ SIM01: 1 }) });
   const options = { market: smallMarket, riskFree: "RATE", baselines: false, from: smallMarket.dates[100] };
   const comparison = await compare(held, options);
-  const page = comparisonPage(comparison, options);
+  const page = comparisonPage(comparison);
   const settings = settingsOf(checkRunOptions("test", { market: smallMarket, riskFree: "RATE" }));
   const year = curveMetrics(
     comparison.portfolios[0].equity.slice(-253),
@@ -30,7 +30,7 @@ test("the rolling figures end on those of a run over the last year, at its risk-
 test("the years compound to the total return, and turnover and costs add up to the metrics", async () => {
   const options = { market: smallMarket };
   const comparison = await compare(trendStrategy(), options);
-  const page = comparisonPage(comparison, options);
+  const page = comparisonPage(comparison);
   const years = (comparison.dates.length - 1) / 252;
   comparison.portfolios.forEach(({ metrics }, place) => {
     const growth = blockNamed(page, "Yearly returns").values[place].reduce(
@@ -89,10 +89,7 @@ async function widePage(everyBars) {
       alphas,
     }));
   const [strategy, ...baselines] = comparison.portfolios;
-  const page = comparisonPage(
-    { ...comparison, portfolios: [{ ...strategy, attributions }, ...baselines] },
-    options,
-  );
+  const page = comparisonPage({ ...comparison, portfolios: [{ ...strategy, attributions }, ...baselines] });
   expect(Buffer.byteLength(renderPage(page))).toBeLessThan(5e6);
   return { attributions, ...blockNamed(page, "One rebalance") };
 }

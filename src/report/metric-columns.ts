@@ -1,0 +1,67 @@
+import type { ChartUnit } from "../engine/chart.js";
+import type { Metrics } from "../research/result.js";
+import type { MetricName } from "../research/search/results.js";
+import { formatNumber, formatPercent } from "./format.js";
+
+/** How a metric is shown, in the terminal and on the page alike. */
+export interface MetricColumn {
+  readonly key: MetricName;
+  readonly title: string;
+  readonly unit: ChartUnit;
+  readonly format: (value: number | null | undefined) => string;
+}
+
+const STYLES: Record<MetricName, readonly [title: string, unit: ChartUnit, digits: number]> = {
+  totalReturn: ["Return", "percent", 1],
+  cagr: ["CAGR", "percent", 1],
+  volatility: ["Volatility", "percent", 1],
+  sharpe: ["Sharpe", "number", 2],
+  maxDrawdown: ["Drawdown", "percent", 1],
+  turnover: ["Turnover/y", "percent", 0],
+  costs: ["Costs/y", "percent", 2],
+  annualReturn: ["Mean return/y", "percent", 1],
+  sortino: ["Sortino", "number", 2],
+  calmar: ["Calmar", "number", 2],
+  maxDrawdownBars: ["Drawdown days", "number", 0],
+  averageNetValue: ["Mean net value", "number", 2],
+  effectiveAssets: ["Effective assets", "number", 1],
+  allocationStability: ["Stability", "percent", 1],
+  costsPaid: ["Costs paid", "number", 0],
+  alpha: ["Alpha", "percent", 1],
+  beta: ["Beta", "number", 2],
+  trackingError: ["Tracking error", "percent", 1],
+  informationRatio: ["Information ratio", "number", 2],
+};
+
+const MAIN: readonly MetricName[] = [
+  "totalReturn",
+  "cagr",
+  "volatility",
+  "sharpe",
+  "maxDrawdown",
+  "turnover",
+  "costs",
+];
+
+export function columnOf(key: MetricName): MetricColumn {
+  const [title, unit, digits] = STYLES[key];
+  const format = unit === "percent" ? formatPercent : formatNumber;
+  return { key, title, unit, format: (value) => format(value, digits) };
+}
+
+export function columnsOf(...keys: MetricName[]): MetricColumn[] {
+  return [...new Set(keys)].map(columnOf);
+}
+
+/** The usual columns, and then those of `more` that are not among them. */
+export function mainColumns(...more: MetricName[]): MetricColumn[] {
+  return columnsOf(...MAIN, ...more);
+}
+
+export function titlesOf(columns: readonly MetricColumn[]): string[] {
+  return columns.map(({ title }) => title);
+}
+
+export function metricCells(metrics: Partial<Metrics>, columns: readonly MetricColumn[]): string[] {
+  return columns.map(({ key, format }) => format(metrics[key]));
+}
