@@ -11,8 +11,6 @@ const LONG_RUN_BARS = 20;
 /** Allows for rounding. */
 export const isWithin = (price: number, low: number, high: number): boolean =>
   price <= high * 1.005 && price >= low * 0.995;
-/** How many odd bars show that a whole column is wrong. */
-export const manyOf = (bars: Float64Array): number => Math.max(3, bars.length >> 2);
 /** How many times a price lies above both of two others, or below both; under 1 between them. */
 export const beyond = (price: number, a: number, b: number): number =>
   Math.max(price / Math.max(a, b), Math.min(a, b) / price);
@@ -88,7 +86,7 @@ export function inspectRanges({ high, low, close }: Bars, report: Report): void 
     run = isWithin(close[bar], low[bar], high[bar]) ? 0 : run + 1;
     if (run === 0) continue;
     const range = `closes at ${close[bar]}, outside its low and high (${low[bar]} and ${high[bar]}).`;
-    if (++outside === manyOf(close) || run === LONG_RUN_BARS) {
+    if (++outside === Math.max(3, close.length >> 2) || run === LONG_RUN_BARS) {
       report(
         "fault",
         "scales",

@@ -27,8 +27,8 @@ test.each([
   ["a zero open", FULL, [calm, "0,51,49,50"], /line 3: A has an open of 0/],
   ["a slip in the open and the low", FULL, [calm, "0.01,51,0.01,50"], /line 3: A opens at 0.01/],
   ["a wild open with no range", "open,close", ["50,50", "20,50"], /line 3: A opens at 20/],
-  ["unadjusted opens", "open,close", Array(8).fill("55,50"), /only some are adjusted/],
-  ["unadjusted opens beside a range", FULL, Array(8).fill("55,51,49,50"), /only some are adjusted/],
+  ["unadjusted opens", "open,close", Array(24).fill("55,50"), /only some are adjusted/],
+  ["unadjusted opens beside a range", FULL, Array(24).fill("55,51,49,50"), /only some are adjusted/],
   [
     "closes adjusted for a while only",
     FULL,
@@ -40,6 +40,7 @@ test.each([
 
 test.each([
   ["a gap that lasts", "open,close", ["50,50", "9,8", "8,8"], 9],
+  ["an open beside a range that only repeats the close", FULL, [calm, "55,50,50,50", calm], 55],
   ["a spike that its range vouches for", FULL, [calm, "150,160,49,50", calm], 150],
 ])("%s is kept", async (_, header, rows, open) => {
   expect((await market(header, rows)).securities[0].open[1]).toBe(open);
