@@ -1,3 +1,4 @@
+export type { AlphaOptions } from "./alphas/alpha-options.js";
 export { BayesRuleAlpha, type BayesRuleOptions } from "./alphas/bayes-rule.js";
 export {
   BayesianRegressionAlpha,
@@ -15,6 +16,7 @@ export type { HmmRegimeOptions } from "./alphas/hmm-regime/options.js";
 export { atr, ema, rsi, sma, zScore } from "./alphas/indicators.js";
 export { type ManualView, ManualViews, type ManualViewsOptions } from "./alphas/manual-views.js";
 export { GaussianNaiveBayesAlpha, type GaussianNaiveBayesOptions } from "./alphas/naive-bayes/alpha.js";
+export type { Refit } from "./alphas/refit-clock.js";
 export type { SeriesInput } from "./alphas/series-input.js";
 export { type ArrayMarketOptions, marketFromArrays, type SymbolArrays } from "./data/from-arrays.js";
 export { type LoadOptions, loadMarket } from "./data/load-market.js";

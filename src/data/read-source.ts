@@ -1,7 +1,8 @@
 import { InputError } from "../math/errors.js";
+import type { ExchangeClock } from "./files/conventions.js";
 import type { Contents } from "./files/folder.js";
 import { readManifest } from "./files/manifest.js";
-import { type ExchangeClock, groupPosts, readPosts } from "./files/posts.js";
+import { groupPosts, readPosts } from "./files/posts.js";
 import { readMembership, readSnapshots } from "./files/securities.js";
 import { symbolFinder, unknownSymbol } from "./files/symbols.js";
 import { TimeZone } from "./files/time-zone.js";

@@ -14,3 +14,11 @@ export const conventionsShape = {
   dateOrder: z.enum(["day-first", "month-first"]).optional(),
   decimalMark: z.enum([".", ","]).optional(),
 };
+
+/** When the exchange's day ends. */
+export interface ExchangeClock {
+  /** An IANA name. Default: America/New_York. */
+  readonly timeZone?: string;
+  /** As `HH:MM`. Default: 16:00. */
+  readonly closeTime?: string;
+}

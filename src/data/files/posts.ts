@@ -1,20 +1,12 @@
 import { InputError } from "../../math/errors.js";
 import { DAY_MILLISECONDS } from "../day.js";
 import type { Posts } from "../market.js";
-import type { Conventions } from "./conventions.js";
+import type { Conventions, ExchangeClock } from "./conventions.js";
 import { SYMBOL_HEADINGS } from "./header.js";
 import { readTable } from "./read-table.js";
 import { symbolFinder } from "./symbols.js";
 import type { Table } from "./table.js";
 import { TimeZone } from "./time-zone.js";
-
-/** When the exchange's day ends. */
-export interface ExchangeClock {
-  /** An IANA name. Default: America/New_York. */
-  readonly timeZone?: string;
-  /** As `HH:MM`. Default: 16:00. */
-  readonly closeTime?: string;
-}
 
 export const TEXT_HEADINGS: readonly string[] = [
   ...["text", "full text", "tweet", "tweet text", "body", "headline", "title", "content", "message"],
