@@ -2,7 +2,7 @@
 import { InputError } from "../math/errors.js";
 import { printable } from "../report/table.js";
 import { createProgram } from "./program.js";
-import { clearProgress } from "./progress.js";
+import { clearProgress, printNote } from "./progress.js";
 
 for (const output of [process.stdout, process.stderr]) {
   output.on("error", (error: NodeJS.ErrnoException) => {
@@ -18,6 +18,13 @@ function describe(error: unknown): unknown {
   return error instanceof Error ? error.stack : error;
 }
 
+/** Node would otherwise leave in silence. */
+function reportStall(): void {
+  printNote("error: The strategy waits on a promise that nothing is left to settle.");
+  process.exitCode = 1;
+}
+
+process.once("beforeExit", reportStall);
 try {
   await createProgram().parseAsync();
 } catch (error) {
@@ -25,3 +32,4 @@ try {
   console.error(describe(error));
   process.exitCode = 1;
 }
+process.off("beforeExit", reportStall);

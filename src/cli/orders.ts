@@ -1,9 +1,10 @@
 import { DAY_MILLISECONDS, parseDay } from "../data/day.js";
+import { symbolFinder } from "../data/files/symbols.js";
 import { InputError } from "../math/errors.js";
 import { formatOrders } from "../report/order-table.js";
 import { checkOutputFolder, writeOutputFolder } from "../report/output-folder.js";
 import { ordersCsv } from "../report/records-csv.js";
-import { readHoldings } from "../research/orders/holdings.js";
+import { type Holdings, readHoldings } from "../research/orders/holdings.js";
 import { type OrderPlan, orders } from "../research/orders/orders.js";
 import { loadStrategy } from "../research/strategy-file.js";
 import type { RunFlags } from "./flags.js";
@@ -22,9 +23,7 @@ export async function runOrders(file: string, flags: OrdersFlags): Promise<void>
   if (out !== undefined) checkOutputFolder(out, ["orders.csv"]);
   const holdings = flags.holdings === undefined ? {} : await readHoldings(flags.holdings, { decimalMark });
   const strategy = await loadStrategy(file);
-  // A holding outside --symbols is sold, which takes its price.
-  const held = Object.keys(holdings).filter((symbol) => holdings[symbol] !== 0);
-  const priced = symbols && [...new Set([...symbols, ...held])];
+  const priced = symbolsToRead(flags, holdings);
   const {
     baselines: _baselines,
     onLog: _onLog,
@@ -37,6 +36,14 @@ export async function runOrders(file: string, flags: OrdersFlags): Promise<void>
   if (out === undefined) return;
   writeOutputFolder(out, plan, { "orders.csv": ordersCsv(plan) });
   printWritten(out);
+}
+
+/** A holding outside `--symbols` is sold, which takes its price. Undefined for all the symbols of the data. */
+function symbolsToRead({ data, symbols }: OrdersFlags, holdings: Holdings): readonly string[] | undefined {
+  if (!symbols) return undefined;
+  const find = symbolFinder(symbols);
+  const outside = Object.keys(holdings).filter((name) => holdings[name] !== 0 && find(name) === undefined);
+  return outside.length === 0 || data === "yahoo" ? [...symbols, ...outside] : undefined;
 }
 
 function dataNotes({ date, simulated }: OrderPlan): string[] {

@@ -26,14 +26,22 @@ const loadedHashes = new Map<string, string>();
 export async function loadStrategy(file: string): Promise<StrategySource> {
   checkExists(file);
   const jiti = await createLoader();
-  const exported = await jiti.import<{ default?: unknown }>(resolve(file)).catch((error: Error) => {
-    throw error.message?.startsWith("ParseError")
-      ? new InputError(error.message.replace(/\s+/g, " "))
-      : error;
+  const exported = await jiti.import<{ default?: unknown }>(resolve(file)).catch((error: unknown) => {
+    throw loadingError(file, error as NodeJS.ErrnoException);
   });
   if (typeof exported.default === "function") return exported.default as StrategySource;
   const fault = exported.default === undefined ? "has no default export" : "exports an object, not its class";
   throw new InputError(`${file} ${fault}. Write "export default class MyStrategy extends Strategy { ... }".`);
+}
+
+/** A file that cannot be loaded is bad input. What its code throws keeps its stack. */
+function loadingError(file: string, error: NodeJS.ErrnoException): Error {
+  if (error.message?.startsWith("ParseError")) return new InputError(error.message.replace(/\s+/g, " "));
+  if (error.code === "ERR_UNKNOWN_FILE_EXTENSION") {
+    return new InputError(`${error.message}. A strategy, and what it imports, is TypeScript or JavaScript.`);
+  }
+  if (!String(error.code).endsWith("MODULE_NOT_FOUND")) return error;
+  return new InputError(`${file}: ${error.message.split("\n")[0]}. Check the path, or install the package.`);
 }
 
 export async function loadStrategyFile(file: string): Promise<StrategyFile> {

@@ -69,6 +69,15 @@ describe("a mistake gets a message and no stack", () => {
     [HALF, "--data nowhere", /nowhere/],
     [HALF, "--out prices.csv", /is a file/],
     [HALF.replace("export default", "export"), "--json", /has no default export/],
+    [`import "./gone.js";\n${HALF}`, "--json", /Cannot find module '.\/gone.js'/],
+    [`import "./prices.csv";\n${HALF}`, "--json", /TypeScript or JavaScript/],
+    [
+      strategy(
+        'portfolio = new c.EqualWeight(); alphas = [{ name: "a", update: () => new Promise(() => {}) }];',
+      ),
+      "--json",
+      /waits on a promise/,
+    ],
     [strategy("portfolio = ;"), "--json", /mine\.ts:3/],
     [strategy("portfolio = new c.BlackLitterman({ maxWeight: 35 });"), "--json", /35%/],
   ])("%#", (source, flags, message) => {

@@ -100,7 +100,7 @@ test("walk-forward prints its folds beside the baselines, and writes the curve",
 });
 
 test("orders gives the data's date, as a table or as CSV, sells what is outside --symbols, and needs the cash", async () => {
-  const { run } = searchFolder({ "holdings.csv": "symbol,quantity\nS0,500\n" });
+  const { run } = searchFolder({ "holdings.csv": "symbol,quantity\ns0,500\n" });
   const line = "orders strategy.ts --data data --holdings holdings.csv";
   const [table, csv, refused] = await Promise.all([
     run(`${line} --cash 0`),
