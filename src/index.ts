@@ -19,7 +19,8 @@ export { GaussianNaiveBayesAlpha, type GaussianNaiveBayesOptions } from "./alpha
 export type { Refit } from "./alphas/refit-clock.js";
 export type { SeriesInput } from "./alphas/series-input.js";
 export { type ArrayMarketOptions, marketFromArrays, type SymbolArrays } from "./data/from-arrays.js";
-export { type LoadOptions, loadMarket } from "./data/load-market.js";
+export { loadMarket } from "./data/load-market.js";
+export type { LoadOptions } from "./data/load-options.js";
 export type { Market } from "./data/market.js";
 export { type SampleMarketOptions, sampleMarket } from "./data/sample/sample-market.js";
 export { type FetchYahooOptions, type FetchYahooResult, fetchYahoo } from "./data/yahoo/fetch-yahoo.js";
@@ -85,6 +86,7 @@ export { Markowitz, type MarkowitzOptions } from "./portfolio/markowitz.js";
 export { writeReport } from "./report/write-report.js";
 export { backtest } from "./research/backtest.js";
 export { type CompareOptions, type Comparison, compare } from "./research/compare.js";
+export type { Conditions } from "./research/conditions.js";
 export {
   type ForecastErrorOptions,
   type ForecastErrors,

@@ -1,7 +1,7 @@
 import { coverageOf } from "../data/coverage.js";
 import { unknownSymbol } from "../data/files/symbols.js";
-import { readData } from "../data/load-market.js";
 import type { Market } from "../data/market.js";
+import { readData } from "../data/read-data.js";
 import type { Reading } from "../data/read-source.js";
 import { formatCoverage } from "../report/coverage.js";
 import type { DataFlags } from "./flags.js";

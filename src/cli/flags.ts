@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
-import type { LoadOptions } from "../data/load-market.js";
+import type { LoadOptions } from "../data/load-options.js";
 import type { CompareOptions } from "../research/compare.js";
 
 export interface DataFlags extends Omit<LoadOptions, "cache"> {

@@ -3,14 +3,8 @@ import type { ModelOptions } from "../../alphas/sentiment/scoring.js";
 import { monthOf, studyBeliefs } from "../../alphas/sentiment/study.js";
 import { type Tally, tallyUnder } from "../../alphas/sentiment/tally.js";
 import { DAY_MILLISECONDS, formatDay, parseDay } from "../../data/day.js";
-import type { Conventions } from "../../data/files/conventions.js";
-import {
-  type ExchangeClock,
-  groupPosts,
-  type PostRows,
-  readPosts,
-  symbolsOfPost,
-} from "../../data/files/posts.js";
+import type { Conventions, ExchangeClock } from "../../data/files/conventions.js";
+import { groupPosts, type PostRows, readPosts, symbolsOfPost } from "../../data/files/posts.js";
 import { loosely, unknownSymbol } from "../../data/files/symbols.js";
 import { isTimeZone } from "../../data/files/time-zone.js";
 import type { Posts } from "../../data/market.js";

@@ -1,6 +1,5 @@
 import * as z from "zod";
 import manifest from "../../../package.json" with { type: "json" };
-import type { Market } from "../../data/market.js";
 import { marketHash } from "../../data/market-hash.js";
 import { InputError } from "../../math/errors.js";
 import { faultOf, type Job, type Outcome } from "../jobs/job.js";
@@ -8,11 +7,10 @@ import { namedFilesHash, parameterFilesHasher } from "../jobs/named-files.js";
 import { jobSchema } from "../jobs/schemas.js";
 import { sharedOptions, shortHash } from "../jobs/study.js";
 import { ThreadPool, type ThreadSetup } from "../jobs/thread-pool.js";
-import { checkRunOptions, type RunOptions, runShape } from "../run-options.js";
+import { checkRunOptions, runShape } from "../run-options.js";
 import { type StrategyFile, strategyHash } from "../strategy-file.js";
 import { type Connection, namesOf } from "./connection.js";
-
-export type MarketSource = Market | ((search: Pick<RunOptions, "symbols" | "benchmark">) => Promise<Market>);
+import type { MarketSource } from "./market-source.js";
 
 /** What a worker was started with. */
 interface Equipment {

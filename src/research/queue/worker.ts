@@ -7,14 +7,14 @@ import { shortHash } from "../jobs/study.js";
 import { runShape } from "../run-options.js";
 import { loadStrategyFile } from "../strategy-file.js";
 import { connect, namesOf, reasonOf } from "./connection.js";
-import type { MarketSource, Service } from "./service.js";
+import type { MarketSource } from "./market-source.js";
+import type { Service } from "./service.js";
 
 export interface WorkerOptions {
   /** A `redis://` URL. */
   readonly redis: string;
   /** The path of the only strategy that it runs. */
   readonly strategy: string;
-  /** The data, or a function that loads it as a search with these options would. */
   readonly market: MarketSource;
   /** Default: one for each core. */
   readonly threads?: number;

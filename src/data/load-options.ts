@@ -1,0 +1,20 @@
+import * as z from "zod";
+import { type Conventions, conventionsShape, type ExchangeClock } from "./files/conventions.js";
+
+export interface LoadOptions extends Conventions, ExchangeClock {
+  /** Default: all. */
+  readonly symbols?: readonly string[];
+  /** Whether to keep the parsed data in the user's cache folder. Default: true. */
+  readonly cache?: boolean;
+}
+
+export const loadShape = {
+  symbols: z.array(z.string()).min(1, "must name at least one symbol").optional(),
+  timeZone: z.string().optional(),
+  closeTime: z
+    .string()
+    .regex(/^([01]?\d|2[0-3]):[0-5]\d$/, "must be a time such as 16:00")
+    .optional(),
+  ...conventionsShape,
+  cache: z.boolean().default(true),
+};

@@ -1,0 +1,20 @@
+import { resolve } from "node:path";
+import { InputError } from "../math/errors.js";
+import { parseOptions } from "../math/options.js";
+import { allFiles, listContents } from "./files/folder.js";
+import { type LoadOptions, loadShape } from "./load-options.js";
+import { cached } from "./market-cache.js";
+import type { Reading } from "./read-source.js";
+
+/** A source's contents, faults and all, through the cache. */
+export async function readData(source: string, given?: LoadOptions): Promise<Reading> {
+  const { cache, ...options } = parseOptions("loadMarket", loadShape, given);
+  if (typeof source !== "string" || source === "")
+    throw new InputError("loadMarket needs the path of a folder or a file.");
+  const contents = listContents(source);
+  const read = async (): Promise<Reading> =>
+    (await import("./read-source.js")).readSource(source, contents, options);
+  return cache
+    ? cached(JSON.stringify([resolve(source), source, options]), allFiles(contents), read)
+    : read();
+}
