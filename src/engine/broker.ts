@@ -29,6 +29,8 @@ export class Broker {
   #shortValue = 0;
   #traded = 0;
   #costs = 0;
+  /** By id: the price before slippage at which today's order fills. */
+  readonly #quotes: Float64Array;
   /** Today's purchases, by position in `#buyIds`. */
   readonly #buyIds: Int32Array;
   readonly #buyBars: Int32Array;
@@ -43,6 +45,7 @@ export class Broker {
     this.#settings = settings;
     this.#journal = journal;
     this.#calendar = calendarOf(settings.market);
+    this.#quotes = new Float64Array(symbols);
     this.#buyIds = new Int32Array(symbols);
     this.#buyBars = new Int32Array(symbols);
     this.#buyQuantities = new Float64Array(symbols);
@@ -96,11 +99,13 @@ export class Broker {
       const id = open[i];
       const quantity = pending[id];
       if (quantity === 0) continue;
-      const bar = barOn(market.securities[id], market.days, this.index);
+      const security = market.securities[id];
+      const bar = barOn(security, market.days, this.index);
       if (bar < 0) continue;
+      this.#quotes[id] = (security.open ?? security.close)[bar];
       if (quantity < 0) {
         const price = this.#slippedPrice(id, bar, quantity);
-        this.#fill(id, bar, quantity, price, costs.fee(quantity, price));
+        this.#fill(id, quantity, price, costs.fee(quantity, price));
       } else {
         this.#buyIds[buys] = id;
         this.#buyBars[buys++] = bar;
@@ -123,13 +128,7 @@ export class Broker {
       left = this.#cashAfterBuying(buys, scale, cash);
     }
     for (let i = 0; i < buys; i++) {
-      this.#fill(
-        this.#buyIds[i],
-        this.#buyBars[i],
-        this.#buyQuantities[i],
-        this.#buyPrices[i],
-        this.#buyFees[i],
-      );
+      this.#fill(this.#buyIds[i], this.#buyQuantities[i], this.#buyPrices[i], this.#buyFees[i]);
     }
   }
 
@@ -151,21 +150,16 @@ export class Broker {
     return left;
   }
 
-  #quotedPrice(id: number, bar: number): number {
-    const security = this.#settings.market.securities[id];
-    return (security.open ?? security.close)[bar];
-  }
-
   #slippedPrice(id: number, bar: number, quantity: number): number {
     const slippage = this.#settings.costs.slippage(this.#settings.market.securities[id], bar, quantity);
-    return this.#quotedPrice(id, bar) * (quantity < 0 ? 1 - slippage : 1 + slippage);
+    return this.#quotes[id] * (quantity < 0 ? 1 - slippage : 1 + slippage);
   }
 
-  #fill(id: number, bar: number, quantity: number, price: number, fee: number): void {
+  #fill(id: number, quantity: number, price: number, fee: number): void {
     this.ledger.fill(id, quantity, price, fee);
     if (quantity === 0) return;
     this.#traded += Math.abs(quantity) * price;
-    this.#costs += fee + quantity * (price - this.#quotedPrice(id, bar));
+    this.#costs += fee + quantity * (price - this.#quotes[id]);
     this.#journal.addFill(this.index, id, quantity, price, fee);
   }
 

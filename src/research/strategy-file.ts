@@ -63,7 +63,7 @@ export async function strategyHash(file: string): Promise<string> {
 /**
  * A file and all that it imports, however deep, by path. A package's `package.json` is among them, so that its
  * version stands for the parts that no import names, such as native code.
- */
+ @internal */
 export async function sourcesOf(file: string): Promise<Map<string, Buffer>> {
   checkExists(file);
   const jiti = await createLoader();
@@ -84,7 +84,7 @@ export async function sourcesOf(file: string): Promise<Map<string, Buffer>> {
   return sources;
 }
 
-export function hashOf(contents: Iterable<Buffer | string>): string {
+export function hashOf(contents: Iterable<Uint8Array | string>): string {
   const hash = createHash("sha256");
   for (const bytes of contents) hash.update(`${bytes.length}\n`).update(bytes);
   return hash.digest("hex");
