@@ -1,10 +1,12 @@
 // Builds dist/: the SIMD kernels, the report page's script, the library and command, and the types.
 import { execFileSync } from "node:child_process";
-import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build } from "esbuild";
 
 const KERNELS = "src/math/kernels";
+/** As packages these are hundreds of modules, which take longer to load than a short run. */
+const INLINED = ["rxjs", "zod"];
 const manifest = JSON.parse(readFileSync("package.json", "utf8"));
 const filesIn = (folder) => readdirSync(folder, { recursive: true }).map((file) => join(folder, file));
 
@@ -47,10 +49,10 @@ async function buildLibrary() {
     format: "esm",
     platform: "node",
     target: "node20",
-    // zod is inlined: as a package it is some eighty modules, which take longer to load than a short run.
     external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }).filter(
-      (name) => name !== "zod",
+      (name) => !INLINED.includes(name),
     ),
+    alias: { rxjs: "./node_modules/rxjs/dist/esm/index.js" },
   });
 }
 
@@ -63,4 +65,8 @@ function buildTypes() {
 
 await Promise.all([buildKernels(), buildPage(), buildLibrary()]);
 buildTypes();
-copyFileSync("strategies/momentum.ts", "dist/starter.ts");
+cpSync("strategies/momentum.ts", "dist/starter.ts");
+for (const name of [...INLINED, "uplot"]) {
+  const licence = readdirSync(`node_modules/${name}`).find((file) => file.startsWith("LICENSE"));
+  cpSync(`node_modules/${name}/${licence}`, `dist/licences/${name}.txt`);
+}

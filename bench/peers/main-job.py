@@ -23,7 +23,7 @@ bars = close.notna().cumsum().to_numpy()
 
 
 def best_sharpe(expected, covariance):
-    frontier = EfficientFrontier(expected, covariance)
+    frontier = EfficientFrontier(expected, covariance, solver="CLARABEL")
     frontier.max_sharpe(risk_free_rate=0) if expected.max() > 0 else frontier.min_volatility()
     return np.clip(frontier.weights, 0, 1)
 
@@ -40,7 +40,9 @@ for i, row in enumerate(rows):
     listed, warm, ready = bars[row] > 0, bars[row] > 252, bars[row] > 504
     window = np.log1p(returns[row + 1 - min(1260, bars[row, ready].min() - 1) : row + 1, ready])
     if modelled != ready.sum():
-        model = GaussianHMM(4, "full", n_iter=20, implementation="scaling", random_state=0, covars_prior=1e-4).fit(window)
+        # The faster "scaling" underflows on dozens of assets.
+        way = "scaling" if ready.sum() < 10 else "log"
+        model = GaussianHMM(4, "full", n_iter=20, implementation=way, random_state=0, covars_prior=1e-2 * np.eye(ready.sum())).fit(window)
         model.init_params, model.n_iter, modelled = "", 1, ready.sum()
     else:
         model.fit(window)

@@ -1,3 +1,4 @@
+import { createRequire } from "node:module";
 import { concat, concatMap, defer, type Observable, of } from "rxjs";
 import type { Attribution } from "../engine/attribution.js";
 import { Desk } from "../engine/desk.js";
@@ -22,7 +23,9 @@ export type RunEvent =
 
 /** The run of `backtest`, as it happens. Each subscription starts a fresh run, and unsubscribing stops it. */
 export function stream(strategy: StrategySource, options: RunOptions): Observable<RunEvent> {
-  return defer(() => {
+  // The build inlines RxJS to start fast. The caller gets an Observable of the installed package, like their own.
+  const installed: typeof import("rxjs") = createRequire(import.meta.url)("rxjs");
+  return installed.defer(() => {
     const { leg, settings } = prepareRun(strategy, checkRunOptions("stream", options));
     const desk = new Desk(settings, options.onLog);
     const finish = (): Observable<RunEvent> => {
