@@ -123,7 +123,7 @@ describe("labels", () => {
   };
 
   test.each([
-    [["Bearish", "NEUTRAL", "positive"]],
+    [["Bearish", "NEUTRAL.", "ｐｏｓｉｔｉｖｅ"]],
     [["-1", "0", "+1"]],
     [
       ["0.0", "2.0", "1.0"],

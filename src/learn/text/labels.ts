@@ -9,7 +9,7 @@ const NAMES: Readonly<Record<Sentiment, RegExp>> = {
 
 /** The place in `SENTIMENTS` of a label such as "Bullish" or "NEGATIVE"; −1 if its name does not say. */
 export function classOf(label: string): number {
-  const name = label.trim().toLowerCase();
+  const name = label.normalize("NFKC").trim().replace(/\.$/, "").toLowerCase();
   return SENTIMENTS.findIndex((sentiment) => NAMES[sentiment].test(name));
 }
 
