@@ -70,7 +70,7 @@ export class SentimentAlpha implements AlphaModel {
     if (slice.symbols.length === 0) return [];
     const arrivals = slice.symbols.flatMap((symbol) => this.#read(symbol, slice.history));
     if (!this.#hasUpdated && arrivals.length === 0) {
-      slice.log(`${this.name} has seen no posts, and gives no views without them.`);
+      slice.log(`${this.name} has seen no posts so far, and gives no views until it does.`);
     }
     this.#hasUpdated = true;
     const texts = arrivals.filter(({ post }) => post.score === undefined).map(({ post }) => post.text);

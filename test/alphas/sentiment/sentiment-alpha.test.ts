@@ -92,7 +92,7 @@ test("with no posts it says so once, and has no views or charts", () => {
   const log = [];
   const views = [10, 40, 70].flatMap((bar) => alpha.update(sliceAt(market, bar, (line) => log.push(line))));
   expect([views, alpha.charts()]).toEqual([[], []]);
-  expect(log).toEqual(["sentiment has seen no posts, and gives no views without them."]);
+  expect(log).toEqual(["sentiment has seen no posts so far, and gives no views until it does."]);
 });
 
 test("charts show the means, their distribution and their differences", () => {
