@@ -17,6 +17,8 @@ export { atr, ema, rsi, sma, zScore } from "./alphas/indicators.js";
 export { type ManualView, ManualViews, type ManualViewsOptions } from "./alphas/manual-views.js";
 export { GaussianNaiveBayesAlpha, type GaussianNaiveBayesOptions } from "./alphas/naive-bayes/alpha.js";
 export type { Refit } from "./alphas/refit-clock.js";
+export { type ModelOptions, type ScoreOptions, scoreTexts } from "./alphas/sentiment/scoring.js";
+export { SentimentAlpha, type SentimentOptions } from "./alphas/sentiment/sentiment-alpha.js";
 export type { SeriesInput } from "./alphas/series-input.js";
 export { type ArrayMarketOptions, marketFromArrays, type SymbolArrays } from "./data/from-arrays.js";
 export { loadMarket } from "./data/load-market.js";
@@ -40,7 +42,6 @@ export {
   VolumeLimitedExecution,
   type VolumeLimitedExecutionOptions,
 } from "./execution/volume-limited-execution.js";
-export * from "./exports/sentiment.js";
 export { ArimaForecaster, type ArimaOptions } from "./learn/arima/arima-forecaster.js";
 export { bayesRule } from "./learn/bayes-rule.js";
 export type { BoostingOptions } from "./learn/boosting/boosting.js";
