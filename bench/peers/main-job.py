@@ -42,7 +42,8 @@ for i, row in enumerate(rows):
     if modelled != ready.sum():
         # The faster "scaling" underflows on dozens of assets.
         way = "scaling" if ready.sum() < 10 else "log"
-        model = GaussianHMM(4, "full", n_iter=20, implementation=way, random_state=0, covars_prior=1e-2 * np.eye(ready.sum())).fit(window)
+        priors = dict(startprob_prior=2, transmat_prior=2, means_weight=1, covars_weight=ready.sum() + 5, covars_prior=5 * np.cov(window.T))
+        model = GaussianHMM(4, "full", n_iter=20, implementation=way, random_state=0, **priors).fit(window)
         model.init_params, model.n_iter, modelled = "", 1, ready.sum()
     else:
         model.fit(window)

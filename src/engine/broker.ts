@@ -59,7 +59,7 @@ export class Broker {
     if (this.index >= 0) this.#accrueInterest();
     this.index = index;
     this.#applyActions();
-    this.#buy(this.#sell());
+    if (this.ledger.hasOrders) this.#buy(this.#sell());
     this.#settleDelistings();
     this.#mark();
     this.#journal.equity.push(this.equity);
@@ -95,13 +95,17 @@ export class Broker {
     const { market, costs } = this.#settings;
     const { open, pending } = this.ledger;
     let buys = 0;
+    this.ledger.hasOrders = false;
     for (let i = 0; i < open.length; i++) {
       const id = open[i];
       const quantity = pending[id];
       if (quantity === 0) continue;
       const security = market.securities[id];
       const bar = barOn(security, market.days, this.index);
-      if (bar < 0) continue;
+      if (bar < 0) {
+        this.ledger.hasOrders = true;
+        continue;
+      }
       this.#quotes[id] = (security.open ?? security.close)[bar];
       if (quantity < 0) {
         const price = this.#slippedPrice(id, bar, quantity);
@@ -177,11 +181,14 @@ export class Broker {
   }
 
   #mark(): void {
+    const { securities } = this.#settings.market;
+    const { index } = this;
     const { open, shares } = this.ledger;
     let value = 0;
     let shortValue = 0;
     for (let i = 0; i < open.length; i++) {
-      const holding = shares[open[i]] * this.price(open[i]);
+      const security = securities[open[i]];
+      const holding = shares[open[i]] * security.close[latestBar(security, index)];
       value += holding;
       if (holding < 0) shortValue -= holding;
     }

@@ -6,6 +6,8 @@ export class Ledger {
   cash: number;
   readonly shares: Float64Array;
   readonly pending: Float64Array;
+  /** False only when no order is waiting. */
+  hasOrders = false;
   readonly #lotSize: number;
   readonly #isOpen: Uint8Array;
   #open: number[] = [];
@@ -27,6 +29,7 @@ export class Ledger {
 
   order(id: number, quantity: number): void {
     this.pending[id] += quantity;
+    this.hasOrders = true;
     this.#changed(id);
   }
 
