@@ -80,6 +80,25 @@ describe("views as stated", () => {
     expect(alphas[1].shift[1] - alphas[1].shift[2]).toBeLessThan(-0.05);
   });
 
+  test("alphas with a view on every symbol give what nearly equal confidences do", async () => {
+    const all = (phase, confidence, nudge) =>
+      market.symbols.map((symbol, i) => ({
+        symbol,
+        score: Math.sin(i + phase),
+        confidence: confidence + nudge * i,
+      }));
+    const options = { ...STATED, weightsFrom: "posterior" };
+    const [equal, nearly] = await Promise.all(
+      [0, 1e-12].map((nudge) =>
+        rebalance([all(0, 0.3, nudge), [yearly(A, 0.1, { versus: B })], all(2, 0.8, nudge)], options),
+      ),
+    );
+    expect(equal.alphas.map(({ shift }) => [...shift])).toEqual(
+      nearly.alphas.map(({ shift }) => near(shift)),
+    );
+    expect([...equal.weights]).toEqual(near(nearly.weights, 7));
+  });
+
   test("a one-bar view moves the posterior 1/21 as far as a 21-bar view at the same annual rate", async () => {
     const shiftOf = async (horizonBars) =>
       (await rebalance([[{ symbol: A, expectedReturn: (0.5 * horizonBars) / 252, horizonBars }]])).shift[0];

@@ -1,4 +1,5 @@
 import { type Matrix, zeros } from "../../math/matrix.js";
+import { sum } from "../../math/statistics.js";
 import { conditionOnViews } from "../../math/view-update.js";
 import { covarianceOf, NO_LEG, nameOf, type View } from "./view.js";
 
@@ -13,32 +14,29 @@ export interface Posterior {
  * The Black-Litterman update: posterior − prior = ΣPᵀ(PΣPᵀ + Ω/τ)⁻¹ × surprises. Errors are independent between
  * groups (one for each alpha) and correlated as PΣPᵀ within one. The update is linear in the surprises, so a
  * group's shift is the update with the other groups' surprises set to zero.
+ *
+ * The usual group has a view on every symbol, all at one confidence c. Its errors are then a multiple of Σ, so it
+ * is averaged with the prior at odds c ÷ (1 − c), and only the other groups' views need a system solved.
  */
 export function posteriorOf(covariance: Matrix, groups: readonly (readonly View[])[]): Posterior {
-  const views = groups.flat();
-  if (views.length === 0) {
-    return { shifts: groups.map(() => new Float64Array(covariance.rows)), uncertainty: () => covariance };
-  }
-  const errors = zeros(views.length, views.length);
-  const doubts = new Float64Array(views.map(({ confidence }) => Math.sqrt((1 - confidence) / confidence)));
-  const surprises: Float64Array[] = [];
-  let start = 0;
-  for (const group of groups) {
-    const end = start + group.length;
-    const own = new Float64Array(views.length);
-    for (let i = start; i < end; i++) {
-      own[i] = views[i].surprise;
-      for (let j = start; j < end; j++) {
-        errors.data[i * views.length + j] =
-          doubts[i] * doubts[j] * covarianceOf(covariance, views[i], views[j]);
-      }
-    }
-    surprises.push(own);
-    start = end;
-  }
+  const odds = groups.map((group) => oddsIfComplete(group, covariance.rows));
+  const precision = 1 + sum(odds);
+  const averaged = groups.map((group, g) => {
+    const shift = new Float64Array(covariance.rows);
+    if (odds[g] > 0) for (const { long, surprise } of group) shift[long] = (odds[g] * surprise) / precision;
+    return shift;
+  });
+  const scaled = (matrix: Matrix): Matrix => ({
+    ...matrix,
+    data: matrix.data.map((value) => value / precision),
+  });
+
+  const others = groups.map((group, g) => (odds[g] > 0 ? [] : group));
+  const views = others.flat();
+  if (views.length === 0) return { shifts: averaged, uncertainty: () => scaled(covariance) };
   const update = conditionOnViews({
     priorCovariance: covariance,
-    errorCovariance: errors,
+    errorCovariance: errorsOf(others, covariance, precision),
     views: views.map((view) => ({
       name: nameOf(view),
       ...(view.short === NO_LEG
@@ -46,8 +44,42 @@ export function posteriorOf(covariance: Matrix, groups: readonly (readonly View[
         : { assets: [view.long, view.short], weights: [1, -1] }),
     })),
   });
+  const owners = others.flatMap((group, g) => group.map(() => g));
+  const unexplained = averaged.map((shift, g) =>
+    Float64Array.from(views, ({ long, short, surprise }, k) =>
+      owners[k] === g ? surprise : (short === NO_LEG ? 0 : shift[short]) - shift[long],
+    ),
+  );
   return {
-    shifts: update.shifts(surprises),
-    uncertainty: () => update.posteriorCovariance(),
+    shifts: update.shifts(unexplained).map((shift, g) => shift.map((value, i) => value + averaged[g][i])),
+    uncertainty: () => scaled(update.posteriorCovariance()),
   };
+}
+
+/** c ÷ (1 − c) for a group with an absolute view on every symbol at one confidence c < 1, and otherwise 0. */
+function oddsIfComplete(group: readonly View[], symbols: number): number {
+  if (group.length !== symbols) return 0;
+  const { confidence } = group[0];
+  const isUniform = group.every((view) => view.short === NO_LEG && view.confidence === confidence);
+  return isUniform && confidence < 1 ? confidence / (1 - confidence) : 0;
+}
+
+/** `scale` × Ω ÷ τ. */
+function errorsOf(groups: readonly (readonly View[])[], covariance: Matrix, scale: number): Matrix {
+  const size = sum(groups.map(({ length }) => length));
+  const errors = zeros(size, size);
+  let start = 0;
+  for (const views of groups) {
+    const doubts = Float64Array.from(views, ({ confidence }) =>
+      Math.sqrt((scale * (1 - confidence)) / confidence),
+    );
+    for (let i = 0; i < views.length; i++) {
+      const row = (start + i) * size + start;
+      for (let j = 0; j < views.length; j++) {
+        errors.data[row + j] = doubts[i] * doubts[j] * covarianceOf(covariance, views[i], views[j]);
+      }
+    }
+    start += views.length;
+  }
+  return errors;
 }
