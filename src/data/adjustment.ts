@@ -1,5 +1,5 @@
 import { InputError } from "../math/errors.js";
-import { countUpTo } from "../math/statistics.js";
+import { countItemsUpTo, countUpTo } from "../math/statistics.js";
 import { formatDay } from "./day.js";
 import type { BarAction, Bars } from "./market.js";
 
@@ -66,5 +66,11 @@ export function adjustmentFactors(close: Float64Array, actions: readonly BarActi
 
 /** How many shares one share at the first bar has become by `bar`. */
 export function splitsUpTo(actions: readonly BarAction[], bar: number): number {
-  return actions.findLast((action) => action.bar <= bar)?.splitsSoFar ?? 1;
+  const count = actionsUpTo(actions, bar);
+  return count === 0 ? 1 : actions[count - 1].splitsSoFar;
+}
+
+/** How many of the actions have taken effect by `bar`. */
+export function actionsUpTo(actions: readonly BarAction[], bar: number): number {
+  return countItemsUpTo(actions, (action) => action.bar, bar);
 }

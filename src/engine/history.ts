@@ -1,8 +1,8 @@
-import { splitsUpTo } from "../data/adjustment.js";
+import { actionsUpTo, splitsUpTo } from "../data/adjustment.js";
 import { formatDay, type Period, parseDay } from "../data/day.js";
 import { latestBar, type Market, type Security } from "../data/market.js";
 import { InputError } from "../math/errors.js";
-import { countUpTo } from "../math/statistics.js";
+import { countItemsUpTo, countUpTo } from "../math/statistics.js";
 import { mergeBars, type Ohlcv, type PeriodBars, periodStarts } from "./period-bars.js";
 import { listNames, SymbolTable, unknownSymbol } from "./symbol-table.js";
 
@@ -99,8 +99,8 @@ export class History {
     const end = latestBar(security, this.#index) + 1;
     const start = end - fit(count, end);
     const window = security.volume?.slice(start, end) ?? new Float64Array(end - start);
-    for (const { bar, split } of security.actions) {
-      if (split === 1 || bar >= end) continue;
+    const { actions } = security;
+    for (const { bar, split } of actions.slice(actionsUpTo(actions, start), actionsUpTo(actions, end - 1))) {
       for (let i = 0; i < bar - start; i++) window[i] *= split;
     }
     return window;
@@ -260,7 +260,11 @@ export class History {
 
   #snapshot(security: Security, field: "marketCap" | "sector"): Security["snapshots"][number] | undefined {
     const today = this.#market.days[this.#index];
-    return security.snapshots.findLast((snapshot) => snapshot.day <= today && snapshot[field] !== undefined);
+    const { snapshots } = security;
+    for (let row = countItemsUpTo(snapshots, ({ day }) => day, today) - 1; row >= 0; row--) {
+      if (snapshots[row][field] !== undefined) return snapshots[row];
+    }
+    return undefined;
   }
 
   #prices(symbol: string, column: "open" | "high" | "low" | "close", count: number): Float64Array {

@@ -44,3 +44,19 @@ export function countUpTo(sorted: ArrayLike<number>, value: number): number {
   }
   return low;
 }
+
+/** The same for items that ascend by `key`. */
+export function countItemsUpTo<Item>(
+  sorted: readonly Item[],
+  key: (item: Item) => number,
+  value: number,
+): number {
+  let low = 0;
+  let high = sorted.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (key(sorted[middle]) <= value) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
