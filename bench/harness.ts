@@ -48,10 +48,11 @@ export const ONE_THREAD = Object.fromEntries(
   ["OMP", "OPENBLAS", "MKL", "NUMBA", "RAYON"].map((library) => [`${library}_NUM_THREADS`, "1"]),
 );
 
+const scratch = mkdtempSync(join(tmpdir(), "credence-bench-"));
+process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+
 export function scratchFolder(): string {
-  const folder = mkdtempSync(join(tmpdir(), "credence-bench-"));
-  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
-  return folder;
+  return mkdtempSync(join(scratch, "case-"));
 }
 
 /**

@@ -1,4 +1,4 @@
-import { type Sweep, type SweepOptions, sweep } from "credence";
+import { type Sweep, type SweepOptions, sampleMarket, sweep } from "credence";
 import { agree, type PeerTiming, report, runPeer, type Timing } from "../harness.js";
 import { densePrices, flatten } from "../prices.js";
 
@@ -44,4 +44,20 @@ report({
   peer: { name: "one thread", seconds: one.seconds, peakMb: one.peakMb },
   target: 1.7,
   agreement: agree("final equities", growthsOf(two.result), growthsOf(one.result), 0),
+});
+
+async function timeMainSweep(threads: number): Promise<Timing & { result: Sweep }> {
+  const grid = { states: [2, 3, 4, 5], maxWeight: series(10, 30, 2).map((percent) => percent / 100) };
+  const start = performance.now();
+  const result = await sweep("strategies/bayesian-views.ts", { market: sampleMarket(), grid, threads });
+  return { seconds: (performance.now() - start) / 1000, result };
+}
+
+const [alone, paired] = [await timeMainSweep(1), await timeMainSweep(2)];
+report({
+  work: "sweep: 120 variants of `bayesian-views.ts` on two threads",
+  ours: { seconds: paired.seconds },
+  peer: { name: "one thread", seconds: alone.seconds },
+  target: 1.7,
+  agreement: agree("final equities", growthsOf(paired.result), growthsOf(alone.result), 0),
 });

@@ -34,6 +34,7 @@ export function buildMarket(parts: MarketParts): Market {
       delistedOn: entry.delistedOn,
       actions,
       factors: adjustmentFactors(entry.close, actions),
+      barCount: entry.days.length,
       firstIndex,
       delistedIndex: Math.max(endIndex, statedIndex),
       barAt: indexBars(entry.days, days.subarray(firstIndex, endIndex)),

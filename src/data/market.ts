@@ -92,6 +92,8 @@ export interface Security extends Bars {
   readonly actions: readonly BarAction[];
   /** `close × factors` is the total return index. See `adjustmentFactors`. */
   readonly factors: Float64Array;
+  /** `days.length`, which costs one fewer miss of the processor's cache here. */
+  readonly barCount: number;
   /** The calendar index of the first bar. */
   readonly firstIndex: number;
   /** The calendar index of the day on which it is found delisted; past the calendar's end if never. */
@@ -128,6 +130,6 @@ export function latestBar(security: Security, index: number): number {
   const offset = index - security.firstIndex;
   if (offset < 0) return -1;
   const { barAt } = security;
-  if (barAt === undefined) return Math.min(offset, security.days.length - 1);
+  if (barAt === undefined) return Math.min(offset, security.barCount - 1);
   return barAt[Math.min(offset, barAt.length - 1)];
 }

@@ -24,7 +24,7 @@ export function calendarOf(market: Market): Calendar {
 /** The security's bar at a calendar index; −1 if it has none that day. */
 export function barOn(security: Security, days: Int32Array, index: number): number {
   const offset = index - security.firstIndex;
-  if (security.barAt === undefined) return offset >= 0 && offset < security.days.length ? offset : -1;
+  if (security.barAt === undefined) return offset >= 0 && offset < security.barCount ? offset : -1;
   const bar = latestBar(security, index);
   return bar >= 0 && security.days[bar] === days[index] ? bar : -1;
 }
