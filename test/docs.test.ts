@@ -68,6 +68,12 @@ test("the README shows its strategy's real output", () => {
   expect(credence(["run", "mine.ts"], { cwd: folderWith({ "mine.ts": code }) }).stdout).toBe(output);
 });
 
+test("the manual names every export", async () => {
+  const manual = pages.map(({ text }) => text).join("\n");
+  const names = Object.keys({ ...(await import("credence")), ...(await import("credence/testing")) });
+  expect(names.filter((name) => !new RegExp(`\\b${name}\\b`).test(manual))).toEqual([]);
+});
+
 test("links lead somewhere", () => {
   const broken = pages.flatMap(({ page, text }) =>
     [...text.matchAll(/\]\((?!https?:|#)([^)#]+)[^)]*\)/g)]

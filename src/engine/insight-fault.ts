@@ -34,9 +34,9 @@ export function insightFault(insight: Insight): string | undefined {
   const slip = misspeltField(insight);
   if (slip) return slip;
   if (versus === symbol) return "is versus itself";
-  if ((score === undefined) === (expectedReturn === undefined)) {
+  if (score === undefined && expectedReturn === undefined) return "has neither a score nor an expectedReturn";
+  if (score !== undefined && expectedReturn !== undefined)
     return "needs a score or an expectedReturn, and not both";
-  }
   if (Number.isNaN(score ?? expectedReturn)) {
     const field = score === undefined ? "an expectedReturn" : "a score";
     return `has ${field} of NaN. If the history was too short, raise the alpha's warmUpBars`;

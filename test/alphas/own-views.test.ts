@@ -84,6 +84,7 @@ describe("belief files", () => {
   test("are refused without a date, and name a bad row", async () => {
     await expect(read(absolute, {})).rejects.toThrow(/line 2.*no date/);
     await expect(read(absolute.replace("0.6", "60"))).rejects.toThrow(/line 2.*confidence of 60/);
+    await expect(read(relative.replace("SIM03", ""))).rejects.toThrow(/line 2.*no Asset_B/);
     await expect(read("Ticker,Confidence\nA,1\n")).rejects.toThrow(/no column for the expectedReturn/);
   });
 

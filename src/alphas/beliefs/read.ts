@@ -56,6 +56,9 @@ export async function readBeliefs(
     ] as const
   ).map(column);
 
+  // In a run's insights.csv a blank `versus` marks an absolute view. A blank `Asset_B` is a gap.
+  const isRelative = table.has("versus") && !/versus/i.test(table.header.cells[table.indexOf("versus")]);
+
   return table.texts("symbol").map((symbol, row) => {
     const [day, probability] = [days[row], probabilities[row]];
     const date = day === undefined ? asOf : formatDay(day);
@@ -82,6 +85,7 @@ export async function readBeliefs(
       weight: weights[row],
       horizonBars: horizons[row] ?? horizonBars,
     } as ManualView;
+    if (isRelative && view.versus === undefined) throw table.error(row, "this belief has no Asset_B.");
     const fault = symbol === "" ? "has no symbol" : insightFault(view);
     if (fault) throw table.error(row, `this belief ${fault}.`);
     return view;
