@@ -38,7 +38,7 @@ export interface RunOptions {
   readonly param?: Parameters;
   /** Default 0. */
   readonly seed?: number;
-  /** Default 252. */
+  /** Default 252; or 12, 52 or 365 where the data has a bar for each month, week or calendar day. */
   readonly barsPerYear?: number;
   /** Called after each day with the portfolio's name, and the share of its run that is done. */
   readonly onProgress?: (name: string, done: number) => void;
@@ -48,7 +48,7 @@ export interface RunOptions {
 
 export type Listeners = Pick<RunOptions, "onProgress" | "onLog">;
 
-type Optional = "symbols" | "from" | "to" | "benchmark" | keyof Listeners;
+type Optional = "symbols" | "from" | "to" | "benchmark" | "barsPerYear" | keyof Listeners;
 export type CheckedRunOptions = Required<Omit<RunOptions, Optional>> & Pick<RunOptions, Optional>;
 
 const amount = z.number().min(0, "must be at least 0");
@@ -82,7 +82,7 @@ export const runShape = {
     )
     .default({}),
   seed: z.int().default(0),
-  barsPerYear: count().default(252),
+  barsPerYear: count().optional(),
   onProgress: z.custom<RunOptions["onProgress"]>((value) => typeof value === "function").optional(),
   onLog: z.custom<RunOptions["onLog"]>((value) => typeof value === "function").optional(),
 };

@@ -1,3 +1,4 @@
+import { usualBarsPerYear } from "../data/day.js";
 import type { Market } from "../data/market.js";
 import type { RunSettings } from "../engine/desk.js";
 import { listNames } from "../engine/symbol-table.js";
@@ -15,7 +16,8 @@ export interface Settings extends RunSettings {
 }
 
 export function settingsOf(options: CheckedRunOptions): Settings {
-  const { market, symbols, cash, seed, barsPerYear, benchmark, fractional, lotSize, riskFree } = options;
+  const { market, symbols, cash, seed, benchmark, fractional, lotSize, riskFree } = options;
+  const { barsPerYear = usualBarsPerYear(market.days) } = options;
   if (fractional && lotSize !== 1)
     throw new InputError("Shares cannot be both fractional and traded in lots.");
   const rates = riskFreeRates(market, riskFree);

@@ -29,3 +29,18 @@ test("bad input gets one line", () => {
   const { status, stderr } = fetch(folderWith(), "A --from 1/2/2020");
   expect([status, stderr]).toEqual([1, expect.stringMatching(/^error: .*YYYY-MM-DD\.\n$/)]);
 });
+
+test("a run takes its symbols and benchmark straight from Yahoo", () => {
+  const source =
+    'import * as c from "credence";\nexport default class extends c.Strategy { portfolio = new c.EqualWeight(); }';
+  const flags =
+    "--data yahoo --symbols A,B --benchmark SPY --from 2020-01-07 --to 2020-01-14 --no-baselines --json";
+  const { stdout } = credence(["run", "mine.ts", ...flags.split(" ")], {
+    env,
+    cwd: folderWith({ "mine.ts": source }),
+  });
+  expect(JSON.parse(stdout)).toMatchObject({
+    portfolios: [{ name: "strategy", effectiveAssets: 2 }],
+    benchmark: { name: "SPY" },
+  });
+});

@@ -1,3 +1,4 @@
+import { daysPerYear, usualBarsPerYear } from "../day.js";
 import type { Finding, Report } from "../findings.js";
 import type { Bars } from "../market.js";
 
@@ -97,14 +98,14 @@ export function inspectRanges({ high, low, close }: Bars, report: Report): void 
   }
 }
 
-/** Reports data whose bars are not some 252 a year, as annual figures take them to be. */
+/** Reports data whose bars are not trading days. */
 export function inspectCalendar(source: string, bars: readonly Bars[]): Finding[] {
   const { days } = bars.reduce((longest, entry) =>
     entry.days.length > longest.days.length ? entry : longest,
   );
-  const perYear = Math.round((365.25 * (days.length - 1)) / (days[days.length - 1] - days[0]));
+  const perYear = daysPerYear(days);
   if (days.length < 24 || (perYear > 100 && perYear < 330)) return [];
-  const message = `${source} has about ${perYear} bars a year, and annual figures assume 252 unless that is set.`;
+  const message = `${source} has about ${perYear} bars a year, and annual figures count ${usualBarsPerYear(days)} unless that is set.`;
   return [{ level: "warning", kind: "calendar", message }];
 }
 

@@ -1,3 +1,4 @@
+import { usualBarsPerYear } from "../../data/day.js";
 import type { Comparison } from "../../research/compare.js";
 import type { Conditions } from "../../research/conditions.js";
 import { excessReturns, returnsOf } from "../../research/metrics.js";
@@ -97,7 +98,7 @@ function calendarBlocks(curves: readonly Curve[], dates: readonly string[]): Blo
 
 /** Over a year, or a quarter where the run is shorter than two years. */
 function rollingPlots(curves: readonly Curve[], days: readonly number[], conditions: Conditions): Plot[] {
-  const { barsPerYear, market } = conditions;
+  const { market, barsPerYear = usualBarsPerYear(market.days) } = conditions;
   const windowBars = days.length > 2 * barsPerYear ? barsPerYear : Math.ceil(barsPerYear / 4);
   if (days.length <= windowBars + 1) return [];
   const rates = settingsOf(conditions).riskFreeRates.subarray(market.days.indexOf(days[0]));

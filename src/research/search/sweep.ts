@@ -36,7 +36,7 @@ export async function sweep(strategy: StrategySource | string, options: SweepOpt
       varied,
       runs: trials.map((trial) => ({ parameters: trial.parameters, metrics: trial.metrics })),
       baselines,
-      overfitting: overfittingOf(trials, span.lastIndex - span.firstIndex, checked.barsPerYear),
+      overfitting: overfittingOf(trials, span.lastIndex - span.firstIndex, lab.settings.barsPerYear),
       failures: [...refused, ...failures],
       simulated: market.simulated,
       notes: [
