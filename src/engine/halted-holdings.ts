@@ -1,3 +1,4 @@
+import { sum } from "../math/statistics.js";
 import type { Account, Targets } from "./stages.js";
 
 /** Gives each halted holding the weight that it has, and shrinks the other targets if they no longer fit. */
@@ -12,7 +13,7 @@ export function keepHalted(targets: Targets, halted: readonly string[], account:
     room -= weight;
   }
   if (kept.size === 0) return targets;
-  const total = [...targets.values()].reduce((a, b) => a + b, 0);
+  const total = sum([...targets.values()]);
   const scale = total > Math.max(room, 0) ? Math.max(room, 0) / total : 1;
   for (const [symbol, weight] of targets) kept.set(symbol, weight * scale);
   return kept;

@@ -1,7 +1,7 @@
 import type { Insight } from "./insight.js";
 import { intendedName } from "./misspelling.js";
 
-const FIELDS = [
+export const INSIGHT_FIELDS = [
   "symbol",
   "versus",
   "score",
@@ -10,14 +10,14 @@ const FIELDS = [
   "stdev",
   "weight",
   "horizonBars",
-];
+] as const;
 /** Ours, and those of users' own that are no slip of ours. */
-const acceptedFields = new Set(FIELDS);
+const acceptedFields = new Set<string>(INSIGHT_FIELDS);
 
 function misspeltField(insight: Insight): string | undefined {
   for (const field in insight) {
     if (acceptedFields.has(field)) continue;
-    const meant = intendedName(field, FIELDS);
+    const meant = intendedName(field, INSIGHT_FIELDS);
     if (meant === undefined) acceptedFields.add(field);
     else if (!(meant in insight)) return `has a field "${field}", where "${meant}" is meant`;
   }

@@ -1,19 +1,9 @@
 import { type Cell, formatCsv } from "../data/csv.js";
+import { INSIGHT_FIELDS } from "../engine/insight-fault.js";
 import type { Comparison } from "../research/compare.js";
 import type { BacktestResult } from "../research/result.js";
 
-const INSIGHT_COLUMNS = [
-  "date",
-  "alpha",
-  "symbol",
-  "versus",
-  "score",
-  "expectedReturn",
-  "confidence",
-  "stdev",
-  "weight",
-  "horizonBars",
-] as const;
+const INSIGHT_COLUMNS = ["date", "alpha", ...INSIGHT_FIELDS] as const;
 const TRADE_COLUMNS = ["date", "symbol", "quantity", "price", "fee"] as const;
 
 export const RESULT_FILES = ["equity.csv", "weights.csv", "trades.csv", "insights.csv"] as const;

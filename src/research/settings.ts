@@ -1,5 +1,6 @@
 import { usualBarsPerYear } from "../data/day.js";
 import type { Market } from "../data/market.js";
+import { indexFrom } from "../engine/calendar.js";
 import type { RunSettings } from "../engine/desk.js";
 import { listNames } from "../engine/symbol-table.js";
 import { TradingCosts } from "../execution/trading-costs.js";
@@ -49,7 +50,7 @@ function riskFreeRates(
         `The data's series are: ${seriesNames(market)}.`,
     );
   }
-  const riskFreeFrom = countUpTo(market.days, series.knownOn[0] - 1);
+  const riskFreeFrom = indexFrom(market.days, series.knownOn[0]);
   for (let index = riskFreeFrom; index < rates.length; index++) {
     rates[index] = series.values[countUpTo(series.knownOn, market.days[index]) - 1] / 100;
     if (Math.abs(rates[index]) <= 1) continue;

@@ -9,8 +9,7 @@ import { REPORT_FILE } from "../../report/html/document.js";
 import { checkOutputFolder } from "../../report/output-folder.js";
 import { writeChartReport } from "../../report/write-report.js";
 import type { OutputFlags } from "../flags.js";
-import { print, printJson } from "../print.js";
-import { printNote } from "../progress.js";
+import { print, printJson, printNotes, printWritten } from "../print.js";
 import { recordedCommand } from "../recorded-command.js";
 import { confusionChart, formatEvaluations, scoreTable } from "./figures.js";
 import { readLabelled } from "./labelled.js";
@@ -48,11 +47,11 @@ export async function evaluateModels(file: string, flags: EvaluateFlags): Promis
   const subtitle = `${labelled.texts.length} labelled texts; ${named}`;
   if (flags.json) printJson({ models, notes });
   else print(`${subtitle}\n\n${formatEvaluations(models)}`);
-  for (const note of notes) printNote(`note: ${note}`);
+  printNotes(notes);
   if (out === undefined) return;
   const figures = { tables: [scoreTable(models)], charts: models.map(confusionChart) };
   const report = { title: "Sentiment models", subtitle, notes, ...figures, command: recordedCommand() };
-  printNote(`Wrote the results to ${out}. The report is ${writeChartReport(out, report, { models, notes })}`);
+  printWritten(out, writeChartReport(out, report, { models, notes }));
 }
 
 async function measure(source: ModelSource, { texts, labels }: LabelledTexts): Promise<Evaluation> {

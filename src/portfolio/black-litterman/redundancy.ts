@@ -1,6 +1,7 @@
 import { cholesky } from "../../math/cholesky.js";
 import { InputError } from "../../math/errors.js";
 import { zeros } from "../../math/matrix.js";
+import { clamp } from "../../math/statistics.js";
 import { NO_LEG, nameOf, type View } from "./view.js";
 
 /** Annual returns closer than this agree. */
@@ -95,7 +96,7 @@ class Forest {
     const isFree = (node: number): boolean => this.#trees[node] !== node;
     for (const view of views) {
       const odds = view.confidence / (1 - view.confidence);
-      const precision = Math.min(Math.max(odds, 1 / Math.sqrt(LARGEST_ODDS)), LARGEST_ODDS) / view.variance;
+      const precision = clamp(odds, 1 / Math.sqrt(LARGEST_ODDS), LARGEST_ODDS) / view.variance;
       const ends = [
         { node: view.long + 1, sign: 1 },
         { node: view.short + 1, sign: -1 },
