@@ -64,8 +64,8 @@ export {
   blackLitterman,
   type View,
 } from "./math/black-litterman.js";
-export type { CovarianceMethod } from "./math/covariance.js";
 export { InputError } from "./math/errors.js";
+export type { CovarianceMethod } from "./math/estimate-covariance.js";
 export type { Matrix } from "./math/matrix.js";
 export {
   type CovarianceInput,

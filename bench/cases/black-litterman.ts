@@ -1,11 +1,10 @@
 // One Black-Litterman rebalance from cold: Ledoit-Wolf on 252 days, a view on each asset, capped maximum Sharpe.
 import { blackLitterman, covarianceOf, maxSharpe } from "../../src/index.js";
-import { estimateCovariance } from "../../src/math/covariance.js";
+import { estimateCovariance } from "../../src/math/estimate-covariance.js";
 import { optimalWeights } from "../../src/math/optimal-weights.js";
-import { multiplyVector } from "../../src/math/products.js";
 import { Random } from "../../src/math/random.js";
 import { sum } from "../../src/math/statistics.js";
-import { conditionOnViews } from "../../src/math/view-update.js";
+import { ViewUpdate } from "../../src/math/view-update.js";
 import { agree, type PeerTiming, report, runPeer, time } from "../harness.js";
 
 const BARS = 252;
@@ -43,14 +42,15 @@ function rebalance({
   confidence,
   maxWeight,
 }: Problem): ArrayLike<number> {
-  const n = returns.length;
   const covariance = estimateCovariance(returns, { scale: BARS });
-  const prior = multiplyVector(covariance, marketWeights).map((risk) => RISK_AVERSION * risk);
-  const shift = conditionOnViews({
-    priorCovariance: covariance,
-    views: returns.map((_, i) => ({ name: "view", assets: [i], weights: [1] })),
-    errorCovariance: prior.map((_, i) => ((1 - confidence) / confidence) * covariance.data[i * n + i]),
-  }).shift(viewReturns.map((view, i) => view - prior[i]));
+  const prior = covariance.times(marketWeights).map((risk) => RISK_AVERSION * risk);
+  const views = returns.map((_, i) => ({
+    name: "view",
+    assets: [i],
+    weights: [1],
+    error: ((1 - confidence) / confidence) * covariance.variances[i],
+  }));
+  const [shift] = new ViewUpdate(covariance, views).shifts([viewReturns.map((view, i) => view - prior[i])]);
   const expectedReturns = prior.map((value, i) => value + shift[i]);
   const limits = { minWeight: 0, maxWeight, maxGross: Infinity, groups: [] };
   return optimalWeights({ covariance, expectedReturns, riskTolerance: "max-sharpe", limits }) ?? [];

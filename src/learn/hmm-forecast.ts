@@ -1,5 +1,5 @@
 import { Cholesky } from "../math/cholesky.js";
-import { fromRows, type Matrix, packLower, row, toRows, zeros } from "../math/matrix.js";
+import { type Matrix, packLower, toRows, zeros } from "../math/matrix.js";
 import type { Random } from "../math/random.js";
 import { sum } from "../math/statistics.js";
 import type { GaussianHmm } from "./hmm.js";
@@ -147,5 +147,5 @@ function cumulativeShares(rows: readonly (readonly number[])[]): Float64Array {
 function lowerRoot(covariance: Matrix): Matrix {
   const { rows } = covariance;
   const factor = new Cholesky(rows, (triangle) => packLower(covariance, triangle));
-  return fromRows(Array.from({ length: rows }, (_, i) => factor.solveLower(row(covariance, i))));
+  return factor.solveLowerRows(covariance);
 }

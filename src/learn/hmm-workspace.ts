@@ -8,6 +8,8 @@ interface HmmKernels {
   backward(...args: number[]): void;
   weightedSums(...args: number[]): void;
   weightedMoments(...args: number[]): void;
+  gramScratch(n: number): number;
+  trianglePanel(i: number): number;
 }
 
 const BLOCK = 16;

@@ -97,7 +97,7 @@ export function maximiseHmm(observations: Matrix, assignment: StateAssignment, p
   return withWorkspace(observations, (space) => {
     const { kernels, features, steps, width } = space;
     const weights = space.reserve(width);
-    const scratch = space.reserve(features * width);
+    const scratch = kernels.allocate(8 * features * width + kernels.run.gramScratch(features));
     const means = space.reserve(states * features);
     const moments = space.reserve(features * features);
     const covariances = Array.from({ length: states }, (_, state) => {
@@ -136,7 +136,7 @@ function forward(space: Workspace, model: GaussianHmm): ForwardPass {
   const transitions = kernels.copyIn(model.transitions.data);
   const means = kernels.copyIn(model.means.data);
   const triangle = space.reserve(entries);
-  const scratch = space.reserve(17 * features);
+  const scratch = kernels.allocate(8 * 17 * features + kernels.run.trianglePanel(features + 3));
   const densities = space.reserve(states * width);
   const probabilities = space.reserve(states * width);
   const packed = kernels.f64(triangle, entries);

@@ -1,9 +1,9 @@
-import type { Curvature } from "./curvature.js";
+import type { Covariance } from "./covariance.js";
 import { dot } from "./matrix.js";
 import { NullSpace } from "./null-space.js";
 import { pooledCopy, pooledVector } from "./vector-pool.js";
 import { WEIGHT_TOLERANCE } from "./weight-limits.js";
-import { type SumLimit, slopeAbove, sumLimits, type WeightProblem } from "./weight-problem.js";
+import { ridgeOf, type SumLimit, slopeAbove, sumLimits, type WeightProblem } from "./weight-problem.js";
 
 /** The best weights while the active limits hold with equality and the others are ignored. */
 export interface Candidate {
@@ -35,15 +35,16 @@ export class ActiveSet {
   /** A risk tolerance of the size that this problem's units call for. */
   readonly usualTolerance: number;
   readonly #problem: WeightProblem;
-  readonly #curvature: Curvature;
+  /** Σ with its ridge, which is positive definite. */
+  readonly #curvature: Covariance;
   readonly #corners: Float64Array[] = [];
   readonly #meanVariance: number;
 
-  constructor(problem: WeightProblem, curvature: Curvature) {
+  constructor(problem: WeightProblem) {
     const { covariance, expectedReturns, trading } = problem;
     const n = expectedReturns.length;
     this.#problem = problem;
-    this.#curvature = curvature;
+    this.#curvature = covariance.plus(ridgeOf(covariance));
     this.low = pooledVector(n);
     this.high = pooledVector(n);
     this.sums = sumLimits(problem);
@@ -53,7 +54,7 @@ export class ActiveSet {
     let variance = 0;
     let gain = 0;
     for (let i = 0; i < n; i++) {
-      variance += covariance.data[i * n + i] + curvature.ridge[i];
+      variance += this.#curvature.variances[i];
       gain += Math.abs(expectedReturns[i]) + (trading?.costRate ?? 0);
     }
     this.#meanVariance = variance / n;

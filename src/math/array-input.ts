@@ -1,8 +1,10 @@
 import * as z from "zod";
 import { Cholesky } from "./cholesky.js";
+import type { Covariance } from "./covariance.js";
 import { InputError } from "./errors.js";
-import { fromRows, type Matrix } from "./matrix.js";
-import { pooledCopy } from "./vector-pool.js";
+import { FullCovariance } from "./full-covariance.js";
+import { type Matrix, toRows, zeros } from "./matrix.js";
+import { pooledVector } from "./vector-pool.js";
 
 /** A matrix as users write one. */
 export type Rows = readonly ArrayLike<number>[];
@@ -11,26 +13,37 @@ export function isList(value: unknown): value is ArrayLike<number> {
   return Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value);
 }
 
-function faultInList(values: unknown): string | undefined {
-  if (!isList(values)) return "must be an array of numbers";
-  for (let i = 0; i < values.length; i++) {
-    const value = values[i];
-    if (Number.isFinite(value)) continue;
-    return `must hold finite numbers, but entry ${i} is ${typeof value === "string" ? `"${value}"` : value}`;
+const NO_LIST = "must be an array of numbers";
+
+function faultInCopying(values: ArrayLike<number>, into: Float64Array, start: number): string | undefined {
+  for (let i = 0, { length } = values; i < length; i++) {
+    const value: unknown = values[i];
+    // Twice as fast as Number.isFinite.
+    if (typeof value === "number" && value * 0 === 0) into[start + i] = value;
+    else
+      return `must hold finite numbers, but entry ${i} is ${typeof value === "string" ? `"${value}"` : value}`;
   }
   return undefined;
 }
 
-function faultInRows(rows: unknown): string | undefined {
+function readVector(values: unknown): Float64Array | string {
+  if (!isList(values)) return NO_LIST;
+  const copy = pooledVector(values.length);
+  return faultInCopying(values, copy, 0) ?? copy;
+}
+
+function readMatrix(rows: unknown): Matrix | string {
   if (!Array.isArray(rows) || rows.length === 0) return "must be an array of arrays, one for each asset";
+  const result = zeros(rows.length, isList(rows[0]) ? rows[0].length : 0);
   for (const [i, values] of rows.entries()) {
-    const fault = faultInList(values);
-    if (fault) return `row ${i} ${fault}`;
-    if (values.length !== rows[0].length) {
-      return `row ${i} has ${values.length} entries, but row 0 has ${rows[0].length}`;
+    if (!isList(values)) return `row ${i} ${NO_LIST}`;
+    if (values.length !== result.columns) {
+      return `row ${i} has ${values.length} entries, but row 0 has ${result.columns}`;
     }
+    const fault = faultInCopying(values, result.data, i * result.columns);
+    if (fault) return `row ${i} ${fault}`;
   }
-  return undefined;
+  return result;
 }
 
 /** Figures that were rounded, or summed in another order, are off by up to this share of a variance. */
@@ -56,21 +69,47 @@ function faultInCovariance({ rows: n, columns, data }: Matrix): string | undefin
   return `must be positive semi-definite, but gives a negative variance to a portfolio of rows 0 to ${negative}`;
 }
 
-function checked<Value>(faultIn: (value: Value) => string | undefined): z.ZodType<Value, Value> {
-  return z.custom<Value>().check(({ value, issues }) => {
-    const message = faultIn(value);
-    if (message) issues.push({ code: "custom", message, input: value });
+/** The entries that were last found sound in each array, since the test costs as much as a factorisation. */
+const sound = new WeakMap<Rows, Matrix>();
+
+/** A covariance as users get one. They may hand it back without a second test. */
+export function soundRows(covariance: Matrix): number[][] {
+  const rows = toRows(covariance);
+  sound.set(rows, covariance);
+  return rows;
+}
+
+function isSame(x: Matrix, y: Matrix): boolean {
+  const bytesOf = ({ data }: Matrix): Buffer => Buffer.from(data.buffer, data.byteOffset, data.byteLength);
+  return x.rows === y.rows && bytesOf(x).equals(bytesOf(y));
+}
+
+function readCovariance(rows: unknown): Covariance | string {
+  const entries = readMatrix(rows);
+  if (typeof entries === "string") return entries;
+  const known = sound.get(rows as Rows);
+  const fault = known && isSame(known, entries) ? undefined : faultInCovariance(entries);
+  if (fault) return fault;
+  sound.set(rows as Rows, entries);
+  return new FullCovariance(entries);
+}
+
+/** A schema from a function that gives the value, or a text on what is wrong. */
+function readBy<Value>(read: (given: unknown) => Value | string): z.ZodType<Value> {
+  return z.custom().transform((given, { issues }) => {
+    const value = read(given);
+    if (typeof value === "string") issues.push({ code: "custom", message: value, input: given });
+    return value as Value;
   });
 }
 
-/** Schemas that check users' arrays in place, and give the forms that the mathematics works on. */
-export const list: z.ZodType<ArrayLike<number>> = checked<ArrayLike<number>>(faultInList);
-export const vector: z.ZodType<Float64Array> = list.transform(pooledCopy);
-export const matrix: z.ZodType<Matrix> = checked<Rows>(faultInRows).transform(fromRows);
-export const covarianceMatrix: z.ZodType<Matrix> = matrix.pipe(checked(faultInCovariance));
+/** Schemas that check users' arrays, and give the forms that the mathematics works on. */
+export const vector: z.ZodType<Float64Array> = readBy(readVector);
+export const matrix: z.ZodType<Matrix> = readBy(readMatrix);
+export const covarianceMatrix: z.ZodType<Covariance> = readBy(readCovariance);
 
 /** Refuses a vector that does not have one entry for each of the covariance's assets. */
-export function perAsset(what: string, values: ArrayLike<number>, covariance: Matrix): void {
-  if (values.length === covariance.rows) return;
-  throw new InputError(`${what}: ${values.length} given, but the covariance has ${covariance.rows} assets.`);
+export function perAsset(what: string, values: ArrayLike<number>, covariance: Covariance): void {
+  if (values.length === covariance.size) return;
+  throw new InputError(`${what}: ${values.length} given, but the covariance has ${covariance.size} assets.`);
 }

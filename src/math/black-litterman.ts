@@ -1,10 +1,11 @@
 import * as z from "zod";
-import { covarianceMatrix, list, perAsset, type Rows, vector } from "./array-input.js";
+import { covarianceMatrix, perAsset, type Rows, vector } from "./array-input.js";
+import { varianceOf } from "./covariance.js";
 import { InputError } from "./errors.js";
-import { toArray, toRows } from "./matrix.js";
+import { addMultiple, toArray, toRows } from "./matrix.js";
 import { fraction, parseOptions, positive } from "./options.js";
-import { multiplyVector } from "./products.js";
-import { conditionOnViews, covarianceBetween, type SparseView, viewReturn } from "./view-update.js";
+import { portfolioReturn } from "./portfolios.js";
+import { ViewUpdate } from "./view-update.js";
 
 /** A belief about the expected return of a portfolio, with either its `variance` or a `confidence`. */
 export type View = {
@@ -40,7 +41,7 @@ export interface BlackLittermanResult {
 }
 
 const view = z.object({
-  weights: list,
+  weights: vector,
   expectedReturn: z.number(),
   name: z.string().optional(),
   variance: z.number().min(0, "must be at least 0").optional(),
@@ -67,7 +68,7 @@ export function blackLitterman(input: BlackLittermanInput): BlackLittermanResult
     input,
   );
   perAsset("blackLitterman: marketWeights", marketWeights, covariance);
-  const prior = multiplyVector(covariance, marketWeights).map((risk) => riskAversion * risk);
+  const prior = covariance.times(marketWeights).map((risk) => riskAversion * risk);
 
   const kept = views.flatMap(({ weights, expectedReturn, variance, confidence, name: given }, index) => {
     const name = given ?? `view ${index + 1}`;
@@ -78,28 +79,23 @@ export function blackLitterman(input: BlackLittermanInput): BlackLittermanResult
     if (confidence === 0) return [];
     const assets: number[] = [];
     for (let i = 0; i < weights.length; i++) if (weights[i] !== 0) assets.push(i);
-    const legs: SparseView = { name, assets, weights: assets.map((i) => weights[i]) };
-    const spread = Math.max(covarianceBetween(covariance, legs, legs), 0);
+    const legs = { assets, weights: assets.map((i) => weights[i]) };
+    const spread = Math.max(varianceOf(covariance, legs), 0);
     const error =
       confidence === undefined ? Number(variance) / tau : ((1 - confidence) / confidence) * spread;
-    return [{ legs, error, surprise: expectedReturn - viewReturn(legs, prior) }];
+    return [
+      { name, assets, weights: legs.weights, error, surprise: expectedReturn - portfolioReturn(legs, prior) },
+    ];
   });
 
-  const update = conditionOnViews({
-    priorCovariance: covariance,
-    views: kept.map(({ legs }) => legs),
-    errorCovariance: new Float64Array(kept.map(({ error }) => error)),
-  });
-  const shift = update.shift(new Float64Array(kept.map(({ surprise }) => surprise)));
+  const update = new ViewUpdate(covariance, kept);
+  const [shift] = update.shifts([new Float64Array(kept.map(({ surprise }) => surprise))]);
   let posteriorCovariance: number[][] | undefined;
   return {
     prior: toArray(prior),
     posterior: toArray(prior).map((value, i) => value + shift[i]),
     get posteriorCovariance(): number[][] {
-      posteriorCovariance ??= toRows({
-        ...covariance,
-        data: update.posteriorCovariance().data.map((entry, i) => covariance.data[i] + tau * entry),
-      });
+      posteriorCovariance ??= toRows(addMultiple(covariance.toMatrix(), tau, update.posteriorCovariance()));
       return posteriorCovariance;
     },
   };

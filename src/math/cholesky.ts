@@ -22,9 +22,10 @@ export class Cholesky {
     this.#size = n;
     this.#lower = withLinalg((kernels) => {
       const address = kernels.allocate(8 * (entries + n));
+      const panels = kernels.allocate(kernels.run.trianglePanel(n + 3));
       const memory = kernels.f64(address, entries + n);
       write(memory);
-      kernels.run.factorise(address, n, address + 8 * entries, tolerance);
+      kernels.run.factorise(address, n, address + 8 * entries, tolerance, panels);
       return pooledCopy(memory);
     });
     for (let i = 0; i < n; i++) if (this.#lower[entries + i] === 0) this.dependentRows.push(i);
@@ -42,20 +43,28 @@ export class Cholesky {
     return this.#substitute(b, false);
   }
 
+  /** The same for each row of a matrix. */
+  solveLowerRows(matrix: Matrix): Matrix {
+    return { ...matrix, data: this.#substitute(matrix.data, false) };
+  }
+
   /** A⁻¹b. */
   solve(b: Float64Array): Float64Array {
     return this.#substitute(b, true);
   }
 
-  #substitute(b: Float64Array, bothWays: boolean): Float64Array {
+  /** For one vector, or for several end to end. */
+  #substitute(vectors: Float64Array, bothWays: boolean): Float64Array {
     return withLinalg((kernels) => {
       const n = this.#size;
       const triangle = kernels.copyIn(this.#lower);
       const reciprocals = triangle + 8 * (this.#lower.length - n);
-      const x = kernels.copyIn(b);
-      kernels.run.solveLower(triangle, n, reciprocals, x);
-      if (bothWays) kernels.run.solveUpper(triangle, n, reciprocals, x);
-      return kernels.copyOut(x, n);
+      const first = kernels.copyIn(vectors);
+      for (let x = first; x < first + 8 * vectors.length; x += 8 * n) {
+        kernels.run.solveLower(triangle, n, reciprocals, x);
+        if (bothWays) kernels.run.solveUpper(triangle, n, reciprocals, x);
+      }
+      return kernels.copyOut(first, vectors.length);
     });
   }
 }

@@ -1,84 +1,45 @@
-import * as z from "zod";
-import { InputError } from "./errors.js";
-import { withLinalg } from "./linalg.js";
 import type { Matrix } from "./matrix.js";
-import { clamp, sum } from "./statistics.js";
+import type { Portfolio } from "./portfolios.js";
 
-export type CovarianceMethod = "ledoit-wolf" | "sample" | "exponential";
-
-export interface CovarianceOptions {
-  /** Default `"ledoit-wolf"`. */
-  readonly method?: CovarianceMethod;
-  /** For `"exponential"`: the age at which a return counts half. Default 63. */
-  readonly halfLifeBars?: number;
-  /** Multiplies the result: 252 turns daily into annual. Default 1. */
-  readonly scale?: number;
-}
-
-export const covarianceMethod: z.ZodType<CovarianceMethod> = z.enum(["ledoit-wolf", "sample", "exponential"]);
-
-/**
- * The n × n covariance of n windows of T returns each, oldest first.
- *
- * With weights pₜ that sum to 1, and xₜ the returns less their weighted mean, S = Σ pₜxₜxₜᵀ. The sample and
- * exponential estimates are S ÷ (1 − Σ pₜ²), which is unbiased. Ledoit-Wolf shrinks S itself.
- */
-export function estimateCovariance(
-  returns: readonly Float64Array[],
-  { method = "ledoit-wolf", halfLifeBars = 63, scale = 1 }: CovarianceOptions = {},
-): Matrix {
-  const n = returns.length;
-  if (n === 0) return { rows: 0, columns: 0, data: new Float64Array(0) };
-  const bars = returns[0].length;
-  if (bars < 2)
-    throw new InputError(`A covariance needs at least 2 returns for each asset, and got ${bars}.`);
-  const length = bars + (bars % 2);
-
-  return withLinalg((kernels) => {
-    const { run } = kernels;
-    const stride = 8 * length;
-    const weightsAt = kernels.allocate((3 + n) * stride);
-    const rootsAt = weightsAt + stride;
-    const squaresAt = rootsAt + stride;
-    const rowsAt = squaresAt + stride;
-    const out = kernels.allocate(8 * n * n);
-    const memory = kernels.f64(weightsAt, (3 + n) * length).fill(0, 0, 3 * length);
-    const decay = method === "exponential" ? 0.5 ** (1 / halfLifeBars) : 1;
-    const newest = decay === 1 ? 1 / bars : (1 - decay) / (1 - decay ** bars);
-    for (let t = bars - 1, root = Math.sqrt(newest), step = Math.sqrt(decay); t >= 0; t--, root *= step) {
-      memory[t] = root * root;
-      memory[length + t] = root;
-    }
-    for (let i = 0; i < n; i++) {
-      memory[(4 + i) * length - 1] = 0;
-      memory.set(returns[i], (3 + i) * length);
-      run.centre(rowsAt + i * stride, length, weightsAt, rootsAt, squaresAt);
-    }
-    run.gram(rowsAt, n, length, out);
-
-    const data = kernels.f64(out, n * n);
-    if (method === "ledoit-wolf") {
-      const trace = sum(kernels.f64(squaresAt, bars));
-      const squaredNorm = run.sumOfSquares(out, n * n);
-      const shrinkage = ledoitWolfShrinkage(
-        squaredNorm - trace ** 2 / n,
-        run.sumOfSquares(squaresAt, bars) - squaredNorm / bars,
-      );
-      const target = (scale * shrinkage * trace) / n;
-      run.scale(out, n * n, scale * (1 - shrinkage));
-      for (let i = 0; i < n; i++) data[i * n + i] += target;
-    } else {
-      run.scale(out, n * n, scale / (1 - run.sumOfSquares(weightsAt, bars)));
-    }
-    return { rows: n, columns: n, data: kernels.copyOut(out, n * n) };
-  });
+/** Solves Σx = b. */
+export interface Factorisation {
+  /** The rows that are combinations of earlier rows. Solutions are zero there. */
+  readonly dependentRows: readonly number[];
+  solve(b: Float64Array): Float64Array;
 }
 
 /**
- * The share of (tr S ÷ n)I in the estimate: min(1, b² ÷ d²), where d² = ‖S − (tr S ÷ n)I‖² and
- * b² = Σ‖xₜxₜᵀ − S‖² ÷ T². Ledoit and Wolf (2004), "A well-conditioned estimator for large-dimensional
- * covariance matrices". `distance` is d², and `noise` is b², which equals Σ‖xₜ‖⁴ ÷ T² − ‖S‖² ÷ T.
+ * A symmetric positive semi-definite Σ, n × n. A `FullCovariance` holds every entry. A `FactorCovariance` is for
+ * more assets than factors, and its time and memory are linear in n.
  */
-function ledoitWolfShrinkage(distance: number, noise: number): number {
-  return distance > 0 ? clamp(noise / distance, 0, 1) : 1;
+export interface Covariance {
+  readonly size: number;
+  /** The diagonal. */
+  readonly variances: Float64Array;
+  /** The large array behind it, to hold in the kernels' memory over many calls. */
+  readonly data: Float64Array;
+  between(i: number, j: number): number;
+  /** Σw. */
+  times(weights: Float64Array): Float64Array;
+  /** Σ + diag(variances). */
+  plus(variances: Float64Array): Covariance;
+  /** PΣPᵀ. */
+  of(portfolios: readonly Portfolio[]): Covariance;
+  /** A row is dependent if the earlier ones leave at most `tolerance` of its variance. */
+  factorise(tolerance?: number): Factorisation;
+  /** The sum of all n² squared correlations. Every variance must be above zero. */
+  squaredCorrelations(): number;
+  /** A copy in full. */
+  toMatrix(): Matrix;
+}
+
+/** pᵀΣp. */
+export function varianceOf(covariance: Covariance, { assets, weights }: Portfolio): number {
+  let total = 0;
+  for (let a = 0; a < assets.length; a++) {
+    for (let b = 0; b < assets.length; b++) {
+      total += weights[a] * weights[b] * covariance.between(assets[a], assets[b]);
+    }
+  }
+  return total;
 }

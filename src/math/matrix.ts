@@ -39,6 +39,12 @@ export function transpose({ rows, columns, data }: Matrix): Matrix {
   return result;
 }
 
+/** Adds `times` × `other` to a matrix of the same shape, and returns it. */
+export function addMultiple(matrix: Matrix, times: number, other: Matrix): Matrix {
+  for (let i = 0; i < matrix.data.length; i++) matrix.data[i] += times * other.data[i];
+  return matrix;
+}
+
 export function dot(x: ArrayLike<number>, y: ArrayLike<number>): number {
   let total = 0;
   for (let i = 0; i < x.length; i++) total += x[i] * y[i];

@@ -1,9 +1,8 @@
 import * as z from "zod";
-import { covarianceMatrix, matrix, perAsset, type Rows, vector } from "./array-input.js";
-import { cholesky } from "./cholesky.js";
-import { type CovarianceOptions, covarianceMethod, estimateCovariance } from "./covariance.js";
+import { covarianceMatrix, matrix, perAsset, type Rows, soundRows, vector } from "./array-input.js";
 import { InputError } from "./errors.js";
-import { row, toArray, toRows } from "./matrix.js";
+import { type CovarianceOptions, covarianceMethod, estimateCovariance } from "./estimate-covariance.js";
+import { row, toArray } from "./matrix.js";
 import { optimalWeights } from "./optimal-weights.js";
 import { parseOptions, positive } from "./options.js";
 import { weightCap } from "./weight-limits.js";
@@ -43,7 +42,7 @@ const unconstrainedShape = { ...moments, riskAversion: positive.default(2.5) };
 export function covarianceOf(input: CovarianceInput): number[][] {
   const { returns, ...options } = parseOptions("covarianceOf", covarianceShape, input);
   const windows = Array.from({ length: returns.rows }, (_, asset) => row(returns, asset));
-  return toRows(estimateCovariance(windows, options));
+  return soundRows(estimateCovariance(windows, options, true).toMatrix());
 }
 
 /**
@@ -70,8 +69,9 @@ export function unconstrainedWeights(input: UnconstrainedInput): number[] {
     input,
   );
   perAsset("unconstrainedWeights: expectedReturns", expectedReturns, covariance);
-  const factor = cholesky(covariance);
-  if (factor) return Array.from(factor.solve(expectedReturns), (weight) => weight / riskAversion);
+  const factor = covariance.factorise();
+  if (factor.dependentRows.length === 0)
+    return Array.from(factor.solve(expectedReturns), (weight) => weight / riskAversion);
   throw new InputError(
     "unconstrainedWeights: the covariance is singular, as with a repeated asset, a constant price or fewer " +
       "returns than assets. Remove the asset, or use a Ledoit-Wolf covariance.",

@@ -1,5 +1,5 @@
-import { Cholesky } from "./cholesky.js";
-import type { Curvature } from "./curvature.js";
+import type { Covariance, Factorisation } from "./covariance.js";
+import type { Portfolio } from "./portfolios.js";
 import { pooledVector } from "./vector-pool.js";
 
 const ZERO = 1e-9;
@@ -16,22 +16,20 @@ export class NullSpace {
   readonly #free: number[];
   /** The equations that have a pivot, reduced to a coefficient of 1 on it and 0 on the other pivots. */
   readonly #reduced: Float64Array[] = [];
-  readonly #factor: Cholesky;
+  readonly #factor: Factorisation;
 
   /**
    * Each of the r `equations` holds a small whole coefficient for each free asset, then its value, then r
    * zeros, in which the elimination records its steps. They are overwritten.
    */
-  constructor(curvature: Curvature, free: readonly number[], equations: readonly Float64Array[]) {
+  constructor(curvature: Covariance, free: readonly number[], equations: readonly Float64Array[]) {
     this.#free = free.slice();
     for (let k = 0; k < equations.length; k++) {
       equations[k][free.length + 1 + k] = 1;
-      if (this.#eliminate(equations[k], equations, curvature.ridge)) continue;
+      if (this.#eliminate(equations[k], equations, curvature.variances)) continue;
       this.inconsistency = Math.max(this.inconsistency, Math.abs(equations[k][free.length]));
     }
-    this.#factor = new Cholesky(free.length - this.#reduced.length, (triangle) =>
-      writeReducedCurvature(triangle, curvature, this.#free, this.#reduced),
-    );
+    this.#factor = curvature.of(this.#moves()).factorise();
   }
 
   /** Given zeros for the free weights, sets the pivots so that the equations hold. */
@@ -71,16 +69,35 @@ export class NullSpace {
     return multiplier;
   }
 
+  /** The trades that keep the equations: one of each free asset that is no pivot, paid for by the pivots. */
+  #moves(): Portfolio[] {
+    const free = this.#free;
+    const rank = this.#reduced.length;
+    const moves: Portfolio[] = [];
+    for (let j = rank; j < free.length; j++) {
+      const assets = [free[j], free[0]];
+      const weights = [1, -this.#reduced[0][j]];
+      for (let k = 1; k < rank; k++) {
+        if (this.#reduced[k][j] === 0) continue;
+        assets.push(free[k]);
+        weights.push(-this.#reduced[k][j]);
+      }
+      moves.push({ assets, weights });
+    }
+    return moves;
+  }
+
   /**
    * One step of Gauss-Jordan elimination, unless the equation has nothing left to pivot on. It takes the
    * calmest asset, so that no small variance is lost beside a large one.
    */
-  #eliminate(equation: Float64Array, all: readonly Float64Array[], ridge: Float64Array): boolean {
+  #eliminate(equation: Float64Array, all: readonly Float64Array[], variances: Float64Array): boolean {
     const free = this.#free;
     const rank = this.#reduced.length;
     let column = -1;
     for (let j = rank; j < free.length; j++) {
-      if (Math.abs(equation[j]) > ZERO && (column < 0 || ridge[free[j]] < ridge[free[column]])) column = j;
+      if (Math.abs(equation[j]) > ZERO && (column < 0 || variances[free[j]] < variances[free[column]]))
+        column = j;
     }
     if (column < 0) return false;
     swap(free, rank, column);
@@ -101,34 +118,4 @@ function swap(values: number[] | Float64Array, i: number, j: number): void {
 
 function subtract(from: Float64Array, terms: Float64Array, times: number): void {
   if (times !== 0) for (let j = 0; j < from.length; j++) from[j] -= times * terms[j];
-}
-
-/** Writes ZᵀHZ = H_NN − CᵀW − WᵀC, where W = H_BN − ½H_BB C, for pivots B tied to the others N by C. */
-function writeReducedCurvature(
-  triangle: Float64Array,
-  { covariance: { data, columns }, ridge }: Curvature,
-  free: readonly number[],
-  ties: readonly Float64Array[],
-): void {
-  const rank = ties.length;
-  for (let k = 0; k < rank; k++) {
-    const c = ties[k];
-    const w = pooledVector(free.length);
-    const pivotRow = free[k] * columns;
-    for (let j = rank; j < free.length; j++) w[j] = data[pivotRow + free[j]];
-    for (let l = 0; l < rank; l++) {
-      subtract(w, ties[l], (data[pivotRow + free[l]] + (l === k ? ridge[free[k]] : 0)) / 2);
-    }
-    for (let i = rank, at = 0; i < free.length; i++) {
-      const ci = c[i];
-      const wi = w[i];
-      if (k === 0) {
-        const row = free[i] * columns;
-        for (let j = rank; j <= i; j++) triangle[at++] = data[row + free[j]] - ci * w[j] - wi * c[j];
-        triangle[at - 1] += ridge[free[i]];
-      } else {
-        for (let j = rank; j <= i; j++) triangle[at++] -= ci * w[j] + wi * c[j];
-      }
-    }
-  }
 }

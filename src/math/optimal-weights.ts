@@ -1,6 +1,6 @@
 import { ActiveSet, type Release } from "./active-set.js";
-import { withCurvature } from "./curvature.js";
 import { InputError } from "./errors.js";
+import { holding } from "./linalg.js";
 import { clamp } from "./statistics.js";
 import { pooledCopy, pooledVector } from "./vector-pool.js";
 import { nearestWithin, WEIGHT_TOLERANCE } from "./weight-limits.js";
@@ -24,8 +24,8 @@ export function optimalWeights(problem: WeightProblem, guess?: Float64Array): Fl
     return weights;
   };
   const start = feasible(guess ?? firstGuess(problem));
-  return withCurvature(problem.covariance, (curvature) => {
-    const active = new ActiveSet(problem, curvature);
+  return holding(problem.covariance.data, () => {
+    const active = new ActiveSet(problem);
     const { weights, isOptimal } = pivotBlocks(active, start);
     const best = isOptimal ? weights : descend(active, feasible(weights));
     for (let i = 0; i < best.length; i++) best[i] = clamp(best[i], active.low[i], active.high[i]);
@@ -37,7 +37,7 @@ export function optimalWeights(problem: WeightProblem, guess?: Float64Array): Fl
 function firstGuess({ covariance, expectedReturns, limits }: WeightProblem): Float64Array {
   const n = expectedReturns.length;
   const scores = pooledVector(n);
-  for (let i = 0; i < n; i++) scores[i] = expectedReturns[i] / Math.sqrt(covariance.data[i * n + i]) || 0;
+  for (let i = 0; i < n; i++) scores[i] = expectedReturns[i] / Math.sqrt(covariance.variances[i]) || 0;
   const count = Math.min(n, Math.max(MIN_RELEASES, Math.ceil(2 / limits.maxWeight)));
   const least = pooledCopy(scores).sort()[n - count];
   const guess = pooledVector(n);

@@ -5,7 +5,32 @@ import type { Matrix } from "./matrix.js";
 export function multiplyVector({ rows, columns, data }: Matrix, vector: Float64Array): Float64Array {
   return withLinalg((kernels) => {
     const out = kernels.allocate(8 * rows);
-    kernels.run.multiply(kernels.copyIn(data), rows, columns, kernels.copyIn(vector), out);
+    kernels.run.multiply(kernels.place(data), rows, columns, kernels.copyIn(vector), out);
     return kernels.copyOut(out, rows);
+  });
+}
+
+/** Aᵀx, at a cost that grows with the number of x's entries that are not zero. */
+export function multiplyTransposed({ rows, columns, data }: Matrix, vector: Float64Array): Float64Array {
+  return withLinalg((kernels) => {
+    const out = kernels.allocate(8 * columns);
+    kernels.run.multiplyTransposed(kernels.place(data), rows, columns, kernels.copyIn(vector), out);
+    return kernels.copyOut(out, columns);
+  });
+}
+
+/** AAᵀ. */
+export function rowProducts({ rows, columns, data }: Matrix): Matrix {
+  return withLinalg((kernels) => {
+    const out = kernels.rowProducts({ at: kernels.place(data), rows, columns });
+    return { rows, columns: rows, data: kernels.copyOut(out, rows * rows) };
+  });
+}
+
+/** Aᵀ diag(scales)² A. */
+export function columnProducts({ rows, columns, data }: Matrix, scales: Float64Array): Matrix {
+  return withLinalg((kernels) => {
+    const out = kernels.columnProducts({ at: kernels.place(data), rows, columns }, scales);
+    return { rows: columns, columns, data: kernels.copyOut(out, columns * columns) };
   });
 }

@@ -23,3 +23,10 @@ export function pooledCopy(values: ArrayLike<number>): Float64Array {
   copy.set(values);
   return copy;
 }
+
+/** x + y. */
+export function added(x: Float64Array, y: Float64Array): Float64Array {
+  const total = pooledVector(x.length);
+  for (let i = 0; i < x.length; i++) total[i] = x[i] + y[i];
+  return total;
+}

@@ -5,6 +5,11 @@ const PAGE_BYTES = 65_536;
 /** The first page holds the module's own constants. */
 const HEAP_START = PAGE_BYTES;
 const ALIGNMENT = 64;
+/**
+ * Pages cost nothing until they are touched. Once any memory has grown, V8 checks every typed array in the process
+ * at each access, which slows a whole run by about a twentieth.
+ */
+const FIRST_PAGES = 256;
 
 const compiled = new Map<string, WebAssembly.Module>();
 
@@ -19,9 +24,12 @@ export function builtFile(name: string): string {
  */
 export class Kernels<Exports> {
   readonly run: Exports;
-  readonly memory = new WebAssembly.Memory({ initial: 2 });
+  readonly memory = new WebAssembly.Memory({ initial: FIRST_PAGES });
   /** The next free address. Setting it back to an earlier value frees all that was allocated since. */
   top = HEAP_START;
+  /** The whole memory, since a view of a part costs more than copying a short vector. */
+  protected numbers = new Float64Array(this.memory.buffer);
+  #buffer = this.memory.buffer;
 
   constructor(name: string) {
     const module =
@@ -34,8 +42,12 @@ export class Kernels<Exports> {
   allocate(bytes: number): number {
     const address = this.top;
     const top = address + Math.ceil(bytes / ALIGNMENT) * ALIGNMENT;
-    const missing = top - this.memory.buffer.byteLength;
-    if (missing > 0) this.memory.grow(Math.ceil(missing / PAGE_BYTES));
+    const missing = top - 8 * this.numbers.length;
+    if (missing > 0) {
+      this.memory.grow(Math.ceil(missing / PAGE_BYTES));
+      this.#buffer = this.memory.buffer;
+      this.numbers = new Float64Array(this.#buffer);
+    }
     this.top = top;
     return address;
   }
@@ -53,19 +65,19 @@ export class Kernels<Exports> {
   /** Copies values into the memory as 64-bit floats, and returns their address. */
   copyIn(values: ArrayLike<number>): number {
     const address = this.allocate(8 * values.length);
-    this.f64(address, values.length).set(values);
+    this.numbers.set(values, address / 8);
     return address;
   }
 
   f64(address: number, length: number): Float64Array {
-    return new Float64Array(this.memory.buffer, address, length);
+    return new Float64Array(this.#buffer, address, length);
   }
 
   f32(address: number, length: number): Float32Array {
-    return new Float32Array(this.memory.buffer, address, length);
+    return new Float32Array(this.#buffer, address, length);
   }
 
   i32(address: number, length: number): Int32Array {
-    return new Int32Array(this.memory.buffer, address, length);
+    return new Int32Array(this.#buffer, address, length);
   }
 }

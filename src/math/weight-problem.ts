@@ -1,4 +1,6 @@
-import type { Matrix } from "./matrix.js";
+import type { Covariance } from "./covariance.js";
+import { mean } from "./statistics.js";
+import { pooledVector } from "./vector-pool.js";
 import type { WeightLimits } from "./weight-limits.js";
 
 /** What it takes to leave the present weights. */
@@ -15,13 +17,25 @@ export interface Trading {
  * 0 for minimum variance and 1 ÷ δ for utility. The Sharpe ratio peaks where t is variance ÷ net return.
  */
 export interface WeightProblem {
-  /** Σ, n × n, positive semi-definite. */
-  readonly covariance: Matrix;
+  readonly covariance: Covariance;
   /** μ, in excess of the risk-free rate. */
   readonly expectedReturns: Float64Array;
   readonly riskTolerance: number | "max-sharpe";
   readonly limits: WeightLimits;
   readonly trading?: Trading;
+}
+
+const RIDGE = 1e-8;
+
+/**
+ * What the optimiser adds to Σ's diagonal: 10⁻⁸ of each variance, and a trace of the average for an asset
+ * with none. A singular Σ has many optimal portfolios, and this picks the most evenly spread.
+ */
+export function ridgeOf({ size, variances }: Covariance): Float64Array {
+  const ridge = pooledVector(size);
+  const least = mean(variances) / 100 || 1;
+  for (let i = 0; i < size; i++) ridge[i] = RIDGE * Math.max(variances[i], least);
+  return ridge;
 }
 
 /** Σ countedᵢ × wᵢ ≤ limit or, with a centre, Σ|wᵢ − centreᵢ| ≤ limit. */

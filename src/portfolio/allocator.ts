@@ -1,13 +1,12 @@
 import * as z from "zod";
 import type { PortfolioContext, WeightBounds } from "../engine/stages.js";
-import { ridgeOf } from "../math/curvature.js";
+import type { Covariance } from "../math/covariance.js";
 import { InputError } from "../math/errors.js";
-import { dot, type Matrix } from "../math/matrix.js";
+import { dot } from "../math/matrix.js";
 import { optimalWeights } from "../math/optimal-weights.js";
 import { parseOptions } from "../math/options.js";
-import { multiplyVector } from "../math/products.js";
 import { distance, nearestWithin, WEIGHT_TOLERANCE } from "../math/weight-limits.js";
-import type { WeightProblem } from "../math/weight-problem.js";
+import { ridgeOf, type WeightProblem } from "../math/weight-problem.js";
 import { type LimitOptions, limitShape, limitsOn } from "./allocation-limits.js";
 
 export interface AllocationOptions extends LimitOptions {
@@ -37,7 +36,7 @@ export interface AllocationProblem {
   /** Annual, in excess of the risk-free rate. */
   readonly expectedReturns: Float64Array;
   /** Annual. */
-  readonly covariance: Matrix;
+  readonly covariance: Covariance;
   readonly anchor?: Anchor;
 }
 
@@ -134,8 +133,8 @@ function isFreeToHold({ limits, trading }: WeightProblem, weights: Float64Array)
  * The prior's premium for the optimiser's ridge, δ × ridge × w. With it the market stays the answer to no
  * views, and assets that Σ cannot tell apart keep their market proportions.
  */
-function ridgeReturns(covariance: Matrix, { expectedReturns, weights }: Anchor): Float64Array {
-  const variance = dot(weights, multiplyVector(covariance, weights));
+function ridgeReturns(covariance: Covariance, { expectedReturns, weights }: Anchor): Float64Array {
+  const variance = dot(weights, covariance.times(weights));
   const riskAversion = variance > 0 ? dot(weights, expectedReturns) / variance : 0;
   return ridgeOf(covariance).map((ridge, i) => riskAversion * ridge * weights[i]);
 }
@@ -144,10 +143,10 @@ function ridgeReturns(covariance: Matrix, { expectedReturns, weights }: Anchor):
 function shrinkTowards(
   neutral: Float64Array,
   tilted: Float64Array,
-  covariance: Matrix,
+  covariance: Covariance,
   maxTrackingError: number,
 ): Float64Array {
   const tilt = tilted.map((weight, i) => weight - neutral[i]);
-  const share = maxTrackingError / Math.sqrt(dot(tilt, multiplyVector(covariance, tilt)));
+  const share = maxTrackingError / Math.sqrt(dot(tilt, covariance.times(tilt)));
   return share < 1 ? neutral.map((weight, i) => weight + share * tilt[i]) : tilted;
 }

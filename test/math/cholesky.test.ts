@@ -8,7 +8,7 @@ import { gap, randomCovariance } from "../support/matrices.js";
 describe("cholesky", () => {
   it.each([1, 2, 3, 4, 5, 6, 7, 8, 9, 30, 131])("solves a system of size %i", (n) => {
     const random = new Random("cholesky", n);
-    const matrix = randomCovariance(random, n);
+    const matrix = randomCovariance(random, n).toMatrix();
     const x = Float64Array.from({ length: n }, () => random.normal());
     const b = Float64Array.from(toRows(matrix), (row) => dot(row, x));
     const factor = cholesky(matrix);
@@ -26,7 +26,7 @@ describe("cholesky", () => {
   });
 
   it("refuses singular, indefinite and undefined matrices", () => {
-    expect(cholesky(randomCovariance(new Random(1), 9, 5))).toBeUndefined();
+    expect(cholesky(randomCovariance(new Random(1), 9, 5).toMatrix())).toBeUndefined();
     expect(cholesky(fromRows([[-1]]))).toBeUndefined();
     expect(cholesky(fromRows([[Number.NaN]]))).toBeUndefined();
   });

@@ -1,7 +1,11 @@
 import { describe, expect, it } from "vitest";
-import { covarianceOf } from "../../src/math/mean-variance.js";
+import { estimateCovariance } from "../../src/math/estimate-covariance.js";
+import { FactorCovariance } from "../../src/math/factor-covariance.js";
+import { dot, toRows } from "../../src/math/matrix.js";
+import { covarianceOf, maxSharpe } from "../../src/math/mean-variance.js";
+import { Random } from "../../src/math/random.js";
 import { fixture } from "../support/files.js";
-import { gap } from "../support/matrices.js";
+import { factorReturns, gap } from "../support/matrices.js";
 
 describe("covarianceOf", () => {
   it.each(["ledoit-wolf", "sample", "exponential"])("matches scikit-learn or numpy: %s", (method) => {
@@ -26,5 +30,78 @@ describe("covarianceOf", () => {
     [[[0.1, Number.NaN]], /row 0 must hold finite numbers, but entry 1 is NaN/],
   ])("refuses %j", (returns, message) => {
     expect(() => covarianceOf({ returns })).toThrow(message);
+  });
+});
+
+it("checks a covariance again once it has been changed", () => {
+  const covariance = covarianceOf({ returns: factorReturns(new Random("changed"), 3, 20) });
+  const solve = () => maxSharpe({ expectedReturns: [0.1, 0.1, 0.1], covariance });
+  expect(solve()).toHaveLength(3);
+  covariance[0][1] = 1;
+  covariance[1][0] = 1;
+  expect(solve).toThrow("positive semi-definite");
+});
+
+describe.each([
+  ["ledoit-wolf", 41, 9],
+  ["ledoit-wolf", 261, 30],
+  ["sample", 40, 12],
+  ["exponential", 40, 12],
+])("the %s covariance of %i assets on %i days", (method, assets, bars) => {
+  const random = new Random("factors", assets);
+  const returns = factorReturns(random, assets, bars);
+  const covariance = estimateCovariance(returns, { method, scale: 252 });
+  const rows = covarianceOf({ returns, method, scale: 252 });
+  const each = returns.map((_, i) => i);
+  const pair = (long, short) => ({ assets: [long, short], weights: [1, -0.5] });
+
+  it("is kept as factors, and has the entries of the full one", () => {
+    expect(covariance).toBeInstanceOf(FactorCovariance);
+    expect(covariance.data.length).toBeLessThanOrEqual(assets * (bars + 1));
+    expect(gap(covariance.toMatrix().data, rows)).toBeLessThan(1e-14);
+    expect(
+      gap(
+        each.map((j) => covariance.between(3, j)),
+        rows[3],
+      ),
+    ).toBeLessThan(1e-14);
+  });
+
+  it.each([
+    ["each asset", each.map((i) => ({ assets: [i], weights: [1] }))],
+    ["most assets", each.slice(3).map((i) => ({ assets: [i], weights: [2] }))],
+    ["a few pairs", [pair(0, 1), pair(1, 2), pair(5, 0)]],
+    ["each against one of two", each.slice(2).map((i) => pair(i, i % 2))],
+    ["each against the next", each.slice(1).map((i) => pair(i, i - 1))],
+  ])("multiplies, solves and sums correlations for %s", (_, portfolios) => {
+    const spread = (p, row) =>
+      dot(
+        p.weights,
+        p.assets.map((i) => row[i]),
+      );
+    const halves = portfolios.map((p) => rows.map((row) => spread(p, row)));
+    const extra = Float64Array.from(portfolios, () => 0.01 * random.uniform() + 0.001);
+    const expected = halves.map((half, k) =>
+      portfolios.map((q, l) => spread(q, half) + (k === l ? extra[k] : 0)),
+    );
+    const x = Float64Array.from(portfolios, () => random.normal());
+    const b = Float64Array.from(expected, (row) => dot(row, x));
+    const squares = expected.flatMap((row, k) =>
+      row.map((entry, l) => entry ** 2 / expected[k][k] / expected[l][l]),
+    );
+
+    const actual = covariance.of(portfolios).plus(extra);
+    expect(gap(toRows(actual.toMatrix()), expected)).toBeLessThan(1e-13);
+    expect(gap(actual.times(x), b)).toBeLessThan(1e-11);
+    expect(gap(actual.factorise().solve(b), x)).toBeLessThan(1e-10);
+    expect(actual.squaredCorrelations() / squares.reduce((total, square) => total + square)).toBeCloseTo(
+      1,
+      11,
+    );
+  });
+
+  it("finds the dependent rows that there are", () => {
+    const independent = assets - covariance.factorise(1e-10).dependentRows.length;
+    expect(independent).toBe(method === "ledoit-wolf" ? assets : bars - 1);
   });
 });

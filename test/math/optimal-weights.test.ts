@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import quadprog from "quadprog";
 import { describe, expect, it } from "vitest";
-import { estimateCovariance } from "../../src/math/covariance.js";
+import { estimateCovariance } from "../../src/math/estimate-covariance.js";
+import { FullCovariance } from "../../src/math/full-covariance.js";
 import { dot, toRows } from "../../src/math/matrix.js";
 import { maxSharpe, unconstrainedWeights } from "../../src/math/mean-variance.js";
 import { optimalWeights } from "../../src/math/optimal-weights.js";
@@ -29,7 +30,7 @@ function byQuadprog({ covariance, expectedReturns, limits }) {
   ];
   const fromOne = (values) => [undefined, ...values];
   const { solution, message } = quadprog.solveQP(
-    fromOne(toRows(covariance).map(fromOne)),
+    fromOne(toRows(covariance.toMatrix()).map(fromOne)),
     fromOne(assets.map(() => 0)),
     fromOne(assets.map((j) => fromOne(rows.map((row) => row[j])))),
     fromOne(rows.map((_, k) => Number(k === 0))),
@@ -47,7 +48,7 @@ describe("optimalWeights", () => {
       const covariance = randomCovariance(random, n);
       const noise = 10 ** (-1 - 3 * random.uniform());
       const expectedReturns = Float64Array.from(
-        toRows(covariance),
+        toRows(covariance.toMatrix()),
         (row) => (2.5 * sum(row)) / n + noise * random.normal(),
       );
       const groups = sectors(n, 4 * random.integer(2), () => 0.27);
@@ -90,7 +91,7 @@ describe("optimalWeights", () => {
       fc.pre(typeof nearest !== "string");
       const maxTraded = distance(nearest, held) + pick(0, 0.1, 2 / n, Infinity);
       const problem = {
-        covariance: estimateCovariance(returns, { method: "sample", scale: 252 }),
+        covariance: estimateCovariance(returns, { method: pick("sample", "ledoit-wolf"), scale: 252 }),
         expectedReturns: Float64Array.from(returns, () => centre + spread * random.normal()),
         riskTolerance: pick("max-sharpe", 0.4, 0),
         limits,
@@ -99,6 +100,8 @@ describe("optimalWeights", () => {
 
       const weights = optimalWeights(problem);
       expect(gap(optimalWeights(problem, anyWeights()) ?? [], weights ?? [])).toBeLessThan(1e-6);
+      const inFull = { ...problem, covariance: new FullCovariance(problem.covariance.toMatrix()) };
+      expect(gap(optimalWeights(inFull) ?? [], weights ?? [])).toBeLessThan(1e-6);
       if (!weights) {
         const costs = (problem.trading?.costRate ?? 0) * distance(nearest, held);
         expect(dot(nearest, problem.expectedReturns) - costs).toBeLessThanOrEqual(1e-12);

@@ -1,47 +1,77 @@
 import { describe, expect, it } from "vitest";
+import { estimateCovariance } from "../../src/math/estimate-covariance.js";
+import { FullCovariance } from "../../src/math/full-covariance.js";
 import { fromRows } from "../../src/math/matrix.js";
+import { holdingsOf, portfolioReturn } from "../../src/math/portfolios.js";
 import { Random } from "../../src/math/random.js";
-import { conditionOnViews, covarianceBetween, viewReturn } from "../../src/math/view-update.js";
-import { gap, randomCovariance } from "../support/matrices.js";
+import { iterativeSolver, viewSystem } from "../../src/math/view-system.js";
+import { ViewUpdate } from "../../src/math/view-update.js";
+import { factorReturns, gap, randomCovariance } from "../support/matrices.js";
 
 describe("views whose errors are correlated as PΣPᵀ", () => {
-  const priorCovariance = randomCovariance(new Random("views"), 5);
+  const prior = randomCovariance(new Random("views"), 5);
   const assets = [0, 1, 2, 3, 4];
-  const absolute = assets.map((i) => ({ name: `${i}`, assets: [i], weights: [1] }));
+  const noise = { error: 1, source: 0 };
+  const absolute = assets.map((i) => ({ name: `${i}`, assets: [i], weights: [1], ...noise }));
   const pairs = assets.flatMap((i) =>
-    assets.slice(0, i).map((j) => ({ name: `${i}-${j}`, assets: [i, j], weights: [1, -1] })),
+    assets.slice(0, i).map((j) => ({ name: `${i}-${j}`, assets: [i, j], weights: [1, -1], ...noise })),
   );
-  const update = (views) =>
-    conditionOnViews({
-      priorCovariance,
-      views,
-      errorCovariance: fromRows(views.map((p) => views.map((q) => covarianceBetween(priorCovariance, p, q)))),
-    });
 
   it("add nothing by being restated", () => {
     const surprises = [0.02, -0.04, 0.06, 0, 0.01];
     const views = [...pairs, ...absolute];
-    const restated = update(views);
-    const shift = restated.shift(Float64Array.from(views, (view) => viewReturn(view, surprises)));
+    const restated = new ViewUpdate(prior, views);
+    const [shift] = restated.shifts([Float64Array.from(views, (view) => portfolioReturn(view, surprises))]);
     expect(gap(shift, [0.01, -0.02, 0.03, 0, 0.005])).toBeLessThan(1e-10);
-    expect(
-      gap(restated.posteriorCovariance().data, update(absolute).posteriorCovariance().data),
-    ).toBeLessThan(1e-9);
+    const { data } = new ViewUpdate(prior, absolute).posteriorCovariance();
+    expect(gap(restated.posteriorCovariance().data, data)).toBeLessThan(1e-9);
   });
 
   it("are averaged, not dropped, where they disagree", () => {
-    const shift = update([absolute[0], absolute[0]]).shift(Float64Array.of(0.02, 0.06));
+    const [shift] = new ViewUpdate(prior, [absolute[0], absolute[0]]).shifts([Float64Array.of(0.02, 0.06)]);
     expect(shift[0]).toBeCloseTo(0.02, 7);
   });
 });
 
-it("splits the shift of certain views that repeat each other, and refuses them only if their sum disagrees", () => {
-  const views = ["a", "b"].map((name) => ({ name, assets: [0], weights: [1] }));
-  const update = conditionOnViews({
-    priorCovariance: fromRows([[0.04]]),
-    views,
-    errorCovariance: new Float64Array(2),
+describe("hundreds of views from three sources", () => {
+  const random = new Random("sources");
+  const prior = estimateCovariance(factorReturns(random, 150, 40), { scale: 252 });
+  const viewsWith = (error) =>
+    Array.from({ length: 147 }, (_, i) => [
+      { name: "absolute", assets: [i], weights: [1], error: error(), source: 0 },
+      { name: "against one", assets: [i, 149], weights: [1, -1], error: error(), source: 2 },
+      { name: "against the next", assets: [i, i + 1], weights: [1, -1], error: error(), source: 3 },
+    ]).flat();
+  const shiftOf = (views, stakes) => prior.times(holdingsOf(views, stakes, prior.size));
+
+  it.each([
+    ["faint", () => 200],
+    ["strong", () => 0.05],
+    ["uneven", () => 1 + random.uniform()],
+  ])("give the shift of a direct solution by iterating, when %s", (_, error) => {
+    const views = viewsWith(error);
+    const surprises = Float64Array.from(views, () => 0.05 * random.normal());
+    const direct = shiftOf(views, viewSystem(prior, views).factorise().solve(surprises));
+    expect(gap(shiftOf(views, iterativeSolver(prior, views)(surprises)), direct)).toBeLessThan(1e-10);
+    expect(gap(new ViewUpdate(prior, views).shifts([surprises])[0], direct)).toBeLessThan(1e-10);
   });
+
+  it("meet one that is certain", () => {
+    const views = viewsWith(() => 1).with(30, {
+      name: "sure",
+      assets: [10],
+      weights: [1],
+      error: 0,
+      source: 0,
+    });
+    const surprises = Float64Array.from(views, () => 0.05 * random.normal());
+    expect(new ViewUpdate(prior, views).shifts([surprises])[0][10]).toBeCloseTo(surprises[30], 10);
+  });
+});
+
+it("splits the shift of certain views that repeat each other, and refuses them only if their sum disagrees", () => {
+  const views = ["a", "b"].map((name) => ({ name, assets: [0], weights: [1], error: 0 }));
+  const update = new ViewUpdate(new FullCovariance(fromRows([[0.04]])), views);
   const [first, second] = update.shifts([Float64Array.of(0.1, 0), Float64Array.of(0, 0.1)]);
   expect(first[0] + second[0]).toBeCloseTo(0.1, 15);
   expect(() => update.shifts([Float64Array.of(0.1, 0), Float64Array.of(0, 0.2)])).toThrow(

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { estimateCovariance } from "../../src/math/covariance.js";
+import { estimateCovariance } from "../../src/math/estimate-covariance.js";
+import { FullCovariance } from "../../src/math/full-covariance.js";
 import { dot, fromRows } from "../../src/math/matrix.js";
-import { multiplyVector } from "../../src/math/products.js";
 import { Random } from "../../src/math/random.js";
 import { sum } from "../../src/math/statistics.js";
 import { distance } from "../../src/math/weight-limits.js";
@@ -29,7 +29,7 @@ const expectedReturns = Float64Array.of(0.3, 0.02, 0.05, 0.03, 0.04);
 const problem = { covariance, expectedReturns };
 const market = Float64Array.of(0.1, 0.4, 0.25, 0.2, 0.05);
 const anchorOn = (risk, maxTrackingError = 0.05) => ({
-  expectedReturns: multiplyVector(risk, market).map((value) => 2.5 * value),
+  expectedReturns: risk.times(market).map((value) => 2.5 * value),
   weights: market,
   maxTrackingError,
 });
@@ -38,7 +38,10 @@ describe("against cvxpy, with every kind of limit", () => {
   const { riskAversion, costRate, problems } = fixture("optimiser").cvxpy;
   function solve({ loadings, own, expected, held, options }) {
     const rows = loadings.map((x, i) => loadings.map((y, j) => dot(x, y) + (i === j ? own[i] : 0)));
-    const moments = { covariance: fromRows(rows), expectedReturns: Float64Array.from(expected) };
+    const moments = {
+      covariance: new FullCovariance(fromRows(rows)),
+      expectedReturns: Float64Array.from(expected),
+    };
     return allocate({ ...options, riskAversion }, moments, { held, costRate });
   }
 
@@ -109,7 +112,7 @@ describe("an anchor", () => {
     const neutral = allocate(options, { covariance, expectedReturns: anchor.expectedReturns, anchor });
     const weights = allocate(options, { ...problem, anchor });
     const tilt = weights.map((weight, i) => weight - neutral[i]);
-    expect(Math.sqrt(dot(tilt, multiplyVector(covariance, tilt)))).toBeCloseTo(0.02, 10);
+    expect(Math.sqrt(dot(tilt, covariance.times(tilt)))).toBeCloseTo(0.02, 10);
     expect(sum(weights)).toBeCloseTo(1, 12);
     expect(Math.max(...weights)).toBeLessThanOrEqual(options.maxWeight ?? 1);
     expect(weights[1] + weights[4]).toBeLessThanOrEqual((options.sectorCaps ?? 1) + 1e-12);
@@ -140,7 +143,7 @@ describe("a singular covariance", () => {
       const given = (returns) => allocate({}, { covariance: singular, expectedReturns: returns, anchor });
       expect(given(anchor.expectedReturns)).toEqual(market);
       expect(
-        gap(given(anchor.expectedReturns.map((value, i) => value + 1e-5 * singular.data[10 + i])), market),
+        gap(given(anchor.expectedReturns.map((value, i) => value + 1e-5 * singular.between(2, i))), market),
       ).toBeLessThan(1e-4);
     },
   );

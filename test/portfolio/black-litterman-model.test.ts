@@ -12,7 +12,7 @@ import {
   marketFromArrays,
   sampleMarket,
 } from "../../src/index.js";
-import { estimateCovariance } from "../../src/math/covariance.js";
+import { estimateCovariance } from "../../src/math/estimate-covariance.js";
 import { toRows } from "../../src/math/matrix.js";
 import { alphaOf, strategyWith } from "../support/runs.js";
 
@@ -63,7 +63,9 @@ describe("views as stated", () => {
       [{ symbol: B, versus: C, expectedReturn: -0.05, horizonBars: 63, stdev: 0.1 }],
     ]);
     const covariance = toRows(
-      estimateCovariance(new History(market, 252).alignedReturns(market.symbols, 252), { scale: 252 }),
+      estimateCovariance(new History(market, 252).alignedReturns(market.symbols, 252), {
+        scale: 252,
+      }).toMatrix(),
     );
     const views = [
       { weights: [1, 0, 0, 0, 0], expectedReturn: 0.3, confidence: 0.7 },
@@ -118,7 +120,8 @@ describe("views as stated", () => {
 
   test("a score is a tenth of the view's volatility over its horizon", async () => {
     const { shift } = await rebalance([[{ symbol: A, score: 0.5, horizonBars: 63, confidence: 1 }]]);
-    const variance = estimateCovariance(new History(market, 252).alignedReturns(market.symbols, 252)).data[0];
+    const variance = estimateCovariance(new History(market, 252).alignedReturns(market.symbols, 252))
+      .variances[0];
     expect(shift[0]).toBeCloseTo(4 * 0.5 * 0.1 * Math.sqrt(63 * variance), 12);
   });
 

@@ -1,6 +1,10 @@
 // The inner loops of a Gaussian hidden Markov model. Observations, densities and probabilities have a row for
 // each feature or state and a column for each step. Rows are `width` entries apart, a multiple of 16.
-import { factorise, gram } from "./linalg.kernel";
+import { factorise } from "./linalg/cholesky";
+import { gram } from "./linalg/gram";
+import { dot, total } from "./linalg/vectors";
+
+export { gramScratch, trianglePanel } from "./linalg.kernel";
 
 const PIVOT_TOLERANCE = 1e-13;
 /** No state is less likely than e⁻⁶⁰⁰ times the likeliest, so that no sum of them is zero. */
@@ -27,7 +31,7 @@ function settle(residual: v128, reciprocal: v128, z: usize, density: usize): voi
 
 /**
  * out = log N(x; mean, Σ) at every step, solving Lz = x − mean for 16 steps at a time. `triangle` holds Σ packed,
- * and is overwritten. `scratch` takes 17 entries a feature.
+ * and is overwritten. `scratch` takes 17 entries a feature, and then the panels of `factorise`.
  */
 export function logDensities(
   x: usize,
@@ -39,7 +43,7 @@ export function logDensities(
   out: usize,
 ): void {
   const reciprocals = scratch + (features << 7);
-  factorise(triangle, features, reciprocals, PIVOT_TOLERANCE);
+  factorise(triangle, features, reciprocals, PIVOT_TOLERANCE, reciprocals + (features << 3));
   let constant = 0.0;
   for (let i: usize = 0; i < features; i++) {
     if (at(reciprocals, i) > 0) constant += Math.log(at(reciprocals, i) / Math.sqrt(2 * Math.PI));
@@ -164,7 +168,7 @@ export function backward(
 
 /**
  * The mean and covariance of the observations under `weights`, which sum to 1 and are replaced by their
- * roots. `scratch` is the size of the observations.
+ * roots. `scratch` is the size of the observations, and then the panels of `gram`.
  */
 export function weightedMoments(
   x: usize,
@@ -181,10 +185,10 @@ export function weightedMoments(
   for (let i: usize = 0; i < features; i++) {
     const centre = v128.load64_splat(mean + (i << 3));
     for (let k: usize = 0, cell = i * bytes; k < bytes; k += 16, cell += 16) {
-      v128.store(scratch + cell, f64x2.mul(f64x2.sub(v128.load(x + cell), centre), v128.load(weights + k)));
+      v128.store(scratch + cell, f64x2.sub(v128.load(x + cell), centre));
     }
   }
-  gram(scratch, features, width, covariance);
+  gram(scratch, features, width, bytes, 8, weights, scratch + features * bytes, covariance);
 }
 
 /** For each state in turn, Σ w x and Σ w x², where w is its row of `probabilities`. */
@@ -204,18 +208,4 @@ export function weightedSums(probabilities: usize, states: usize, width: usize, 
     put(out, 2 * state, total(sums));
     put(out, 2 * state + 1, total(squares));
   }
-}
-
-function total(pair: v128): f64 {
-  return f64x2.extract_lane(pair, 0) + f64x2.extract_lane(pair, 1);
-}
-
-function dot(x: usize, y: usize, width: usize): f64 {
-  let even = f64x2.splat(0);
-  let odd = even;
-  for (let k: usize = 0; k < width << 3; k += 32) {
-    even = f64x2.add(even, f64x2.mul(v128.load(x + k), v128.load(y + k)));
-    odd = f64x2.add(odd, f64x2.mul(v128.load(x + k, 16), v128.load(y + k, 16)));
-  }
-  return total(f64x2.add(even, odd));
 }

@@ -1,7 +1,7 @@
-import { type Cholesky, cholesky } from "../../math/cholesky.js";
+import type { Factorisation } from "../../math/covariance.js";
 import { dot } from "../../math/matrix.js";
 import type { Equilibrium } from "./equilibrium.js";
-import { NO_LEG, type View, viewCovariance } from "./view.js";
+import { NO_LEG, portfolioOf, type View } from "./view.js";
 
 /** Correlations are scaled by this, so that duplicate columns and short windows still give a finite bet. */
 const CORRELATION_KEPT = 0.98;
@@ -20,7 +20,8 @@ export interface Bet {
 }
 
 interface Structure {
-  readonly factor: Cholesky;
+  /** Of the views' covariance with its correlations scaled, ÷ `CORRELATION_KEPT`. */
+  readonly factor: Factorisation;
   readonly breadth: number;
 }
 
@@ -36,7 +37,7 @@ export function betOn(views: readonly View[], equilibrium: Equilibrium): Bet {
   known.set(key, structure);
 
   const surprises = new Float64Array(views.map(({ surprise }) => surprise));
-  const stakes = structure.factor.solve(surprises);
+  const stakes = structure.factor.solve(surprises.map((surprise) => surprise / CORRELATION_KEPT));
   const weights = new Float64Array(equilibrium.symbols.length);
   views.forEach(({ long, short }, i) => {
     weights[long] += stakes[i];
@@ -46,17 +47,9 @@ export function betOn(views: readonly View[], equilibrium: Equilibrium): Bet {
 }
 
 function structureOf(views: readonly View[], { covariance }: Equilibrium): Structure {
-  const matrix = viewCovariance(covariance, views);
-  const { data, rows: size } = matrix;
-  const precisions = new Float64Array(views.map(({ variance }) => 1 / variance));
-  let squares = 0;
-  for (let i = 0; i < size; i++) {
-    for (let j = 0; j < size; j++) {
-      squares += data[i * size + j] * data[i * size + j] * precisions[i] * precisions[j];
-      if (i !== j) data[i * size + j] *= CORRELATION_KEPT;
-    }
-  }
-  const factor = cholesky(matrix);
-  if (!factor) throw new Error("A covariance shrunk towards its positive diagonal failed to factorise.");
-  return { factor, breadth: size ** 2 / squares };
+  const risk = covariance.of(views.map(portfolioOf));
+  const factor = risk
+    .plus(risk.variances.map((variance) => variance / CORRELATION_KEPT - variance))
+    .factorise();
+  return { factor, breadth: risk.size ** 2 / risk.squaredCorrelations() };
 }

@@ -1,9 +1,8 @@
 import { type MarketWeights, marketWeightsOf } from "../../engine/market-weights.js";
 import type { PortfolioSetting, Slice } from "../../engine/stages.js";
-import { type CovarianceMethod, estimateCovariance } from "../../math/covariance.js";
+import type { Covariance } from "../../math/covariance.js";
 import { InputError } from "../../math/errors.js";
-import type { Matrix } from "../../math/matrix.js";
-import { multiplyVector } from "../../math/products.js";
+import { type CovarianceMethod, estimateCovariance } from "../../math/estimate-covariance.js";
 import { sum } from "../../math/statistics.js";
 
 export interface EquilibriumSettings {
@@ -20,7 +19,7 @@ export interface Equilibrium {
   readonly symbols: readonly string[];
   readonly positions: ReadonlyMap<string, number>;
   /** Σ. */
-  readonly covariance: Matrix;
+  readonly covariance: Covariance;
   readonly market: MarketWeights;
   /** π = δΣw: the returns at which the market portfolio is optimal. */
   readonly prior: Float64Array;
@@ -39,7 +38,7 @@ export function equilibriumOf(
   const market = settings.marketWeights
     ? givenWeights(settings.marketWeights, slice)
     : marketWeightsOf(slice);
-  const prior = multiplyVector(covariance, market.weights).map((risk) => settings.riskAversion * risk);
+  const prior = covariance.times(market.weights).map((risk) => settings.riskAversion * risk);
   return {
     date,
     symbols,

@@ -8,7 +8,9 @@ import type {
   Targets,
   WeightBounds,
 } from "../../engine/stages.js";
-import type { Matrix } from "../../math/matrix.js";
+import type { Covariance } from "../../math/covariance.js";
+import { FullCovariance } from "../../math/full-covariance.js";
+import { addMultiple } from "../../math/matrix.js";
 import { parseOptions } from "../../math/options.js";
 import { Allocator } from "../allocator.js";
 import { withinUniverse } from "../within-universe.js";
@@ -90,10 +92,9 @@ export class BlackLitterman implements PortfolioModel {
     return this.#equilibrium;
   }
 
-  #covarianceForWeights(covariance: Matrix, update: Posterior): Matrix {
+  #covarianceForWeights(covariance: Covariance, update: Posterior): Covariance {
     if (this.#options.weightsFrom === "prior") return covariance;
-    const { data } = update.uncertainty();
-    return { ...covariance, data: covariance.data.map((value, i) => value + this.#options.tau * data[i]) };
+    return new FullCovariance(addMultiple(covariance.toMatrix(), this.#options.tau, update.uncertainty()));
   }
 
   /** Every alpha heard so far, with its share of the insights. */

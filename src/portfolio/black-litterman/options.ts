@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { CovarianceMethod } from "../../math/covariance.js";
+import { type CovarianceMethod, covarianceMethod } from "../../math/estimate-covariance.js";
 import { count, fraction, limit } from "../../math/options.js";
 import { type AllocationOptions, allocationShape } from "../allocator.js";
 
@@ -42,7 +42,7 @@ export const blackLittermanShape = {
   viewDamping: fraction.lt(1, "must be below 1").default(0),
   marketWeights: z.record(z.string(), z.number().min(0, "must be at least 0")).optional(),
   windowBars: count(2).default(252),
-  covariance: z.enum(["ledoit-wolf", "sample", "exponential"]).default("ledoit-wolf"),
+  covariance: covarianceMethod.default("ledoit-wolf"),
   halfLifeBars: count().optional(),
   weightsFrom: z.enum(["prior", "posterior"]).default("prior"),
   tau: fraction.positive().default(0.05),

@@ -1,7 +1,8 @@
-import { type Matrix, zeros } from "../../math/matrix.js";
+import type { Covariance } from "../../math/covariance.js";
+import type { Matrix } from "../../math/matrix.js";
 import { sum } from "../../math/statistics.js";
-import { conditionOnViews } from "../../math/view-update.js";
-import { covarianceOf, NO_LEG, nameOf, type View } from "./view.js";
+import { ViewUpdate } from "../../math/view-update.js";
+import { NO_LEG, nameOf, portfolioOf, type View } from "./view.js";
 
 export interface Posterior {
   /** For each group of views, how far it moves the expected returns. Together they give posterior − prior. */
@@ -18,11 +19,11 @@ export interface Posterior {
  * The usual group has a view on every symbol, all at one confidence c. Its errors are then a multiple of Σ, so it
  * is averaged with the prior at odds c ÷ (1 − c), and only the other groups' views need a system solved.
  */
-export function posteriorOf(covariance: Matrix, groups: readonly (readonly View[])[]): Posterior {
-  const odds = groups.map((group) => oddsIfComplete(group, covariance.rows));
+export function posteriorOf(covariance: Covariance, groups: readonly (readonly View[])[]): Posterior {
+  const odds = groups.map((group) => oddsIfComplete(group, covariance.size));
   const precision = 1 + sum(odds);
   const averaged = groups.map((group, g) => {
-    const shift = new Float64Array(covariance.rows);
+    const shift = new Float64Array(covariance.size);
     if (odds[g] > 0) for (const { long, surprise } of group) shift[long] = (odds[g] * surprise) / precision;
     return shift;
   });
@@ -33,18 +34,16 @@ export function posteriorOf(covariance: Matrix, groups: readonly (readonly View[
 
   const others = groups.map((group, g) => (odds[g] > 0 ? [] : group));
   const views = others.flat();
-  if (views.length === 0) return { shifts: averaged, uncertainty: () => scaled(covariance) };
-  const update = conditionOnViews({
-    priorCovariance: covariance,
-    errorCovariance: errorsOf(others, covariance, precision),
-    views: views.map((view) => ({
-      name: nameOf(view),
-      ...(view.short === NO_LEG
-        ? { assets: [view.long], weights: [1] }
-        : { assets: [view.long, view.short], weights: [1, -1] }),
-    })),
-  });
+  if (views.length === 0) return { shifts: averaged, uncertainty: () => scaled(covariance.toMatrix()) };
   const owners = others.flatMap((group, g) => group.map(() => g));
+  const update = new ViewUpdate(
+    covariance,
+    views.map((view, k) => {
+      const { assets, weights } = portfolioOf(view);
+      const error = (precision * (1 - view.confidence)) / view.confidence;
+      return { name: nameOf(view), assets, weights, error, source: owners[k] };
+    }),
+  );
   const unexplained = averaged.map((shift, g) =>
     Float64Array.from(views, ({ long, short, surprise }, k) =>
       owners[k] === g ? surprise : (short === NO_LEG ? 0 : shift[short]) - shift[long],
@@ -62,24 +61,4 @@ function oddsIfComplete(group: readonly View[], symbols: number): number {
   const { confidence } = group[0];
   const isUniform = group.every((view) => view.short === NO_LEG && view.confidence === confidence);
   return isUniform && confidence < 1 ? confidence / (1 - confidence) : 0;
-}
-
-/** `scale` × Ω ÷ τ. */
-function errorsOf(groups: readonly (readonly View[])[], covariance: Matrix, scale: number): Matrix {
-  const size = sum(groups.map(({ length }) => length));
-  const errors = zeros(size, size);
-  let start = 0;
-  for (const views of groups) {
-    const doubts = Float64Array.from(views, ({ confidence }) =>
-      Math.sqrt((scale * (1 - confidence)) / confidence),
-    );
-    for (let i = 0; i < views.length; i++) {
-      const row = (start + i) * size + start;
-      for (let j = 0; j < views.length; j++) {
-        errors.data[row + j] = doubts[i] * doubts[j] * covarianceOf(covariance, views[i], views[j]);
-      }
-    }
-    start += views.length;
-  }
-  return errors;
 }

@@ -1,7 +1,6 @@
 import type { AlphaAttribution } from "../../engine/attribution.js";
 import type { History } from "../../engine/history.js";
 import type { PortfolioSetting } from "../../engine/stages.js";
-import { multiplyVector } from "../../math/products.js";
 import { type Bet, betOn } from "./bet.js";
 import type { Equilibrium } from "./equilibrium.js";
 import type { Evidence } from "./say.js";
@@ -63,7 +62,7 @@ export class TrackRecord {
     if (!(bet.claim > 0)) return;
     const madeAt = slice.history.tradingDays;
     const bars = views[0].insight.horizonBars;
-    const exposures = multiplyVector(equilibrium.covariance, bet.weights);
+    const exposures = equilibrium.covariance.times(bet.weights);
     let overlapping = 0;
     for (const earlier of this.#open) {
       const sharedBars = Math.min(earlier.madeAt + earlier.bars - madeAt, bars);

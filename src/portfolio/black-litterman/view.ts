@@ -1,6 +1,7 @@
 import type { IssuedInsight } from "../../engine/insight.js";
 import type { PortfolioSetting } from "../../engine/stages.js";
-import { type Matrix, zeros } from "../../math/matrix.js";
+import { varianceOf } from "../../math/covariance.js";
+import type { Portfolio } from "../../math/portfolios.js";
 import type { Equilibrium } from "./equilibrium.js";
 
 /** A score of 1 is a surprise of this many standard deviations over the view's horizon. */
@@ -38,7 +39,8 @@ export function viewsOf(
     const long = positions.get(insight.symbol);
     const short = insight.versus === undefined ? NO_LEG : positions.get(insight.versus);
     if (long === undefined || short === undefined) continue;
-    const variance = covarianceOf(covariance, { long, short }, { long, short });
+    const variance =
+      short === NO_LEG ? covariance.variances[long] : varianceOf(covariance, portfolioOf({ long, short }));
     const years = insight.horizonBars / barsPerYear;
     const confidence =
       insight.stdev === undefined
@@ -55,25 +57,13 @@ export function viewsOf(
   return views;
 }
 
-type Legs = Pick<View, "long" | "short">;
+const ONE_LEG = [1];
+const TWO_LEGS = [1, -1];
 
-/** pΣqᵀ for two views' portfolios. */
-export function covarianceOf({ data, columns }: Matrix, p: Legs, q: Legs): number {
-  let total = data[p.long * columns + q.long];
-  if (q.short !== NO_LEG) total -= data[p.long * columns + q.short];
-  if (p.short === NO_LEG) return total;
-  total -= data[p.short * columns + q.long];
-  return q.short === NO_LEG ? total : total + data[p.short * columns + q.short];
-}
-
-/** PΣPᵀ. */
-export function viewCovariance(covariance: Matrix, views: readonly Legs[]): Matrix {
-  const size = views.length;
-  const result = zeros(size, size);
-  for (let i = 0; i < size; i++) {
-    for (let j = 0; j < size; j++) result.data[i * size + j] = covarianceOf(covariance, views[i], views[j]);
-  }
-  return result;
+export function portfolioOf({ long, short }: Pick<View, "long" | "short">): Portfolio {
+  return short === NO_LEG
+    ? { assets: [long], weights: ONE_LEG }
+    : { assets: [long, short], weights: TWO_LEGS };
 }
 
 export function nameOf({ insight: { alpha, symbol, versus, date } }: View): string {

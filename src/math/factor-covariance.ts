@@ -1,0 +1,144 @@
+import type { Covariance, Factorisation } from "./covariance.js";
+import { FullCovariance } from "./full-covariance.js";
+import { holding, type Linalg, type Placed, withLinalg } from "./linalg.js";
+import { dot, type Matrix, row } from "./matrix.js";
+import { isEachAsset, type Portfolio, placeLegs } from "./portfolios.js";
+import { columnProducts, multiplyTransposed, multiplyVector, rowProducts } from "./products.js";
+import { added, pooledCopy, pooledVector } from "./vector-pool.js";
+
+/** Woodbury's identity divides by the own variances. Below this share of the whole, it loses too many digits. */
+const LEAST_OWN_SHARE = 1e-5;
+
+/** Σ = FFᵀ + diag(own), where F holds the loadings of n assets on fewer than n factors. */
+export class FactorCovariance implements Covariance {
+  readonly size: number;
+  readonly variances: Float64Array;
+  readonly data: Float64Array;
+  readonly #loadings: Matrix;
+  readonly #own: Float64Array;
+
+  /** Copies the loadings out of the kernels' memory. */
+  static from(kernels: Linalg, { at, rows, columns }: Placed, own: Float64Array): FactorCovariance {
+    const variances = pooledCopy(own);
+    for (let i = 0; i < rows; i++) variances[i] += kernels.run.sumOfSquares(at + 8 * i * columns, columns);
+    return new FactorCovariance({ rows, columns, data: kernels.copyOut(at, rows * columns) }, own, variances);
+  }
+
+  private constructor(loadings: Matrix, own: Float64Array, variances: Float64Array) {
+    this.size = loadings.rows;
+    this.variances = variances;
+    this.data = loadings.data;
+    this.#loadings = loadings;
+    this.#own = own;
+  }
+
+  between(i: number, j: number): number {
+    return i === j ? this.variances[i] : dot(row(this.#loadings, i), row(this.#loadings, j));
+  }
+
+  times(weights: Float64Array): Float64Array {
+    const loadings = this.#loadings;
+    const risks = holding(this.data, () => multiplyVector(loadings, multiplyTransposed(loadings, weights)));
+    for (let i = 0; i < risks.length; i++) risks[i] += this.#own[i] * weights[i];
+    return risks;
+  }
+
+  plus(variances: Float64Array): FactorCovariance {
+    return new FactorCovariance(
+      this.#loadings,
+      added(this.#own, variances),
+      added(this.variances, variances),
+    );
+  }
+
+  /** The own risk of an asset that is in several portfolios becomes one more factor. */
+  of(portfolios: readonly Portfolio[]): Covariance {
+    if (isEachAsset(portfolios, this.size)) return this;
+    const rows = portfolios.length;
+    const factors = this.#loadings.columns;
+    const shared = sharedAssets(portfolios, this.size);
+    const isFull = factorisingCost(rows, factors) <= factorisingCost(factors + shared.size, rows);
+    const columns = isFull ? factors : factors + shared.size;
+    return withLinalg((kernels) => {
+      const legs = placeLegs(kernels, portfolios);
+      const loadings = { at: kernels.allocate(8 * rows * columns), rows, columns };
+      if (columns > factors) kernels.f64(loadings.at, rows * columns).fill(0);
+      kernels.run.combineRows(legs, rows, kernels.place(this.data), factors, loadings.at, columns);
+      if (isFull) {
+        const out = kernels.rowProducts(loadings);
+        const scratch = kernels.allocate(8 * this.size);
+        kernels.run.addSandwich(legs, rows, 0, kernels.copyIn(this.#own), this.size, scratch, out);
+        return new FullCovariance({ rows, columns: rows, data: kernels.copyOut(out, rows * rows) });
+      }
+      const entries = kernels.f64(loadings.at, rows * columns);
+      const own = pooledVector(rows);
+      for (const [k, { assets, weights }] of portfolios.entries()) {
+        for (let leg = 0; leg < assets.length; leg++) {
+          const factor = shared.get(assets[leg]);
+          if (factor === undefined) own[k] += weights[leg] ** 2 * this.#own[assets[leg]];
+          else entries[k * columns + factors + factor] = weights[leg] * Math.sqrt(this.#own[assets[leg]]);
+        }
+      }
+      return FactorCovariance.from(kernels, loadings, own);
+    });
+  }
+
+  /**
+   * By Woodbury's identity, with D = diag(own): x = D⁻¹(b − Ft), where (I + FᵀD⁻¹F)t = FᵀD⁻¹b. A second pass
+   * corrects the rounding of the first.
+   */
+  factorise(tolerance?: number): Factorisation {
+    const [loadings, own] = [this.#loadings, this.#own];
+    if (!own.every((variance, i) => variance > LEAST_OWN_SHARE * this.variances[i])) {
+      return this.#inFull().factorise(tolerance);
+    }
+    const inner = columnProducts(loadings, own.map(inverseRoot));
+    const factor = new FullCovariance(inner, pooledVector(inner.rows).fill(1)).factorise(0);
+    const solve = (b: Float64Array): Float64Array => {
+      const x = b.map((value, i) => value / own[i]);
+      let t = pooledVector(inner.rows);
+      for (let pass = 0; pass < 2; pass++) {
+        const step = factor.solve(multiplyTransposed(loadings, x).map((exposure, j) => exposure - t[j]));
+        const explained = multiplyVector(loadings, step);
+        for (let i = 0; i < x.length; i++) x[i] -= explained[i] / own[i];
+        t = added(t, step);
+      }
+      return x;
+    };
+    return { dependentRows: [], solve: (b) => holding(this.data, () => solve(b)) };
+  }
+
+  /** With G the loadings ÷ the deviations, and s the own shares of variance: ‖GᵀG‖² + Σ s(2 − s). */
+  squaredCorrelations(): number {
+    const { data } = columnProducts(this.#loadings, this.variances.map(inverseRoot));
+    const shares = this.#own.map((variance, i) => variance / this.variances[i]);
+    return shares.reduce((total, share) => total + share * (2 - share), dot(data, data));
+  }
+
+  toMatrix(): Matrix {
+    return this.#inFull().toMatrix();
+  }
+
+  #inFull(): FullCovariance {
+    return new FullCovariance(rowProducts(this.#loadings), this.#own);
+  }
+}
+
+/** The multiplications in forming the products of `size` vectors of that length, and in factorising them. */
+function factorisingCost(size: number, length: number): number {
+  return size ** 2 * (length / 2 + size / 6);
+}
+
+function inverseRoot(value: number): number {
+  return 1 / Math.sqrt(value);
+}
+
+/** Numbers the assets that are in more than one portfolio. */
+function sharedAssets(portfolios: readonly Portfolio[], size: number): Map<number, number> {
+  const uses = new Int32Array(size);
+  const shared = new Map<number, number>();
+  for (const { assets } of portfolios) {
+    for (const asset of assets) if (++uses[asset] === 2) shared.set(asset, shared.size);
+  }
+  return shared;
+}

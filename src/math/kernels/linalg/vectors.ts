@@ -1,0 +1,86 @@
+export function total(pair: v128): f64 {
+  return f64x2.extract_lane(pair, 0) + f64x2.extract_lane(pair, 1);
+}
+
+export function totals(first: v128, second: v128): v128 {
+  return f64x2.add(v128.shuffle<f64>(first, second, 0, 2), v128.shuffle<f64>(first, second, 1, 3));
+}
+
+export function dot(x: usize, y: usize, length: usize): f64 {
+  const bytes = length << 3;
+  let even = f64x2.splat(0);
+  let odd = even;
+  let k: usize = 0;
+  for (; k + 32 <= bytes; k += 32) {
+    even = f64x2.add(even, f64x2.mul(v128.load(x + k), v128.load(y + k)));
+    odd = f64x2.add(odd, f64x2.mul(v128.load(x + k, 16), v128.load(y + k, 16)));
+  }
+  let sum = total(f64x2.add(even, odd));
+  for (; k < bytes; k += 8) sum += load<f64>(x + k) * load<f64>(y + k);
+  return sum;
+}
+
+/** x += times × y. */
+export function addMultiple(x: usize, y: usize, length: usize, times: f64): void {
+  const pair = f64x2.splat(times);
+  const paired = (length & ~1) << 3;
+  for (let k: usize = 0; k < paired; k += 16) {
+    v128.store(x + k, f64x2.add(v128.load(x + k), f64x2.mul(pair, v128.load(y + k))));
+  }
+  if (length & 1) store<f64>(x + paired, load<f64>(x + paired) + times * load<f64>(y + paired));
+}
+
+/**
+ * Replaces a row of an even `length` by (row − its mean under `weights`) × `scales`, and adds the square of
+ * each entry to `squares`.
+ */
+export function centre(row: usize, length: usize, weights: usize, scales: usize, squares: usize): void {
+  const mean = f64x2.splat(dot(row, weights, length));
+  for (let k: usize = 0, bytes = length << 3; k < bytes; k += 16) {
+    const value = f64x2.mul(f64x2.sub(v128.load(row + k), mean), v128.load(scales + k));
+    v128.store(row + k, value);
+    v128.store(squares + k, f64x2.add(v128.load(squares + k), f64x2.mul(value, value)));
+  }
+}
+
+export function sumOfSquares(x: usize, length: usize): f64 {
+  return dot(x, x, length);
+}
+
+export function scale(x: usize, length: usize, factor: f64): void {
+  const pair = f64x2.splat(factor);
+  const end = x + ((length & ~1) << 3);
+  for (let at = x; at < end; at += 16) v128.store(at, f64x2.mul(v128.load(at), pair));
+  if (length & 1) store<f64>(end, load<f64>(end) * factor);
+}
+
+/** out = Ax. Four rows at a time share each read of x. */
+export function multiply(a: usize, rows: usize, columns: usize, x: usize, out: usize): void {
+  const stride = columns << 3;
+  const blocked: usize = columns & 1 ? 0 : rows & ~3;
+  for (let i: usize = 0; i < blocked; i += 4) {
+    let first = f64x2.splat(0);
+    let second = first;
+    let third = first;
+    let fourth = first;
+    for (let at = a + i * stride, from = x; from < x + stride; at += 16, from += 16) {
+      const pair = v128.load(from);
+      first = f64x2.add(first, f64x2.mul(v128.load(at), pair));
+      second = f64x2.add(second, f64x2.mul(v128.load(at + stride), pair));
+      third = f64x2.add(third, f64x2.mul(v128.load(at + 2 * stride), pair));
+      fourth = f64x2.add(fourth, f64x2.mul(v128.load(at + 3 * stride), pair));
+    }
+    v128.store(out + (i << 3), totals(first, second));
+    v128.store(out + (i << 3), totals(third, fourth), 16);
+  }
+  for (let i = blocked; i < rows; i++) store<f64>(out + (i << 3), dot(a + i * stride, x, columns));
+}
+
+/** out = Aᵀx, reading only the rows where x is not zero. */
+export function multiplyTransposed(a: usize, rows: usize, columns: usize, x: usize, out: usize): void {
+  memory.fill(out, 0, columns << 3);
+  for (let i: usize = 0; i < rows; i++) {
+    const value = load<f64>(x + (i << 3));
+    if (value != 0) addMultiple(out, a + ((i * columns) << 3), columns, value);
+  }
+}
