@@ -1,17 +1,16 @@
 import type { Broker, BrokerSettings } from "./broker.js";
+import type { Position } from "./position.js";
 import type { Account } from "./stages.js";
-import { SymbolTable, unknownSymbol } from "./symbol-table.js";
+import { unknownSymbol } from "./symbol-table.js";
 
 /** The broker's books, as stages may read them. */
 export class AccountView implements Account {
   readonly #broker: Broker;
   readonly #settings: BrokerSettings;
-  readonly #ids: SymbolTable;
 
   constructor(broker: Broker, settings: BrokerSettings) {
     this.#broker = broker;
     this.#settings = settings;
-    this.#ids = SymbolTable.of(settings.market);
   }
 
   get cash(): number {
@@ -23,7 +22,7 @@ export class AccountView implements Account {
   }
 
   get symbols(): string[] {
-    return this.#broker.ledger.open.map((id) => this.#settings.market.symbols[id]);
+    return this.#broker.ledger.open.map(({ symbol }) => symbol);
   }
 
   get lotSize(): number {
@@ -35,15 +34,15 @@ export class AccountView implements Account {
   }
 
   quantity(symbol: string): number {
-    return this.#broker.ledger.shares[this.#id(symbol)];
+    return this.#position(symbol).shares;
   }
 
   pending(symbol: string): number {
-    return this.#broker.ledger.pending[this.#id(symbol)];
+    return this.#position(symbol).pending;
   }
 
   price(symbol: string): number {
-    return this.#broker.price(this.#id(symbol));
+    return this.#position(symbol).closeAt(this.#broker.index);
   }
 
   weight(symbol: string): number {
@@ -51,7 +50,7 @@ export class AccountView implements Account {
     return quantity === 0 ? 0 : (quantity * this.price(symbol)) / this.equity;
   }
 
-  #id(symbol: string): number {
-    return this.#ids.find(symbol) ?? unknownSymbol(symbol, this.#settings.market);
+  #position(symbol: string): Position {
+    return this.#broker.ledger.find(symbol) ?? unknownSymbol(symbol, this.#settings.market);
   }
 }

@@ -1,10 +1,11 @@
-import { latestBar, type Market } from "../data/market.js";
+import type { Market } from "../data/market.js";
 import { clamp } from "../math/statistics.js";
 import { barOn, type Calendar, calendarOf } from "./calendar.js";
 import type { CostModel } from "./costs.js";
 import type { Journal } from "./journal.js";
 import { Ledger } from "./ledger.js";
 import { roundToLots } from "./lots.js";
+import type { Position } from "./position.js";
 
 export interface BrokerSettings {
   readonly market: Market;
@@ -22,35 +23,20 @@ export class Broker {
   readonly ledger: Ledger;
   /** The calendar index of the latest close. */
   index = -1;
-  equity: number;
+  equity = Number.NaN;
   readonly #settings: BrokerSettings;
   readonly #journal: Journal;
   readonly #calendar: Calendar;
   #shortValue = 0;
   #traded = 0;
   #costs = 0;
-  /** By id: the price before slippage at which today's order fills. */
-  readonly #quotes: Float64Array;
-  /** Today's purchases, by position in `#buyIds`. */
-  readonly #buyIds: Int32Array;
-  readonly #buyBars: Int32Array;
-  readonly #buyQuantities: Float64Array;
-  readonly #buyPrices: Float64Array;
-  readonly #buyFees: Float64Array;
 
   constructor(settings: BrokerSettings, journal: Journal) {
-    const symbols = settings.market.symbols.length;
-    this.ledger = new Ledger(symbols, settings.cash, settings.lotSize);
+    this.ledger = new Ledger(settings.market, settings.cash, settings.lotSize);
     this.equity = settings.cash;
     this.#settings = settings;
     this.#journal = journal;
     this.#calendar = calendarOf(settings.market);
-    this.#quotes = new Float64Array(symbols);
-    this.#buyIds = new Int32Array(symbols);
-    this.#buyBars = new Int32Array(symbols);
-    this.#buyQuantities = new Float64Array(symbols);
-    this.#buyPrices = new Float64Array(symbols);
-    this.#buyFees = new Float64Array(symbols);
   }
 
   advanceTo(index: number): void {
@@ -59,20 +45,13 @@ export class Broker {
     if (this.index >= 0) this.#accrueInterest();
     this.index = index;
     this.#applyActions();
-    if (this.ledger.hasOrders) this.#buy(this.#sell());
+    if (this.ledger.hasOrders) this.#fillOrders();
     this.#settleDelistings();
     this.#mark();
     this.#journal.equity.push(this.equity);
     this.#journal.cash.push(this.ledger.cash);
     this.#journal.traded.push(this.#traded);
     this.#journal.costs.push(this.#costs);
-  }
-
-  /** The symbol's latest close; NaN before its first. */
-  price(id: number): number {
-    const security = this.#settings.market.securities[id];
-    const bar = latestBar(security, this.index);
-    return bar < 0 ? Number.NaN : security.close[bar];
   }
 
   #accrueInterest(): void {
@@ -85,110 +64,108 @@ export class Broker {
   #applyActions(): void {
     const actions = this.#calendar.actions.get(this.index);
     if (!actions) return;
-    for (const { id, action } of actions) {
-      this.ledger.applyAction(id, action, this.#settings.market.securities[id].close[action.bar - 1]);
-    }
+    for (const { id, action } of actions) this.ledger.applyAction(this.ledger.positions[id], action);
   }
 
-  /** Fills today's sales, lines up its purchases, and returns how many of those there are. */
-  #sell(): number {
-    const { market, costs } = this.#settings;
-    const { open, pending } = this.ledger;
-    let buys = 0;
-    this.ledger.hasOrders = false;
+  #fillOrders(): void {
+    const { ledger, index } = this;
+    const { open } = ledger;
+    const { days } = this.#settings.market;
+    const sales: Position[] = [];
+    const purchases: Position[] = [];
+    ledger.hasOrders = false;
     for (let i = 0; i < open.length; i++) {
-      const id = open[i];
-      const quantity = pending[id];
-      if (quantity === 0) continue;
-      const security = market.securities[id];
-      const bar = barOn(security, market.days, this.index);
+      const position = open[i];
+      const { security, pending } = position;
+      if (pending === 0) continue;
+      const bar = barOn(security, days, index);
       if (bar < 0) {
-        this.ledger.hasOrders = true;
+        ledger.hasOrders = true;
         continue;
       }
-      this.#quotes[id] = (security.open ?? security.close)[bar];
-      if (quantity < 0) {
-        const price = this.#slippedPrice(id, bar, quantity);
-        this.#fill(id, quantity, price, costs.fee(quantity, price));
-      } else {
-        this.#buyIds[buys] = id;
-        this.#buyBars[buys++] = bar;
-      }
+      position.bar = bar;
+      position.quote = (security.open ?? security.close)[bar];
+      position.quantity = pending;
+      if (pending < 0) sales.push(position);
+      else purchases.push(position);
     }
-    return buys;
+    this.#price(sales, 0);
+    this.#fill(sales);
+    this.#fill(this.#affordable(purchases));
   }
 
-  /**
-   * Shrinks the purchases pro rata until the cash covers them, which with a minimum fee or impact takes several
-   * passes. What covers a short is never cut: its proceeds may be spent, and the loss must be able to end.
-   */
-  #buy(buys: number): void {
-    if (buys === 0) return;
+  /** Shrinks the purchases pro rata until the cash covers them, which with a minimum fee or impact takes several passes. */
+  #affordable(purchases: readonly Position[]): readonly Position[] {
     const cash = Math.max(this.ledger.cash, 0);
-    let left = this.#cashAfterBuying(buys, 1, cash);
-    const spare = left < 0 ? this.#cashAfterBuying(buys, 0, cash) : 0;
+    let left = this.#price(purchases, cash);
+    if (left >= 0) return purchases;
+    const spare = this.#shrink(purchases, 0, cash);
     for (let scale = 1, margin = 0; left < 0 && spare > 0; margin = 8 * margin || 1e-15) {
       scale *= (spare / (spare - left)) * Math.max(1 - margin, 0);
-      left = this.#cashAfterBuying(buys, scale, cash);
+      left = this.#shrink(purchases, scale, cash);
     }
-    for (let i = 0; i < buys; i++) {
-      this.#fill(this.#buyIds[i], this.#buyQuantities[i], this.#buyPrices[i], this.#buyFees[i]);
-    }
+    for (const position of purchases) if (position.quantity === 0) this.ledger.cancel(position);
+    return purchases.filter(({ quantity }) => quantity !== 0);
   }
 
-  #cashAfterBuying(buys: number, scale: number, cash: number): number {
-    const { costs, lotSize } = this.#settings;
+  /** What covers a short is never cut: its proceeds may be spent, and the loss must be able to end. */
+  #shrink(purchases: readonly Position[], scale: number, cash: number): number {
+    for (const position of purchases) {
+      const { pending, shares } = position;
+      const cover = scale === 1 ? pending : clamp(-shares, 0, pending);
+      position.quantity = cover + roundToLots((pending - cover) * scale, this.#settings.lotSize);
+    }
+    return this.#price(purchases, cash);
+  }
+
+  /** Works out each fill's price and fee, and returns what they would leave of `cash`. */
+  #price(positions: readonly Position[], cash: number): number {
+    const { costs } = this.#settings;
     let left = cash;
-    for (let i = 0; i < buys; i++) {
-      const id = this.#buyIds[i];
-      const ordered = this.ledger.pending[id];
-      const cover = scale === 1 ? ordered : clamp(-this.ledger.shares[id], 0, ordered);
-      const quantity = cover === ordered ? ordered : cover + roundToLots((ordered - cover) * scale, lotSize);
-      const price = this.#slippedPrice(id, this.#buyBars[i], quantity);
+    for (let i = 0; i < positions.length; i++) {
+      const position = positions[i];
+      const { quantity } = position;
+      const slippage = costs.slippage(position.security, position.bar, quantity);
+      const price = position.quote * (quantity < 0 ? 1 - slippage : 1 + slippage);
       const fee = costs.fee(quantity, price);
-      this.#buyQuantities[i] = quantity;
-      this.#buyPrices[i] = price;
-      this.#buyFees[i] = fee;
+      position.price = price;
+      position.fee = fee;
       left -= quantity * price + fee;
     }
     return left;
   }
 
-  #slippedPrice(id: number, bar: number, quantity: number): number {
-    const slippage = this.#settings.costs.slippage(this.#settings.market.securities[id], bar, quantity);
-    return this.#quotes[id] * (quantity < 0 ? 1 - slippage : 1 + slippage);
-  }
-
-  #fill(id: number, quantity: number, price: number, fee: number): void {
-    this.ledger.fill(id, quantity, price, fee);
-    if (quantity === 0) return;
-    this.#traded += Math.abs(quantity) * price;
-    this.#costs += fee + quantity * (price - this.#quotes[id]);
-    this.#journal.addFill(this.index, id, quantity, price, fee);
+  #fill(positions: readonly Position[]): void {
+    for (let i = 0; i < positions.length; i++) {
+      const position = positions[i];
+      const { quantity, price, fee } = position;
+      this.ledger.fill(position, quantity, price, fee);
+      this.#traded += Math.abs(quantity) * price;
+      this.#costs += fee + quantity * (price - position.quote);
+    }
+    this.#journal.addFills(this.index, positions);
   }
 
   #settleDelistings(): void {
     const delistings = this.#calendar.delistings.get(this.index);
     if (!delistings) return;
-    const { symbols } = this.#settings.market;
     for (const id of delistings) {
-      if (this.ledger.shares[id] !== 0) {
-        const message = `${symbols[id]} is delisted, and its holding turns into cash at its last close.`;
+      const position = this.ledger.positions[id];
+      if (position.shares !== 0) {
+        const message = `${position.symbol} is delisted, and its holding turns into cash at its last close.`;
         this.#journal.addLog(this.index, message);
       }
-      this.ledger.delist(id, this.price(id));
+      this.ledger.delist(position, position.closeAt(this.index));
     }
   }
 
   #mark(): void {
-    const { securities } = this.#settings.market;
     const { index } = this;
-    const { open, shares } = this.ledger;
+    const { open } = this.ledger;
     let value = 0;
     let shortValue = 0;
     for (let i = 0; i < open.length; i++) {
-      const security = securities[open[i]];
-      const holding = shares[open[i]] * security.close[latestBar(security, index)];
+      const holding = open[i].shares * open[i].closeAt(index);
       value += holding;
       if (holding < 0) shortValue -= holding;
     }

@@ -5,6 +5,8 @@ import { countUpTo } from "../math/statistics.js";
 export interface Calendar {
   readonly actions: ReadonlyMap<number, readonly { readonly id: number; readonly action: BarAction }[]>;
   readonly delistings: ReadonlyMap<number, readonly number[]>;
+  /** Ascending indices. From each until the next, the same symbols have bars. */
+  readonly breaks: readonly number[];
   /** For each symbol, the spans `[start, end)` in which it is listed. */
   readonly listed: readonly (readonly Span[])[];
   /** The same, within the market's membership where it has one. */
@@ -51,7 +53,24 @@ function indexEvents({ securities, days, membership }: Market): Calendar {
       .map(([start, end]): Span => [Math.max(start, firstIndex), Math.min(end, delistedIndex)])
       .filter(([start, end]) => start < end),
   );
-  return { actions, delistings, listed, members: membership ? members : listed };
+  return {
+    actions,
+    delistings,
+    breaks: breaksOf(securities),
+    listed,
+    members: membership ? members : listed,
+  };
+}
+
+function breaksOf(securities: readonly Security[]): number[] {
+  const breaks = new Set<number>();
+  for (const { firstIndex, barCount, barAt } of securities) {
+    breaks.add(firstIndex).add(firstIndex + (barAt?.length ?? barCount));
+    for (let offset = 1; barAt && offset < barAt.length; offset++) {
+      if (barAt[offset] === barAt[offset - 1]) breaks.add(firstIndex + offset).add(firstIndex + offset + 1);
+    }
+  }
+  return [...breaks].sort((a, b) => a - b);
 }
 
 function append<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): void {

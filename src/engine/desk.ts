@@ -2,9 +2,11 @@ import { InputError } from "../math/errors.js";
 import { AccountView } from "./account.js";
 import { Broker, type BrokerSettings } from "./broker.js";
 import { Journal, type LogLine } from "./journal.js";
-import { roundToLots } from "./lots.js";
-import type { Account, Order, Targets } from "./stages.js";
-import { SymbolTable, unknownSymbol } from "./symbol-table.js";
+import { quantityFor, roundToLots } from "./lots.js";
+import type { Position } from "./position.js";
+import type { Account, Order } from "./stages.js";
+import { unknownSymbol } from "./symbol-table.js";
+import { TargetSheet } from "./target-sheet.js";
 import type { UniverseScope } from "./universe.js";
 
 export interface RunSettings extends BrokerSettings, UniverseScope {
@@ -22,7 +24,6 @@ export class Desk {
   readonly journal: Journal;
   readonly broker: Broker;
   readonly account: Account;
-  readonly #ids: SymbolTable;
   readonly #allowed: ReadonlySet<string> | undefined;
 
   constructor(settings: RunSettings, onLog?: (line: LogLine) => void) {
@@ -30,65 +31,74 @@ export class Desk {
     this.journal = new Journal(settings.market, onLog);
     this.broker = new Broker(settings, this.journal);
     this.account = new AccountView(this.broker, settings);
-    this.#ids = SymbolTable.of(settings.market);
     this.#allowed = settings.symbols && new Set(settings.symbols);
   }
 
-  /** The targets of a rebalance, with a zero for each holding that they leave out. */
-  withExits(targets: Targets): Targets {
-    const { symbols } = this.settings.market;
-    let whole: Map<string, number> | undefined;
-    for (const id of this.broker.ledger.open) {
-      if (targets.has(symbols[id])) continue;
-      whole ??= new Map(targets);
-      whole.set(symbols[id], 0);
-    }
-    return whole ?? targets;
+  /** An empty sheet for today's targets. */
+  openSheet(): TargetSheet {
+    return new TargetSheet(this.broker.index, (symbol) => this.#find(symbol, "a target"));
   }
 
   /** Checks and records the day's targets. */
-  decide(targets: Targets, isRebalance: boolean): void {
-    const { weights, decisions } = this.journal;
-    const start = weights.length;
-    targets.forEach((weight, symbol) => {
-      const id = this.#tradedId(symbol, "a target", weight);
-      if (Math.abs(weight) > LARGEST_WEIGHT)
-        this.#refuse(symbol, "a target", `of ${weight}. Write 35% as 0.35`);
-      if (weight !== 0 && this.#allowed?.has(symbol) === false) {
-        this.#refuse(symbol, "a target", "but is not among the run's symbols");
+  decide({ positions }: TargetSheet, isRebalance: boolean): void {
+    for (let i = 0; i < positions.length; i++) {
+      const position = positions[i];
+      const { target } = position;
+      this.#check(position, "a target", target);
+      if (Math.abs(target) > LARGEST_WEIGHT)
+        this.#refuse(position, "a target", `of ${target}. Write 35% as 0.35`);
+      if (target !== 0 && this.#allowed?.has(position.symbol) === false) {
+        this.#refuse(position, "a target", "but is not among the run's symbols");
       }
-      this.journal.addWeight(id, weight);
-    });
-    decisions.push({ index: this.broker.index, isRebalance, start, end: weights.length });
+    }
+    this.journal.addDecision(this.broker.index, isRebalance, positions);
+  }
+
+  /** Without an execution model: orders all of the way to each target. */
+  reach({ positions }: TargetSheet): void {
+    const { index, equity } = this.broker;
+    const { lotSize } = this.settings;
+    for (let i = 0; i < positions.length; i++) {
+      const position = positions[i];
+      const committed = position.shares + position.pending;
+      const quantity = quantityFor(position.target, committed, position.closeAt(index), equity, lotSize);
+      if (quantity !== 0) this.#order(position, quantity);
+    }
   }
 
   place(orders: readonly Order[]): void {
-    const { ledger, index } = this.broker;
     if (!Array.isArray(orders)) {
       throw new InputError(`On ${this.#date}, the execution model's orders() did not return an array.`);
     }
-    for (let i = 0; i < orders.length; i++) {
-      const { symbol, quantity } = orders[i];
-      const id = this.#tradedId(symbol, "an order", quantity);
-      if (index >= this.settings.market.securities[id].delistedIndex) continue;
-      const closesPosition = quantity === -(ledger.shares[id] + ledger.pending[id]);
-      if (closesPosition) ledger.order(id, -ledger.pending[id]);
-      ledger.order(id, closesPosition ? -ledger.shares[id] : roundToLots(quantity, this.settings.lotSize));
+    for (const { symbol, quantity } of orders) {
+      const position = this.#find(symbol, "an order");
+      this.#check(position, "an order", quantity);
+      this.#order(position, quantity);
     }
   }
 
-  #tradedId(symbol: string, what: string, amount: number): number {
-    const { market } = this.settings;
-    const id =
-      this.#ids.find(symbol) ?? unknownSymbol(symbol, market, `On ${this.#date}, there is ${what} for`);
-    if (!Number.isFinite(amount)) this.#refuse(symbol, what, `of ${amount}, which must be a finite number`);
-    if (amount !== 0 && this.broker.index < market.securities[id].firstIndex) {
-      this.#refuse(symbol, what, "but no price yet. Choose among slice.symbols");
-    }
-    return id;
+  #order(position: Position, quantity: number): void {
+    const { ledger, index } = this.broker;
+    if (index >= position.security.delistedIndex) return;
+    if (quantity === -(position.shares + position.pending)) ledger.orderClose(position);
+    else ledger.order(position, roundToLots(quantity, this.settings.lotSize));
   }
 
-  #refuse(symbol: string, what: string, fault: string): never {
+  #find(symbol: string, what: string): Position {
+    return (
+      this.broker.ledger.find(symbol) ??
+      unknownSymbol(symbol, this.settings.market, `On ${this.#date}, there is ${what} for`)
+    );
+  }
+
+  #check(position: Position, what: string, amount: number): void {
+    if (!Number.isFinite(amount)) this.#refuse(position, what, `of ${amount}, which must be a finite number`);
+    if (amount !== 0 && this.broker.index < position.security.firstIndex) {
+      this.#refuse(position, what, "but no price yet. Choose among slice.symbols");
+    }
+  }
+
+  #refuse({ symbol }: Position, what: string, fault: string): never {
     throw new InputError(`On ${this.#date}, ${symbol} has ${what} ${fault}.`);
   }
 

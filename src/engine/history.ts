@@ -5,6 +5,7 @@ import { InputError } from "../math/errors.js";
 import { countItemsUpTo, countUpTo } from "../math/statistics.js";
 import { mergeBars, type Ohlcv, type PeriodBars, periodStarts } from "./period-bars.js";
 import { listNames, SymbolTable, unknownSymbol } from "./symbol-table.js";
+import { dailyReturns, totalReturn } from "./total-returns.js";
 
 export interface Post {
   /** Milliseconds since 1970, UTC. */
@@ -130,7 +131,9 @@ export class History {
   returns(symbol: string, count: number): Float64Array {
     const security = this.#security(symbol);
     const last = latestBar(security, this.#index);
-    const window = new Float64Array(fit(count, Math.max(last, 0)));
+    const length = fit(count, Math.max(last, 0));
+    if (!security.barAt) return dailyReturns(security).slice(last + 1 - length, last + 1);
+    const window = new Float64Array(length);
     for (let i = 0, bar = last - window.length; i < window.length; i++, bar++) {
       window[i] = totalReturn(security, bar, bar + 1);
     }
@@ -156,12 +159,8 @@ export class History {
     const windows = new Float64Array(length * securities.length);
     return securities.map((security, position) => {
       const window = windows.subarray(position * length, (position + 1) * length);
-      const start = this.#index - length;
-      for (let i = 0, previous = latestBar(security, start); i < length; i++) {
-        const bar = latestBar(security, start + i + 1);
-        window[i] = totalReturn(security, previous, bar);
-        previous = bar;
-      }
+      const end = this.#index + 1 - security.firstIndex;
+      if (length > 0) window.set(dailyReturns(security).subarray(end - length, end));
       return window;
     });
   }
@@ -278,10 +277,6 @@ export class History {
 function fit(count: number, available: number): number {
   if (count >= 0 && Math.floor(count) === count) return Math.min(count, available);
   throw new InputError(`History was asked for ${count} bars. Give a whole number of at least 0.`);
-}
-
-function totalReturn({ close, factors }: Security, from: number, to: number): number {
-  return (close[to] * factors[to]) / (close[from] * factors[from]) - 1;
 }
 
 function adjusted(

@@ -1,7 +1,8 @@
 import type { Market } from "../data/market.js";
 import type { Attribution } from "./attribution.js";
 import type { IssuedInsight } from "./insight.js";
-import { NumberTable } from "./number-table.js";
+import { NumberLog } from "./number-log.js";
+import type { Position } from "./position.js";
 import type { Targets } from "./stages.js";
 
 export interface Trade {
@@ -27,27 +28,32 @@ export interface LogLine {
   readonly message: string;
 }
 
-/** One day's rows of `Journal.weights`, from `start` up to but not including `end`. */
+/** One day's targets. */
 export interface Decision {
   readonly index: number;
   readonly isRebalance: boolean;
-  readonly start: number;
-  readonly end: number;
+  /** For each in turn: the symbol's id and its weight. */
+  readonly cells: Float64Array;
+}
+
+/** One day's sales, or its purchases. */
+interface Fills {
+  readonly index: number;
+  /** For each in turn: the symbol's id, the quantity, the price and the fee. */
+  readonly cells: Float64Array;
 }
 
 /** Everything that happened in a run. */
 export class Journal {
   readonly #market: Market;
   readonly #onLog: ((line: LogLine) => void) | undefined;
+  readonly #numbers = new NumberLog();
   /** One entry for each day of the run: at the close, or the day's total, in cash. */
   readonly equity: number[] = [];
   readonly cash: number[] = [];
   readonly traded: number[] = [];
   readonly costs: number[] = [];
-  /** Calendar index, symbol id, quantity, price, fee. */
-  readonly fills = new NumberTable(5);
-  /** Symbol id, target weight. */
-  readonly weights = new NumberTable(2);
+  readonly fills: Fills[] = [];
   readonly decisions: Decision[] = [];
   readonly insights: IssuedInsight[] = [];
   readonly attributions: Attribution[] = [];
@@ -66,20 +72,27 @@ export class Journal {
     this.#onLog?.(line);
   }
 
-  addFill(index: number, id: number, quantity: number, price: number, fee: number): void {
-    const at = this.fills.addRow();
-    const { block } = this.fills;
-    block[at] = index;
-    block[at + 1] = id;
-    block[at + 2] = quantity;
-    block[at + 3] = price;
-    block[at + 4] = fee;
+  addFills(index: number, filled: readonly Position[]): void {
+    if (filled.length === 0) return;
+    const cells = this.#numbers.take(4 * filled.length);
+    for (let i = 0, at = 0; i < filled.length; i++) {
+      const { id, quantity, price, fee } = filled[i];
+      cells[at++] = id;
+      cells[at++] = quantity;
+      cells[at++] = price;
+      cells[at++] = fee;
+    }
+    this.fills.push({ index, cells });
   }
 
-  addWeight(id: number, weight: number): void {
-    const at = this.weights.addRow();
-    this.weights.block[at] = id;
-    this.weights.block[at + 1] = weight;
+  addDecision(index: number, isRebalance: boolean, targeted: readonly Position[]): void {
+    const cells = this.#numbers.take(2 * targeted.length);
+    for (let i = 0, at = 0; i < targeted.length; i++) {
+      const { id, target } = targeted[i];
+      cells[at++] = id;
+      cells[at++] = target;
+    }
+    this.decisions.push({ index, isRebalance, cells });
   }
 
   addNote(index: number, text: string, count = 0): void {
@@ -89,26 +102,32 @@ export class Journal {
     this.notes.set(text, note);
   }
 
-  /** The trades from the `start`th on. */
-  trades(start = 0): Trade[] {
-    const { fills } = this;
-    return Array.from({ length: fills.length - start }, (_, i) => ({
-      date: this.#market.dates[fills.cell(start + i, 0)],
-      symbol: this.#market.symbols[fills.cell(start + i, 1)],
-      quantity: fills.cell(start + i, 2),
-      price: fills.cell(start + i, 3),
-      fee: fills.cell(start + i, 4),
-    }));
+  /** The trades from the `first`th of `fills` on. */
+  trades(first = 0): Trade[] {
+    const { dates, symbols } = this.#market;
+    const trades: Trade[] = [];
+    for (const { index, cells } of this.fills.slice(first)) {
+      for (let at = 0; at < cells.length; at += 4) {
+        const symbol = symbols[cells[at]];
+        trades.push({
+          date: dates[index],
+          symbol,
+          quantity: cells[at + 1],
+          price: cells[at + 2],
+          fee: cells[at + 3],
+        });
+      }
+    }
+    return trades;
   }
 
   /** The targets from the `first`th day that had any on. */
   targets(first = 0): DatedTargets[] {
-    return this.decisions.slice(first).map(({ index, isRebalance, start, end }) => {
+    const { dates, symbols } = this.#market;
+    return this.decisions.slice(first).map(({ index, isRebalance, cells }) => {
       const weights = new Map<string, number>();
-      for (let row = start; row < end; row++) {
-        weights.set(this.#market.symbols[this.weights.cell(row, 0)], this.weights.cell(row, 1));
-      }
-      return { date: this.#market.dates[index], isRebalance, weights };
+      for (let at = 0; at < cells.length; at += 2) weights.set(symbols[cells[at]], cells[at + 1]);
+      return { date: dates[index], isRebalance, weights };
     });
   }
 }

@@ -1,73 +1,88 @@
-import type { BarAction } from "../data/market.js";
+import type { BarAction, Market } from "../data/market.js";
 import { roundToLots } from "./lots.js";
+import { Position } from "./position.js";
+import { SymbolTable } from "./symbol-table.js";
 
-/** Cash, shares and waiting orders by symbol id, with one method for each thing that can change them. */
+/** Cash, shares and waiting orders, with one method for each thing that can change them. */
 export class Ledger {
-  cash: number;
-  readonly shares: Float64Array;
-  readonly pending: Float64Array;
+  cash = Number.NaN;
+  /** By symbol id. */
+  readonly positions: readonly Position[];
   /** False only when no order is waiting. */
   hasOrders = false;
   readonly #lotSize: number;
-  readonly #isOpen: Uint8Array;
-  #open: number[] = [];
+  readonly #ids: SymbolTable;
+  #open: Position[] = [];
   #isTidy = true;
 
-  constructor(symbols: number, cash: number, lotSize: number) {
+  constructor(market: Market, cash: number, lotSize: number) {
     this.cash = cash;
-    this.shares = new Float64Array(symbols);
-    this.pending = new Float64Array(symbols);
-    this.#isOpen = new Uint8Array(symbols);
+    this.positions = market.securities.map((security, id) => new Position(id, market.symbols[id], security));
     this.#lotSize = lotSize;
+    this.#ids = SymbolTable.of(market);
   }
 
-  /** The ids that are held or on order, ascending. */
-  get open(): readonly number[] {
+  /** The positions that are held or on order, by ascending id. */
+  get open(): readonly Position[] {
     if (!this.#isTidy) this.#tidy();
     return this.#open;
   }
 
-  order(id: number, quantity: number): void {
-    this.pending[id] += quantity;
-    this.hasOrders = true;
-    this.#changed(id);
+  find(symbol: string): Position | undefined {
+    const id = this.#ids.find(symbol);
+    return id === undefined ? undefined : this.positions[id];
   }
 
-  /** Settles the symbol's waiting order: `quantity` of it is filled, and the rest cancelled. */
-  fill(id: number, quantity: number, price: number, fee: number): void {
+  order(position: Position, quantity: number): void {
+    position.pending += quantity;
+    this.hasOrders = true;
+    this.#changed(position);
+  }
+
+  cancel(position: Position): void {
+    position.pending = 0;
+    this.#changed(position);
+  }
+
+  /** Replaces the waiting order by one for all that is held, whatever its lots. */
+  orderClose(position: Position): void {
+    this.cancel(position);
+    this.order(position, -position.shares);
+  }
+
+  /** Settles the waiting order: `quantity` of it is filled, and the rest cancelled. */
+  fill(position: Position, quantity: number, price: number, fee: number): void {
     this.cash -= quantity * price + fee;
-    this.shares[id] += quantity;
-    this.pending[id] = 0;
-    this.#changed(id);
+    position.shares += quantity;
+    this.cancel(position);
   }
 
   /** Where shares are whole, the fraction that a split leaves over is paid out at the previous close. */
-  applyAction(id: number, { split, dividend }: BarAction, previousClose: number): void {
-    const exact = this.shares[id] * split;
+  applyAction(position: Position, { split, dividend, bar }: BarAction): void {
+    const exact = position.shares * split;
     this.cash += exact * dividend;
     if (split === 1) return;
     const whole = Math.min(this.#lotSize, 1);
-    this.shares[id] = roundToLots(exact, whole);
-    this.pending[id] = roundToLots(this.pending[id] * split, whole);
-    const fraction = exact - this.shares[id];
-    if (fraction * exact > 0) this.cash += fraction * (previousClose / split - dividend);
-    this.#changed(id);
+    position.shares = roundToLots(exact, whole);
+    position.pending = roundToLots(position.pending * split, whole);
+    const fraction = exact - position.shares;
+    if (fraction * exact > 0) this.cash += fraction * (position.security.close[bar - 1] / split - dividend);
+    this.#changed(position);
   }
 
-  delist(id: number, lastClose: number): void {
-    this.fill(id, -this.shares[id], lastClose, 0);
+  delist(position: Position, lastClose: number): void {
+    this.fill(position, -position.shares, lastClose, 0);
   }
 
-  #changed(id: number): void {
-    const isOpen = this.shares[id] !== 0 || this.pending[id] !== 0;
-    if (isOpen === (this.#isOpen[id] === 1)) return;
-    this.#isOpen[id] = isOpen ? 1 : 0;
+  #changed(position: Position): void {
+    const isOpen = position.shares !== 0 || position.pending !== 0;
+    if (isOpen === position.isOpen) return;
+    position.isOpen = isOpen;
     this.#isTidy = false;
   }
 
   #tidy(): void {
-    this.#open = [];
-    for (let id = 0; id < this.#isOpen.length; id++) if (this.#isOpen[id] === 1) this.#open.push(id);
+    this.#open = this.positions.filter(({ isOpen }) => isOpen);
     this.#isTidy = true;
   }
 }

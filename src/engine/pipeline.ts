@@ -159,24 +159,31 @@ export class Pipeline {
   #trade(day: TradingDay): void {
     const { risk, execution } = this.#stages;
     const desk = this.#deskOn(day.index);
-    const { account } = desk;
-    let targets = day.isRebalance ? this.#constructPortfolio(day, desk) : new Map<string, number>();
-    if (desk !== this.#desk) targets = this.#desk.withExits(targets);
+    const { isRebalance } = day;
+    if (!isRebalance && risk.length === 0 && !execution) return;
+    const sheet = desk.openSheet();
+    if (isRebalance) {
+      sheet.set(this.#constructPortfolio(day, desk));
+      const { open, positions } = desk.broker.ledger;
+      sheet.exit(open);
+      if (desk !== this.#desk) sheet.exit(this.#desk.broker.ledger.open.map(({ id }) => positions[id]));
+    }
     for (const model of risk) {
       const changes = model.adjust({
         slice: new LazySlice(day, this.#universe, model),
         account: this.#desk.account,
-        targets,
-        isRebalance: day.isRebalance,
+        targets: sheet.targets,
+        isRebalance,
         barsPerYear: this.#desk.settings.barsPerYear,
         cancelInsights: this.#cancelInsights,
       });
-      if (checkedTargets(changes, "a risk model's adjust()", day).size > 0)
-        targets = new Map([...targets, ...changes]);
+      sheet.set(checkedTargets(changes, "a risk model's adjust()", day));
     }
-    if (day.isRebalance || targets.size > 0) desk.decide(targets, day.isRebalance);
-    const slice = new LazySlice(day, this.#universe, execution);
-    desk.place(execution.orders({ slice, account, targets, isRebalance: day.isRebalance }));
+    if (isRebalance || sheet.positions.length > 0) desk.decide(sheet, isRebalance);
+    if (execution) {
+      const slice = new LazySlice(day, this.#universe, execution);
+      desk.place(execution.orders({ slice, account: desk.account, targets: sheet.targets, isRebalance }));
+    } else desk.reach(sheet);
   }
 
   #constructPortfolio(day: TradingDay, desk: Desk): Targets {
@@ -198,9 +205,7 @@ export class Pipeline {
     });
     const targets = checkedTargets(given, "the portfolio model's targets()", day);
     const keeps = portfolio.keepsHalted && slice.symbols.length < this.#universe.memberCount;
-    return desk.withExits(
-      keeps ? keepHalted(targets, this.#universe.haltedMembers(day.index), account) : targets,
-    );
+    return keeps ? keepHalted(targets, this.#universe.haltedMembers(day.index), account) : targets;
   }
 
   #portfolioSetting(day: TradingDay): PortfolioSetting {

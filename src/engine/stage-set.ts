@@ -13,7 +13,7 @@ import type {
 } from "./stages.js";
 import type { Strategy } from "./strategy.js";
 
-/** A strategy with every default filled in. */
+/** A strategy with its defaults filled in. */
 export interface StageSet {
   /** A fixed universe. */
   readonly symbols?: readonly string[];
@@ -21,7 +21,8 @@ export interface StageSet {
   readonly alphas: readonly AlphaModel[];
   readonly portfolio: PortfolioModel;
   readonly risk: readonly RiskModel[];
-  readonly execution: ExecutionModel;
+  /** Left out, the desk does what `ImmediateExecution` would, with no Map of targets or list of orders in between. */
+  readonly execution?: ExecutionModel;
   readonly rebalance: Schedule;
 }
 
@@ -61,7 +62,7 @@ export function checkStages(stages: StageSet): void {
   parseOptions("The strategy", strategyShape, { universe: symbols, alphas, risk, rebalance });
   if (stages.universe) checkStage("The universe", stages.universe, "select");
   checkStage("The portfolio model", stages.portfolio, "targets");
-  checkStage("The execution model", stages.execution, "orders");
+  if (stages.execution !== undefined) checkStage("The execution model", stages.execution, "orders");
   for (const model of risk) checkStage("A risk model", model, "adjust");
   alphas.forEach((alpha, position) => {
     checkStage(`Alpha ${position + 1}`, alpha, "update");

@@ -1,5 +1,6 @@
 import type { Market } from "../data/market.js";
 import { InputError } from "../math/errors.js";
+import { countUpTo } from "../math/statistics.js";
 import { barOn, calendarOf, indexFrom, type Span } from "./calendar.js";
 import type { UniverseChanges } from "./stages.js";
 import { SymbolTable, unknownSymbol } from "./symbol-table.js";
@@ -12,6 +13,14 @@ export interface UniverseScope {
   readonly benchmark?: string;
 }
 
+/** Those of `ids` that are ready, from one calendar index up to but not including another. */
+interface ReadyList {
+  readonly ids: readonly number[];
+  readonly symbols: string[];
+  readonly from: number;
+  readonly until: number;
+}
+
 /** Who may be traded, day by day: the candidates, narrowed by the latest selection if there is a model. */
 export class Universe {
   readonly #market: Market;
@@ -21,6 +30,8 @@ export class Universe {
   #selected: ReadonlySet<number> | undefined;
   #members: readonly number[] = [];
   #isStale = false;
+  /** The latest lists of ready members, by warm-up. */
+  readonly #readyLists = new Map<number, ReadyList>();
 
   /** A `fixed` list stands in place of the data's membership, and may include the benchmark. */
   constructor({ market, symbols, benchmark }: UniverseScope, fixed: readonly string[] | undefined) {
@@ -97,21 +108,30 @@ export class Universe {
   }
 
   readyCandidates(index: number, warmUpBars = 0): string[] {
-    return this.#ready(this.#candidates ?? [], index, warmUpBars);
+    return this.#ready(this.#candidates ?? [], index, warmUpBars).symbols;
   }
 
   readyMembers(index: number, warmUpBars = 0): string[] {
-    return this.#ready(this.#members, index, warmUpBars);
+    let list = this.#readyLists.get(warmUpBars);
+    if (list?.ids !== this.#members || index < list.from || index >= list.until) {
+      list = this.#ready(this.#members, index, warmUpBars);
+      this.#readyLists.set(warmUpBars, list);
+    }
+    return list.symbols.slice();
   }
 
-  #ready(ids: readonly number[], index: number, warmUpBars: number): string[] {
+  #ready(ids: readonly number[], index: number, warmUpBars: number): ReadyList {
     const { securities, days, symbols } = this.#market;
+    const { breaks } = calendarOf(this.#market);
     const leastBar = Math.max(warmUpBars, 1) - 1;
     const ready: string[] = [];
+    let until = breaks[countUpTo(breaks, index)] ?? Infinity;
     for (let i = 0; i < ids.length; i++) {
-      if (barOn(securities[ids[i]], days, index) >= leastBar) ready.push(symbols[ids[i]]);
+      const bar = barOn(securities[ids[i]], days, index);
+      if (bar >= leastBar) ready.push(symbols[ids[i]]);
+      else if (bar >= 0) until = Math.min(until, index + leastBar - bar);
     }
-    return ready;
+    return { ids, symbols: ready, from: index, until };
   }
 
   #missingFrom(ids: readonly number[], others: readonly number[]): string[] {

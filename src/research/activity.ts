@@ -35,24 +35,25 @@ export function activityOf(journal: Journal, symbolCount: number, barsPerYear: n
 }
 
 function allocationOf(
-  { decisions, weights }: Journal,
+  { decisions }: Journal,
   symbolCount: number,
 ): Pick<Activity, "allocationStability" | "effectiveAssets"> {
   const changes: number[] = [];
   const breadths: number[] = [];
   let previous = new Float64Array(symbolCount);
   let current = new Float64Array(symbolCount);
-  for (const { isRebalance, start, end } of decisions) {
+  for (const { isRebalance, cells } of decisions) {
     if (!isRebalance) continue;
     [previous, current] = [current, previous.fill(0)];
-    for (let row = start; row < end; row++) current[weights.cell(row, 0)] = weights.cell(row, 1);
+    for (let at = 0; at < cells.length; at += 2) current[cells[at] | 0] = cells[at + 1];
     let change = 0;
     let gross = 0;
     let squares = 0;
     for (let id = 0; id < symbolCount; id++) {
-      change += Math.abs(current[id] - previous[id]) / 2;
-      gross += Math.abs(current[id]);
-      squares += current[id] * current[id];
+      const weight = current[id];
+      change += Math.abs(weight - previous[id]) / 2;
+      gross += Math.abs(weight);
+      squares += weight * weight;
     }
     if (breadths.length > 0) changes.push(change);
     if (gross > 0) breadths.push(gross ** 2 / squares);

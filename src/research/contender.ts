@@ -6,7 +6,6 @@ import {
   type Parameters,
   type StrategySource,
 } from "../engine/strategy.js";
-import { ImmediateExecution } from "../execution/immediate-execution.js";
 import { BlackLitterman } from "../portfolio/black-litterman/model.js";
 import { EqualWeight } from "../portfolio/equal-weight.js";
 import { MarketCap } from "../portfolio/market-cap.js";
@@ -28,7 +27,7 @@ export function createContender(source: StrategySource, param: Parameters): Cont
     alphas: strategy.alphas ?? [],
     portfolio: strategy.portfolio ?? new BlackLitterman(),
     risk: strategy.risk ?? [],
-    execution: strategy.execution ?? new ImmediateExecution(),
+    execution: strategy.execution ?? undefined,
     rebalance: strategy.rebalance ?? "monthly",
   };
   checkStages(stages);

@@ -159,7 +159,7 @@ describeWithData("with all defaults on real data", () => {
   test.each([
     ["five-stocks", undefined, [1, 2, 3, 4, 5, 6]],
     ["us-500", "2019-01-02", [1]],
-  ])("noise adds under 0.3%% a year in costs on %s", async (folder, from, seeds) => {
+  ])("on %s, noise adds under 30 basis points a year in costs", async (folder, from, seeds) => {
     const market = await loadMarket(dataPath(folder));
     const noise = alphaOf(({ symbols, date, seed }) => {
       const random = new Random(seed, date);

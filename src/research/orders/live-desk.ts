@@ -24,7 +24,7 @@ export function liveDesk(settings: Settings, index: number, holdings: Holdings, 
         `The holdings have ${name}, which has no price on ${market.dates[index]}. Update the data, or remove the holding.`,
       );
     }
-    desk.broker.ledger.fill(id, quantity, 0, 0);
+    desk.broker.ledger.fill(desk.broker.ledger.positions[id], quantity, 0, 0);
   }
   desk.broker.advanceTo(index);
   if (desk.broker.equity > 0) return desk;
