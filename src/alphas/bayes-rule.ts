@@ -86,9 +86,9 @@ export class BayesRuleAlpha implements AlphaModel {
       let rises = 0;
       let falls = 0;
       for (let i = 0; i < moves.length; i++) {
-        if (marketMove !== undefined && marketMoves[i] !== marketMove) continue;
-        rises += Number(moves[i] > 0);
-        falls += Number(moves[i] < 0);
+        const move = marketMove === undefined || marketMoves[i] === marketMove ? moves[i] : 0;
+        rises += +(move > 0);
+        falls += +(move < 0);
       }
       // Spans that begin on every day overlap, so `horizonBars` of them count as one.
       return betaPosterior(rises / horizonBars, falls / horizonBars, priorObservations / 2);

@@ -3,5 +3,5 @@ const LEAST_MOVE = 1e-12;
 
 /** 1 for a rise, −1 for a fall, and 0 for neither. */
 export function directionOf(simpleReturn: number): number {
-  return Number(simpleReturn > LEAST_MOVE) - Number(simpleReturn < -LEAST_MOVE);
+  return +(simpleReturn > LEAST_MOVE) - +(simpleReturn < -LEAST_MOVE);
 }

@@ -51,13 +51,17 @@ export class VolatilityTarget implements RiskModel {
 function dailyVolatility(weights: Targets, history: History, windowBars: number): number {
   const returns = new Float64Array(windowBars);
   const covered = new Float64Array(windowBars);
-  for (const [symbol, weight] of weights) {
-    const [window] = history.alignedReturns([symbol], windowBars);
-    for (let i = 0, day = windowBars - window.length; i < window.length; i++, day++) {
-      returns[day] += weight * window[i];
-      covered[day] += Math.abs(weight);
-    }
-  }
+  const seasoned = [...weights.keys()].filter((symbol) => history.barCount(symbol) > windowBars);
+  const windows = history.alignedReturns(seasoned, windowBars);
+  let next = 0;
+  weights.forEach((weight, symbol) => {
+    const window =
+      symbol === seasoned[next] ? windows[next++] : history.alignedReturns([symbol], windowBars)[0];
+    const first = windowBars - window.length;
+    for (let i = 0; i < window.length; i++) returns[first + i] += weight * window[i];
+    if (first < windowBars) covered[first] += Math.abs(weight);
+  });
+  for (let day = 1; day < windowBars; day++) covered[day] += covered[day - 1];
   const gross = covered[windowBars - 1];
   return deviation(returns.map((value, day) => (value * gross) / covered[day]).filter(Number.isFinite));
 }

@@ -36,9 +36,11 @@ export function fitScaler(series: readonly Matrix[], origins: readonly Origin[])
 /** An undefined value becomes 0, which is the mean, and so does every value of a column that was constant. */
 export function standardise({ rows, columns, data }: Matrix, { means, deviations }: Scaler): Matrix {
   const scaled = new Float64Array(data.length);
-  for (let i = 0; i < data.length; i++) {
-    const score = (data[i] - means[i % columns]) / deviations[i % columns];
-    if (Number.isFinite(score)) scaled[i] = clamp(score, -LIMIT, LIMIT);
+  for (let start = 0; start < data.length; start += columns) {
+    for (let column = 0; column < columns; column++) {
+      const score = (data[start + column] - means[column]) / deviations[column];
+      if (Number.isFinite(score)) scaled[start + column] = clamp(score, -LIMIT, LIMIT);
+    }
   }
   return { rows, columns, data: scaled };
 }

@@ -1,4 +1,5 @@
 import type { Origin } from "../../learn/forecaster.js";
+import { countUpTo } from "../../math/statistics.js";
 
 export interface Splits {
   /** The origins of each part, earliest part first. */
@@ -17,15 +18,26 @@ export function splitByDate(
   { inputRows, horizon }: { inputRows: number; horizon: number },
   shares: readonly number[],
 ): Splits {
-  const all = dates.flatMap((own) => own.slice(inputRows - 1, own.length - horizon)).sort();
-  const starts = shares.map((share) => all[Math.floor(share * all.length)]);
-  const partOf = (date: string): number => starts.findLastIndex((start) => start <= date) + 1;
+  const counts = new Map<string, number>();
+  for (const own of dates) {
+    for (const date of own.slice(inputRows - 1, own.length - horizon))
+      counts.set(date, (counts.get(date) ?? 0) + 1);
+  }
+  const distinct = [...counts.keys()].sort();
+  let total = 0;
+  const upTo = distinct.map((date) => {
+    total += counts.get(date) ?? 0;
+    return total;
+  });
+  const starts = shares.map((share) => distinct[countUpTo(upTo, Math.floor(share * total))]);
   const parts = Array.from({ length: shares.length + 1 }, (): Origin[] => []);
   dates.forEach((own, series) => {
-    for (let row = inputRows - 1; row + horizon < own.length; row++) {
-      const part = partOf(own[row]);
-      if (part === partOf(own[row + horizon])) parts[part].push({ series, row });
-    }
+    const ends = starts.map((start) => own.findLastIndex((date) => date < start) + 1).concat(own.length);
+    ends.forEach((end, part) => {
+      for (let row = Math.max(ends[part - 1] ?? 0, inputRows - 1); row + horizon < end; row++) {
+        parts[part].push({ series, row });
+      }
+    });
   });
   return { parts, starts };
 }

@@ -9,7 +9,7 @@ import { Copies } from "./copies.js";
 import { type ModelOptions, modelShape, openScorer } from "./scoring.js";
 import { SentimentRecord } from "./sentiment-charts.js";
 import { type Months, monthOf, studyBeliefs } from "./study.js";
-import { type Tally, tallyOver, tallyUnder } from "./tally.js";
+import { forgetUpTo, type Tally, tallyOver, tallyUnder } from "./tally.js";
 import { tilt } from "./tilt.js";
 
 export interface SentimentOptions extends ModelOptions {
@@ -91,6 +91,7 @@ export class SentimentAlpha implements AlphaModel {
     // One window further back, to know the copies among the oldest posts that count.
     const unread = Math.min(today - ledger.readUpTo, reach + windowBars);
     ledger.readUpTo = today;
+    forgetUpTo(ledger.byBar, today - reach);
     if (history.posts(symbol, unread).length === 0) return [];
     const arrivals: Arrival[] = [];
     for (let ago = unread - 1; ago >= 0; ago--) {

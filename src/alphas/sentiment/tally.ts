@@ -36,9 +36,16 @@ export function tallyUnder(tallies: Map<number, Tally>, key: number, score: numb
 /** The tallies of the `bars` bars that end with `last`, as one. */
 export function tallyOver(byBar: ReadonlyMap<number, Tally>, last: number, bars: number): Tally {
   const total = new Tally();
-  for (let bar = Math.max(last - bars, 0) + 1; bar <= last; bar++) {
-    const tally = byBar.get(bar);
-    if (tally) total.merge(tally);
-  }
+  byBar.forEach((tally, bar) => {
+    if (bar > last - bars && bar <= last) total.merge(tally);
+  });
   return total;
+}
+
+/** Drops the tallies up to a bar, from a map that was filled in order. */
+export function forgetUpTo(byBar: Map<number, Tally>, last: number): void {
+  for (const bar of byBar.keys()) {
+    if (bar > last) return;
+    byBar.delete(bar);
+  }
 }

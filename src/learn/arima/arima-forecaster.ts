@@ -2,7 +2,7 @@ import * as z from "zod";
 import { type Matrix, zeros } from "../../math/matrix.js";
 import { count, parseOptions } from "../../math/options.js";
 import { mean } from "../../math/statistics.js";
-import type { Forecaster, ForecastProblem, ForecastTraining, Origin } from "../forecaster.js";
+import type { Forecaster, ForecastProblem, ForecastTarget, ForecastTraining, Origin } from "../forecaster.js";
 import { type ArimaModel, type ArimaOrder, arimaPredictor, fitArima } from "./arima.js";
 import { fitAutoArima } from "./auto-order.js";
 
@@ -46,7 +46,7 @@ export class ArimaForecaster implements Forecaster<ArimaModel[]> {
     }
     return targets.map(({ column }, done) => {
       const values = Array.from(spans, ([index, { start, end }]) =>
-        copyColumn(series[index], column, start, new Float64Array(end - start)),
+        copyColumn(series[index], column, start, end),
       );
       const order = this.#order;
       const model = order === "auto" ? fitAutoArima(values, HIGHEST_AUTO_ORDER) : fitArima(values, order);
@@ -58,25 +58,48 @@ export class ArimaForecaster implements Forecaster<ArimaModel[]> {
   predict(models: ArimaModel[], problem: ForecastProblem, origins: readonly Origin[]): Matrix {
     const { series, targets, horizon } = problem;
     const forecasts = zeros(origins.length, targets.length);
-    const window = new Float64Array(this.inputRows);
     targets.forEach(({ column, kind }, target) => {
-      const predict = arimaPredictor(models[target], window.length);
-      origins.forEach((origin, index) => {
-        copyColumn(series[origin.series], column, origin.row + 1 - window.length, window);
-        const path = predict(window, horizon);
-        forecasts.data[index * targets.length + target] = kind === "mean" ? mean(path) : path[horizon - 1];
-      });
+      const { constant, weights } = ruleOf(models[target], this.inputRows, horizon, kind);
+      for (let index = 0; index < origins.length; index++) {
+        const { columns, data } = series[origins[index].series];
+        let total = constant;
+        let at = (origins[index].row + 1 - weights.length) * columns + column;
+        for (let i = 0; i < weights.length; i++, at += columns) total += weights[i] * data[at];
+        forecasts.data[index * targets.length + target] = total;
+      }
     });
     return forecasts;
   }
 }
 
-function copyColumn(
-  { columns, data }: Matrix,
-  column: number,
-  start: number,
-  to: Float64Array,
-): Float64Array {
-  for (let i = 0; i < to.length; i++) to[i] = data[(start + i) * columns + column];
-  return to;
+/** A forecast is a constant plus a weighted sum of the window's values. */
+interface Rule {
+  readonly constant: number;
+  readonly weights: Float64Array;
+}
+
+const rules = new WeakMap<ArimaModel, Map<string, Rule>>();
+
+/** Each weight is the forecast from a window with a single 1, so the filter runs once a model, not once a forecast. */
+function ruleOf(model: ArimaModel, rows: number, horizon: number, kind: ForecastTarget["kind"]): Rule {
+  const known = rules.get(model) ?? new Map<string, Rule>();
+  rules.set(model, known);
+  const key = `${rows} ${horizon} ${kind}`;
+  let rule = known.get(key);
+  if (rule) return rule;
+  const zero = new Float64Array(rows);
+  const summary = (path: Float64Array): number => (kind === "mean" ? mean(path) : path[horizon - 1]);
+  const centred = arimaPredictor({ ...model, mean: 0 }, rows);
+  rule = {
+    constant: summary(arimaPredictor(model, rows)(zero, horizon)),
+    weights: zero.map((_, i) => summary(centred(zero.with(i, 1), horizon))),
+  };
+  known.set(key, rule);
+  return rule;
+}
+
+function copyColumn({ columns, data }: Matrix, column: number, start: number, end: number): Float64Array {
+  const values = new Float64Array(end - start);
+  for (let i = 0; i < values.length; i++) values[i] = data[(start + i) * columns + column];
+  return values;
 }
