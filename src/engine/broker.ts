@@ -64,7 +64,10 @@ export class Broker {
   #applyActions(): void {
     const actions = this.#calendar.actions.get(this.index);
     if (!actions) return;
-    for (const { id, action } of actions) this.ledger.applyAction(this.ledger.positions[id], action);
+    const { ledger } = this;
+    for (const { id, action } of actions) {
+      if (ledger.positions[id].isOpen) ledger.applyAction(ledger.positions[id], action);
+    }
   }
 
   #fillOrders(): void {

@@ -73,7 +73,7 @@ function breaksOf(securities: readonly Security[]): number[] {
   return [...breaks].sort((a, b) => a - b);
 }
 
-function append<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): void {
+export function append<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): void {
   const list = lists.get(key);
   if (list) list.push(value);
   else lists.set(key, [value]);

@@ -1,7 +1,7 @@
 import type { Market } from "../data/market.js";
 import { InputError } from "../math/errors.js";
 import { countUpTo } from "../math/statistics.js";
-import { barOn, calendarOf, indexFrom, type Span } from "./calendar.js";
+import { append, barOn, calendarOf, indexFrom, type Span } from "./calendar.js";
 import type { UniverseChanges } from "./stages.js";
 import { SymbolTable, unknownSymbol } from "./symbol-table.js";
 
@@ -25,7 +25,10 @@ interface ReadyList {
 export class Universe {
   readonly #market: Market;
   readonly #spans: readonly (readonly Span[])[];
-  readonly #changeDays = new Set<number>();
+  /** By calendar index: the ids whose spans begin or end there. */
+  readonly #changes = new Map<number, number[]>();
+  /** By id. */
+  readonly #isCandidate: boolean[] = [];
   #candidates: readonly number[] | undefined;
   #selected: ReadonlySet<number> | undefined;
   #members: readonly number[] = [];
@@ -44,9 +47,9 @@ export class Universe {
       if (chosen) return chosen.has(id) ? listed[id] : [];
       return symbol === benchmark ? [] : members[id];
     });
-    for (const spans of this.#spans) {
-      for (const [start, end] of spans) this.#changeDays.add(start).add(end);
-    }
+    this.#spans.forEach((spans, id) => {
+      for (const span of spans) for (const index of span) append(this.#changes, index, id);
+    });
   }
 
   /** The first calendar index at which some candidate has `warmUpBars`; Infinity if none ever does. */
@@ -63,11 +66,16 @@ export class Universe {
     return first;
   }
 
+  /** Takes any index first, and then each next one. */
   advanceTo(index: number): void {
-    if (this.#candidates && !this.#changeDays.has(index)) return;
-    const isCandidate = (id: number): boolean =>
-      this.#spans[id].some(([start, end]) => start <= index && index < end);
-    this.#candidates = [...this.#spans.keys()].filter(isCandidate);
+    const changed = this.#candidates ? this.#changes.get(index) : this.#spans.keys();
+    if (!changed) return;
+    for (const id of changed) {
+      this.#isCandidate[id] = this.#spans[id].some(([start, end]) => start <= index && index < end);
+    }
+    const candidates: number[] = [];
+    for (let id = 0; id < this.#spans.length; id++) if (this.#isCandidate[id]) candidates.push(id);
+    this.#candidates = candidates;
     this.#isStale = true;
   }
 
@@ -134,9 +142,14 @@ export class Universe {
     return { ids, symbols: ready, from: index, until };
   }
 
+  /** Both lists ascend. */
   #missingFrom(ids: readonly number[], others: readonly number[]): string[] {
-    const present = new Set(ids);
-    return others.filter((id) => !present.has(id)).map((id) => this.#market.symbols[id]);
+    const missing: string[] = [];
+    for (let i = 0, next = 0; i < others.length; i++) {
+      while (next < ids.length && ids[next] < others[i]) next++;
+      if (next === ids.length || ids[next] !== others[i]) missing.push(this.#market.symbols[others[i]]);
+    }
+    return missing;
   }
 }
 

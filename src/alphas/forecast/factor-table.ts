@@ -10,10 +10,10 @@ export function longestLookback(factors: readonly FactorColumn[]): number {
 export function factorTable(bars: Ohlcv, factors: readonly FactorColumn[]): Matrix {
   const skipped = longestLookback(factors);
   const table = zeros(bars.close.length - skipped, factors.length);
+  const { rows, columns, data } = table;
   factors.forEach((factor, column) => {
-    const values = factor.values(bars);
-    for (let row = 0; row < table.rows; row++)
-      table.data[row * table.columns + column] = values[skipped + row];
+    const values = factor.values(bars, skipped);
+    for (let row = 0; row < rows; row++) data[row * columns + column] = values[skipped + row];
   });
   return table;
 }

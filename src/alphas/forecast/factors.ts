@@ -1,5 +1,6 @@
 import type { Ohlcv } from "../../engine/period-bars.js";
 import type { ForecastTarget } from "../../learn/forecaster.js";
+import { pooledCopy, pooledVector } from "../../math/vector-pool.js";
 
 /** A factor as a whole column, which is far quicker than taking an indicator of each bar's window. */
 export interface FactorColumn {
@@ -8,28 +9,25 @@ export interface FactorColumn {
   readonly lookbackBars: number;
   /** What is forecast: the mean over the horizon, or the value at its end. */
   readonly target: ForecastTarget["kind"];
-  /** One for each bar, from that bar and earlier ones. NaN where there is none. */
-  values(bars: Ohlcv): Float64Array;
+  /** One for each bar, from that bar and earlier ones. NaN where there is none. `first` is at least `lookbackBars`, and those before it are not read. */
+  values(bars: Ohlcv, first: number): Float64Array;
 }
 
 /** After this many bars, the slowest exponential average has forgotten all but 0.1% of where it began. */
 const SETTLING_BARS = 100;
 
-/** Fills a column. A plain loop is several times as fast as `Float64Array.prototype.map`. */
-function column(length: number, valueAt: (bar: number) => number): Float64Array {
-  const values = new Float64Array(length);
-  for (let bar = 0; bar < length; bar++) values[bar] = valueAt(bar);
-  return values;
-}
+// Each of these has a loop of its own, which is several times as fast as one that calls a function for each bar.
 
 /** `values` ÷ `base` as it was `lag` bars before, less 1. */
 function change(values: Float64Array, base: Float64Array, lag = 0): Float64Array {
-  return column(values.length, (bar) => (bar < lag ? Number.NaN : values[bar] / base[bar - lag] - 1));
+  const changes = pooledVector(values.length).fill(Number.NaN, 0, lag);
+  for (let bar = lag; bar < values.length; bar++) changes[bar] = values[bar] / base[bar - lag] - 1;
+  return changes;
 }
 
-function rollingMean(values: Float64Array, bars: number): Float64Array {
-  const means = new Float64Array(values.length).fill(Number.NaN);
-  for (let last = bars - 1; last < values.length; last++) {
+function rollingMean(values: Float64Array, bars: number, first: number): Float64Array {
+  const means = pooledVector(values.length);
+  for (let last = first; last < values.length; last++) {
     let total = 0;
     for (let bar = last + 1 - bars; bar <= last; bar++) total += values[bar];
     means[last] = total / bars;
@@ -37,11 +35,17 @@ function rollingMean(values: Float64Array, bars: number): Float64Array {
   return means;
 }
 
-function rollingDeviation(values: Float64Array, bars: number): Float64Array {
-  const deviations = rollingMean(values, bars);
-  for (let last = bars - 1; last < values.length; last++) {
+function rollingDeviation(
+  values: Float64Array,
+  bars: number,
+  first: number,
+  means = rollingMean(values, bars, first),
+): Float64Array {
+  const deviations = pooledVector(values.length);
+  for (let last = first; last < values.length; last++) {
     let squares = 0;
-    for (let bar = last + 1 - bars; bar <= last; bar++) squares += (values[bar] - deviations[last]) ** 2;
+    for (let bar = last + 1 - bars, mean = means[last]; bar <= last; bar++)
+      squares += (values[bar] - mean) ** 2;
     deviations[last] = Math.sqrt(squares / (bars - 1));
   }
   return deviations;
@@ -49,7 +53,7 @@ function rollingDeviation(values: Float64Array, bars: number): Float64Array {
 
 /** Moves `rate` of the way to each value, from the first that is a number. */
 function smoothed(values: Float64Array, rate: number): Float64Array {
-  const averages = values.slice();
+  const averages = pooledCopy(values);
   for (let bar = 1; bar < values.length; bar++) {
     const before = averages[bar - 1];
     if (!Number.isNaN(before)) averages[bar] = before + rate * (values[bar] - before);
@@ -57,32 +61,49 @@ function smoothed(values: Float64Array, rate: number): Float64Array {
   return averages;
 }
 
-function logOverMean(values: Float64Array, bars: number): Float64Array {
-  const means = rollingMean(values, bars);
-  return column(values.length, (bar) => Math.log(values[bar] / means[bar]));
+function logOverMean(values: Float64Array, bars: number, first: number): Float64Array {
+  const logs = rollingMean(values, bars, first);
+  for (let bar = first; bar < values.length; bar++) logs[bar] = Math.log(values[bar] / logs[bar]);
+  return logs;
+}
+
+function tradedValue({ close, volume }: Ohlcv, first: number): Float64Array {
+  const traded = pooledCopy(close);
+  for (let bar = 0; bar < close.length; bar++) traded[bar] *= volume[bar];
+  return logOverMean(traded, 60, first);
 }
 
 function averageTrueRange({ high, low, close }: Ohlcv): Float64Array {
-  const range = (bar: number): number =>
-    Math.max(high[bar], close[bar - 1]) - Math.min(low[bar], close[bar - 1]);
-  const average = smoothed(column(close.length, range), 1 / 14);
-  return column(close.length, (bar) => average[bar] / close[bar]);
+  const ranges = pooledVector(close.length).fill(Number.NaN, 0, 1);
+  for (let bar = 1; bar < close.length; bar++) {
+    ranges[bar] = Math.max(high[bar], close[bar - 1]) - Math.min(low[bar], close[bar - 1]);
+  }
+  const averages = smoothed(ranges, 1 / 14);
+  for (let bar = 0; bar < close.length; bar++) averages[bar] /= close[bar];
+  return averages;
 }
 
-function bollinger({ close }: Ohlcv): Float64Array {
-  const [means, deviations] = [rollingMean(close, 20), rollingDeviation(close, 20)];
-  const isFlat = (bar: number): boolean => deviations[bar] < 1e-12 * close[bar];
-  return column(close.length, (bar) => (isFlat(bar) ? 0 : (close[bar] - means[bar]) / deviations[bar]));
+function bollinger({ close }: Ohlcv, first: number): Float64Array {
+  const scores = rollingMean(close, 20, first);
+  const deviations = rollingDeviation(close, 20, first, scores);
+  for (let bar = first; bar < close.length; bar++) {
+    const isFlat = deviations[bar] < 1e-12 * close[bar];
+    scores[bar] = isFlat ? 0 : (close[bar] - scores[bar]) / deviations[bar];
+  }
+  return scores;
 }
 
 function relativeStrength({ close }: Ohlcv): Float64Array {
-  const average = (part: (move: number) => number): Float64Array =>
-    smoothed(
-      column(close.length, (bar) => part(close[bar] - close[bar - 1])),
-      1 / 14,
-    );
-  const [gains, moves] = [average((move) => Math.max(move, 0)), average(Math.abs)];
-  return column(close.length, (bar) => gains[bar] / moves[bar]);
+  const gains = pooledVector(close.length).fill(Number.NaN, 0, 1);
+  const moves = pooledCopy(gains);
+  for (let bar = 1; bar < close.length; bar++) {
+    const move = close[bar] - close[bar - 1];
+    moves[bar] = Math.abs(move);
+    gains[bar] = (moves[bar] + move) / 2;
+  }
+  const [shares, usualMoves] = [smoothed(gains, 1 / 14), smoothed(moves, 1 / 14)];
+  for (let bar = 0; bar < close.length; bar++) shares[bar] /= usualMoves[bar];
+  return shares;
 }
 
 const flow = (name: string, lookbackBars: number, values: FactorColumn["values"]): FactorColumn => ({
@@ -104,17 +125,12 @@ export const STANDARD_FACTORS: readonly FactorColumn[] = [
   flow("high", 1, ({ high, close }) => change(high, close, 1)),
   flow("low", 1, ({ low, close }) => change(low, close, 1)),
   flow("close", 1, ({ close }) => change(close, close, 1)),
-  flow("volume", 19, ({ volume }) => logOverMean(volume, 20)),
-  flow("traded-value", 59, ({ close, volume }) =>
-    logOverMean(
-      column(close.length, (bar) => close[bar] * volume[bar]),
-      60,
-    ),
-  ),
+  flow("volume", 19, ({ volume }, first) => logOverMean(volume, 20, first)),
+  flow("traded-value", 59, tradedValue),
   level("atr", SETTLING_BARS, averageTrueRange),
-  level("deviation", 20, ({ close }) => rollingDeviation(change(close, close, 1), 20)),
-  level("sma-5", 4, ({ close }) => change(close, rollingMean(close, 5))),
-  level("sma-60", 59, ({ close }) => change(close, rollingMean(close, 60))),
+  level("deviation", 20, ({ close }, first) => rollingDeviation(change(close, close, 1), 20, first)),
+  level("sma-5", 4, ({ close }, first) => change(close, rollingMean(close, 5, first))),
+  level("sma-60", 59, ({ close }, first) => change(close, rollingMean(close, 60, first))),
   level("macd", SETTLING_BARS, ({ close }) => change(smoothed(close, 2 / 13), smoothed(close, 2 / 27))),
   level("bollinger", 19, bollinger),
   level("rsi", SETTLING_BARS, relativeStrength),
