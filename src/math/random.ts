@@ -1,28 +1,31 @@
 /** Seeded random numbers: xoshiro128** (Blackman and Vigna, 2021). The same keys give the same stream. */
 export class Random {
-  readonly #state = new Int32Array(4);
+  #first = 0;
+  #second = 0;
+  #third = 0;
+  #fourth = 0;
   #spareNormal = Number.NaN;
 
   /** Keys name the stream, such as the run's seed, a date and a symbol. */
   constructor(...keys: readonly (number | string)[]) {
     const text = keys.join("\u0000");
-    for (let word = 0; word < 4; word++) {
+    [this.#first, this.#second, this.#third, this.#fourth] = [0, 1, 2, 3].map((word) => {
       let hash = scramble(0x9e3779b9 + word);
       for (let i = 0; i < text.length; i++) hash = scramble(hash + text.charCodeAt(i));
-      this.#state[word] = hash || 1;
-    }
+      return hash || 1;
+    });
   }
 
   /** Uniform on the open interval (0, 1), in steps of 2⁻³². */
   uniform(): number {
-    const state = this.#state;
-    const second = state[1];
-    const third = state[2] ^ state[0];
-    const fourth = state[3] ^ second;
-    state[0] ^= fourth;
-    state[1] = second ^ third;
-    state[2] = third ^ (second << 9);
-    state[3] = rotate(fourth, 11);
+    const first = this.#first;
+    const second = this.#second;
+    const third = this.#third ^ first;
+    const fourth = this.#fourth ^ second;
+    this.#first = first ^ fourth;
+    this.#second = second ^ third;
+    this.#third = third ^ (second << 9);
+    this.#fourth = rotate(fourth, 11);
     return ((Math.imul(rotate(Math.imul(second, 5), 7), 9) >>> 0) + 0.5) / 2 ** 32;
   }
 
