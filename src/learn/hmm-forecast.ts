@@ -1,5 +1,5 @@
-import { Cholesky } from "../math/cholesky.js";
-import { type Matrix, packLower, toRows, zeros } from "../math/matrix.js";
+import { FullCovariance } from "../math/full-covariance.js";
+import { type Matrix, toRows, zeros } from "../math/matrix.js";
 import type { Random } from "../math/random.js";
 import { sum } from "../math/statistics.js";
 import type { GaussianHmm } from "./hmm.js";
@@ -145,7 +145,5 @@ function cumulativeShares(rows: readonly (readonly number[])[]): Float64Array {
 
 /** L with LLᵀ = Σ, whose rows are the columns of L⁻¹Σ. */
 function lowerRoot(covariance: Matrix): Matrix {
-  const { rows } = covariance;
-  const factor = new Cholesky(rows, (triangle) => packLower(covariance, triangle));
-  return factor.solveLowerRows(covariance);
+  return new FullCovariance(covariance).factorise().solveLowerRows(covariance);
 }

@@ -9,6 +9,7 @@ interface HmmKernels {
   weightedSums(...args: number[]): void;
   weightedMoments(...args: number[]): void;
   gramScratch(n: number): number;
+  packLower(...args: number[]): void;
   trianglePanel(i: number): number;
 }
 

@@ -1,4 +1,4 @@
-import { fromRows, type Matrix, packLower, row, toRows } from "../math/matrix.js";
+import { fromRows, type Matrix, row, toRows } from "../math/matrix.js";
 import { sum } from "../math/statistics.js";
 import { type Workspace, withWorkspace } from "./hmm-workspace.js";
 
@@ -139,9 +139,9 @@ function forward(space: Workspace, model: GaussianHmm): ForwardPass {
   const scratch = kernels.allocate(8 * 17 * features + kernels.run.trianglePanel(features + 3));
   const densities = space.reserve(states * width);
   const probabilities = space.reserve(states * width);
-  const packed = kernels.f64(triangle, entries);
+  const noRidge = kernels.copyIn(new Float64Array(features));
   model.covariances.forEach((covariance, state) => {
-    packLower(covariance, packed);
+    kernels.run.packLower(kernels.copyIn(covariance.data), noRidge, features, triangle);
     const [mean, out] = [means + 8 * state * features, densities + 8 * state * width];
     kernels.run.logDensities(space.observations, features, width, mean, triangle, scratch, out);
   });

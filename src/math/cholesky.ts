@@ -1,5 +1,5 @@
-import { withLinalg } from "./linalg.js";
-import { type Matrix, packLower } from "./matrix.js";
+import { type Linalg, withLinalg } from "./linalg.js";
+import type { Matrix } from "./matrix.js";
 import { pooledCopy } from "./vector-pool.js";
 
 /** A pivot below this share of its diagonal entry is rounding error: the row repeats earlier ones. */
@@ -29,6 +29,17 @@ export class Cholesky {
       return pooledCopy(memory);
     });
     for (let i = 0; i < n; i++) if (this.#lower[entries + i] === 0) this.dependentRows.push(i);
+  }
+
+  /** Of A + diag(extra), where A is in the kernels' memory. */
+  static at(kernels: Linalg, address: number, extra: Float64Array, tolerance?: number): Cholesky {
+    const n = extra.length;
+    const extraAt = kernels.copyIn(extra);
+    return new Cholesky(
+      n,
+      ({ byteOffset }) => kernels.run.packLower(address, extraAt, n, byteOffset),
+      tolerance,
+    );
   }
 
   /** ln det A. */
@@ -67,10 +78,4 @@ export class Cholesky {
       return kernels.copyOut(first, vectors.length);
     });
   }
-}
-
-/** Factorises a symmetric matrix, or gives `undefined` if it is not numerically positive definite. */
-export function cholesky(matrix: Matrix): Cholesky | undefined {
-  const factor = new Cholesky(matrix.rows, (triangle) => packLower(matrix, triangle));
-  return factor.dependentRows.length === 0 ? factor : undefined;
 }

@@ -26,12 +26,12 @@ export const covarianceMethod: z.ZodType<CovarianceMethod> = z.enum(["ledoit-wol
  *
  * With weights pₜ that sum to 1, and xₜ the returns less their weighted mean, S = Σ pₜxₜxₜᵀ. The sample and
  * exponential estimates are S ÷ (1 − Σ pₜ²), which is unbiased. Ledoit-Wolf shrinks S itself. With more assets
- * than days, each day is kept as a factor and S is never formed, unless it is wanted `inFull`.
+ * than days it keeps each day as a factor, and never forms S, unless that is wanted `inFull`.
  */
 export function estimateCovariance(
   returns: readonly Float64Array[],
   { method = "ledoit-wolf", halfLifeBars = 63, scale = 1 }: CovarianceOptions = {},
-  inFull = returns.length <= returns[0]?.length,
+  inFull = method !== "ledoit-wolf" || returns.length <= returns[0]?.length,
 ): Covariance {
   const n = returns.length;
   if (n === 0) return new FullCovariance(zeros(0, 0));
@@ -57,8 +57,10 @@ export function estimateCovariance(
     for (let i = 0; i < n; i++) {
       memory[(4 + i) * length - 1] = 0;
       memory.set(returns[i], (3 + i) * length);
-      run.centre(rowsAt + i * stride, length, weightsAt, rootsAt, squaresAt);
     }
+    const meansAt = kernels.allocate(8 * n);
+    run.multiply(rowsAt, n, length, weightsAt, meansAt);
+    run.centre(rowsAt, n, length, meansAt, rootsAt, squaresAt);
 
     // XXᵀ and XᵀX have the same norm, which is all that the shrinkage needs.
     const days = { at: rowsAt, rows: n, columns: length };

@@ -1,15 +1,16 @@
+import { Cholesky } from "./cholesky.js";
 import type { Covariance, Factorisation } from "./covariance.js";
 import { FullCovariance } from "./full-covariance.js";
 import { holding, type Linalg, type Placed, withLinalg } from "./linalg.js";
-import { dot, type Matrix, row } from "./matrix.js";
+import { dot, type Matrix, row, zeros } from "./matrix.js";
 import { isEachAsset, type Portfolio, placeLegs } from "./portfolios.js";
-import { columnProducts, multiplyTransposed, multiplyVector, rowProducts } from "./products.js";
+import { multiplyTransposed, multiplyVector, rowProducts } from "./products.js";
 import { added, pooledCopy, pooledVector } from "./vector-pool.js";
 
 /** Woodbury's identity divides by the own variances. Below this share of the whole, it loses too many digits. */
 const LEAST_OWN_SHARE = 1e-5;
 
-/** Σ = FFᵀ + diag(own), where F holds the loadings of n assets on fewer than n factors. */
+/** Σ = FFᵀ + diag(own), where F holds the loadings of n assets on some factors. */
 export class FactorCovariance implements Covariance {
   readonly size: number;
   readonly variances: Float64Array;
@@ -52,12 +53,13 @@ export class FactorCovariance implements Covariance {
   }
 
   /** The own risk of an asset that is in several portfolios becomes one more factor. */
-  of(portfolios: readonly Portfolio[]): Covariance {
-    if (isEachAsset(portfolios, this.size)) return this;
+  of(portfolios: readonly Portfolio[], inFull = false): Covariance {
+    if (!inFull && isEachAsset(portfolios, this.size)) return this;
     const rows = portfolios.length;
     const factors = this.#loadings.columns;
     const shared = sharedAssets(portfolios, this.size);
-    const isFull = factorisingCost(rows, factors) <= factorisingCost(factors + shared.size, rows);
+    const isFull = inFull || factorisingCost(rows, factors) <= factorisingCost(factors + shared.size, rows);
+    if (isFull && rows > this.size) return this.#inFull().of(portfolios);
     const columns = isFull ? factors : factors + shared.size;
     return withLinalg((kernels) => {
       const legs = placeLegs(kernels, portfolios);
@@ -83,20 +85,40 @@ export class FactorCovariance implements Covariance {
     });
   }
 
+  /** Σ + DΣD, where D = diag(doubts). Unless they are all equal, that doubles the factors. */
+  withErrors(doubts: Float64Array): FactorCovariance {
+    const { rows, columns, data } = this.#loadings;
+    const isEven = doubts.every((doubt) => doubt === doubts[0]);
+    const loadings = zeros(rows, isEven ? columns : 2 * columns);
+    for (let i = 0, from = 0; i < rows; i++) {
+      const scales = isEven ? [Math.hypot(1, doubts[i])] : [1, doubts[i]];
+      for (let j = 0, to = i * loadings.columns; j < columns; j++, from++) {
+        for (let copy = 0; copy < scales.length; copy++) loadings.data[to++] = scales[copy] * data[from];
+      }
+    }
+    const grown = (variance: number, i: number): number => variance * (1 + doubts[i] ** 2);
+    return new FactorCovariance(loadings, this.#own.map(grown), this.variances.map(grown));
+  }
+
   /**
    * By Woodbury's identity, with D = diag(own): x = D⁻¹(b − Ft), where (I + FᵀD⁻¹F)t = FᵀD⁻¹b. A second pass
    * corrects the rounding of the first.
    */
   factorise(tolerance?: number): Factorisation {
     const [loadings, own] = [this.#loadings, this.#own];
-    if (!own.every((variance, i) => variance > LEAST_OWN_SHARE * this.variances[i])) {
+    if (
+      this.size <= loadings.columns ||
+      !own.every((variance, i) => variance > LEAST_OWN_SHARE * this.variances[i])
+    ) {
       return this.#inFull().factorise(tolerance);
     }
-    const inner = columnProducts(loadings, own.map(inverseRoot));
-    const factor = new FullCovariance(inner, pooledVector(inner.rows).fill(1)).factorise(0);
+    const factor = withLinalg((kernels) => {
+      const inner = kernels.columnProducts(kernels.placeMatrix(loadings), own.map(inverseRoot));
+      return Cholesky.at(kernels, inner, pooledVector(loadings.columns).fill(1), 0);
+    });
     const solve = (b: Float64Array): Float64Array => {
       const x = b.map((value, i) => value / own[i]);
-      let t = pooledVector(inner.rows);
+      let t = pooledVector(loadings.columns);
       for (let pass = 0; pass < 2; pass++) {
         const step = factor.solve(multiplyTransposed(loadings, x).map((exposure, j) => exposure - t[j]));
         const explained = multiplyVector(loadings, step);
@@ -110,9 +132,15 @@ export class FactorCovariance implements Covariance {
 
   /** With G the loadings ÷ the deviations, and s the own shares of variance: ‖GᵀG‖² + Σ s(2 − s). */
   squaredCorrelations(): number {
-    const { data } = columnProducts(this.#loadings, this.variances.map(inverseRoot));
+    const common = withLinalg((kernels) => {
+      const inner = kernels.columnProducts(
+        kernels.placeMatrix(this.#loadings),
+        this.variances.map(inverseRoot),
+      );
+      return kernels.run.sumOfSquares(inner, this.#loadings.columns ** 2);
+    });
     const shares = this.#own.map((variance, i) => variance / this.variances[i]);
-    return shares.reduce((total, share) => total + share * (2 - share), dot(data, data));
+    return shares.reduce((total, share) => total + share * (2 - share), common);
   }
 
   toMatrix(): Matrix {

@@ -1,7 +1,7 @@
 import { Cholesky } from "./cholesky.js";
 import type { Covariance } from "./covariance.js";
 import { withLinalg } from "./linalg.js";
-import { type Matrix, packLower } from "./matrix.js";
+import type { Matrix } from "./matrix.js";
 import { isEachAsset, type Portfolio, placeLegs } from "./portfolios.js";
 import { multiplyTransposed } from "./products.js";
 import { added, pooledCopy, pooledVector } from "./vector-pool.js";
@@ -52,11 +52,7 @@ export class FullCovariance implements Covariance {
   }
 
   factorise(tolerance?: number): Cholesky {
-    const write = (triangle: Float64Array): void => {
-      packLower(this.#common, triangle);
-      for (let i = 0; i < this.size; i++) triangle[(i * (i + 3)) / 2] = this.variances[i];
-    };
-    return new Cholesky(this.size, write, tolerance);
+    return withLinalg((kernels) => Cholesky.at(kernels, kernels.place(this.data), this.#own, tolerance));
   }
 
   squaredCorrelations(): number {

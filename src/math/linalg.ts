@@ -1,3 +1,4 @@
+import type { Matrix } from "./matrix.js";
 import { pooledCopy, pooledVector } from "./vector-pool.js";
 import { Kernels } from "./wasm.js";
 
@@ -14,9 +15,10 @@ interface Exports {
     panels: number,
     out: number,
   ): void;
-  centre(row: number, length: number, weights: number, scales: number, squares: number): void;
+  centre(x: number, rows: number, length: number, means: number, scales: number, squares: number): void;
   sumOfSquares(x: number, length: number): number;
   scale(x: number, length: number, factor: number): void;
+  packLower(a: number, d: number, n: number, triangle: number): void;
   trianglePanel(i: number): number;
   factorise(triangle: number, n: number, reciprocals: number, tolerance: number, panels: number): void;
   solveLower(triangle: number, n: number, reciprocals: number, x: number): void;
@@ -59,6 +61,10 @@ export class Linalg extends Kernels<Exports> {
   /** The address of values that will only be read. */
   place(values: Float64Array): number {
     return this.#held.get(values) ?? this.copyIn(values);
+  }
+
+  placeMatrix({ rows, columns, data }: Matrix): Placed {
+    return { at: this.place(data), rows, columns };
   }
 
   /** Runs `work` with the values kept in the memory, so that `place` does not copy them each time. */

@@ -50,8 +50,3 @@ export function dot(x: ArrayLike<number>, y: ArrayLike<number>): number {
   for (let i = 0; i < x.length; i++) total += x[i] * y[i];
   return total;
 }
-
-/** Writes entry (i, j) of a square matrix, for j ≤ i, to `triangle[i(i + 1) ÷ 2 + j]`. */
-export function packLower({ rows, data }: Matrix, triangle: Float64Array): void {
-  for (let i = 0, at = 0; i < rows; i++) for (let j = 0; j <= i; j++) triangle[at++] = data[i * rows + j];
-}

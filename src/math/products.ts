@@ -20,17 +20,10 @@ export function multiplyTransposed({ rows, columns, data }: Matrix, vector: Floa
 }
 
 /** AAᵀ. */
-export function rowProducts({ rows, columns, data }: Matrix): Matrix {
+export function rowProducts(matrix: Matrix): Matrix {
+  const { rows } = matrix;
   return withLinalg((kernels) => {
-    const out = kernels.rowProducts({ at: kernels.place(data), rows, columns });
+    const out = kernels.rowProducts(kernels.placeMatrix(matrix));
     return { rows, columns: rows, data: kernels.copyOut(out, rows * rows) };
-  });
-}
-
-/** Aᵀ diag(scales)² A. */
-export function columnProducts({ rows, columns, data }: Matrix, scales: Float64Array): Matrix {
-  return withLinalg((kernels) => {
-    const out = kernels.columnProducts({ at: kernels.place(data), rows, columns }, scales);
-    return { rows: columns, columns, data: kernels.copyOut(out, columns * columns) };
   });
 }

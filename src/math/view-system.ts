@@ -1,7 +1,7 @@
 import { conjugateGradients } from "./conjugate-gradients.js";
 import type { Covariance, Factorisation } from "./covariance.js";
+import { FactorCovariance } from "./factor-covariance.js";
 import { FullCovariance } from "./full-covariance.js";
-import { holding } from "./linalg.js";
 import { holdingsOf, type Portfolio, portfolioReturn } from "./portfolios.js";
 import { pooledCopy } from "./vector-pool.js";
 
@@ -18,52 +18,55 @@ export interface NoisyView extends Portfolio {
 /** A view restates earlier ones if they leave less than this share of its variance. */
 export const RESTATED = 1e-10;
 /** Up to this many views, one factorisation of the whole system is quicker than iterating. */
-const FEW_VIEWS = 300;
-const MOST_STEPS = 500;
+const FEW_VIEWS = 1500;
+const MOST_STEPS = 1000;
 
 /** PΣPᵀ + Ω: the covariance of what the views say. */
 export function viewSystem(prior: Covariance, views: readonly NoisyView[]): Covariance {
+  const sources = bySource(views);
+  const spread = prior.of(views, sources.length > 1);
   const errors = pooledCopy(views.map(({ error }) => error));
-  if (views[0]?.source === undefined) return prior.of(views).plus(errors);
-  const system = prior.of(views).toMatrix();
+  if (views[0]?.source === undefined) return spread.plus(errors);
   const doubts = errors.map(Math.sqrt);
-  for (const members of bySource(views)) {
+  if (spread instanceof FactorCovariance) return spread.withErrors(doubts);
+  const system = spread.toMatrix();
+  for (const members of sources) {
     for (const k of members) {
-      for (const l of members) system.data[k * views.length + l] *= 1 + doubts[k] * doubts[l];
+      for (let i = 0, start = k * views.length, doubt = doubts[k]; i < members.length; i++) {
+        system.data[start + members[i]] *= 1 + doubt * doubts[members[i]];
+      }
     }
   }
   return new FullCovariance(system);
 }
 
 /**
- * Solves that system for many uncertain views with sources, without forming it: by conjugate gradients, from each
- * source's own system. That takes few steps, as a source's errors outweigh what it shares with the others. There
- * is no solver where a source restates itself, and no solution where the steps run out.
+ * Solves that system for many uncertain views from several sources, without forming it: by conjugate gradients,
+ * from each source's own system. There is no solver where a source restates itself, and no solution where the
+ * steps run out.
  */
 export function iterativeSolver(
   prior: Covariance,
   views: readonly NoisyView[],
 ): ((b: Float64Array) => Float64Array | undefined) | undefined {
-  if (views.length <= FEW_VIEWS || views.some(({ source, error }) => source === undefined || error === 0)) {
-    return undefined;
-  }
-  const sources = bySource(views).map((members): Source => {
+  if (views.length <= FEW_VIEWS || views.some(({ error }) => error === 0)) return undefined;
+  const groups = bySource(views);
+  if (groups.length === 1) return undefined;
+  const sources = groups.map((members): Source => {
     const own = members.map((k) => views[k]);
-    return { members, views: own, factor: prior.of(own).factorise(RESTATED) };
+    return { members, views: own, factor: viewSystem(prior, own).factorise(RESTATED) };
   });
   if (sources.some(({ factor }) => factor.dependentRows.length > 0)) return undefined;
   const doubts = Float64Array.from(views, ({ error }) => Math.sqrt(error));
-  const spreads = Float64Array.from(views, ({ error }) => Math.sqrt(1 + error));
-  const partOf = ({ members }: Source, value: (k: number) => number): Float64Array =>
-    pooledCopy(members.map(value));
 
   function times(x: Float64Array): Float64Array {
     const risks = prior.times(holdingsOf(views, x, prior.size));
     const image = new Float64Array(x.length);
-    for (const source of sources) {
-      const stakes = partOf(source, (k) => doubts[k] * x[k]);
-      const errors = prior.times(holdingsOf(source.views, stakes, prior.size));
-      for (const k of source.members) {
+    for (const { members, views: own } of sources) {
+      const errors = prior.times(
+        holdingsOf(own, pooledCopy(members.map((k) => doubts[k] * x[k])), prior.size),
+      );
+      for (const k of members) {
         image[k] = portfolioReturn(views[k], risks) + doubts[k] * portfolioReturn(views[k], errors);
       }
     }
@@ -72,21 +75,21 @@ export function iterativeSolver(
 
   function roughInverse(b: Float64Array): Float64Array {
     const x = new Float64Array(b.length);
-    for (const source of sources) {
-      const part = source.factor.solve(partOf(source, (k) => b[k] / spreads[k]));
-      for (let i = 0; i < part.length; i++) x[source.members[i]] = part[i] / spreads[source.members[i]];
+    for (const { members, factor } of sources) {
+      const part = factor.solve(pooledCopy(members.map((k) => b[k])));
+      for (let i = 0; i < part.length; i++) x[members[i]] = part[i];
     }
     return x;
   }
 
-  return (b) => holding(prior.data, () => conjugateGradients(times, roughInverse, b, MOST_STEPS));
+  return (b) => conjugateGradients(times, roughInverse, b, MOST_STEPS);
 }
 
 interface Source {
   /** Positions among all of the views. */
   readonly members: readonly number[];
   readonly views: readonly NoisyView[];
-  /** Of its views' PΣPᵀ. */
+  /** Of its own system. */
   readonly factor: Factorisation;
 }
 

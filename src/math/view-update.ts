@@ -1,6 +1,7 @@
 import type { Covariance, Factorisation } from "./covariance.js";
 import { InputError } from "./errors.js";
 import { FullCovariance } from "./full-covariance.js";
+import { holding } from "./linalg.js";
 import { addMultiple, type Matrix, row, zeros } from "./matrix.js";
 import { holdingsOf, portfolioReturn } from "./portfolios.js";
 import { rowProducts } from "./products.js";
@@ -45,11 +46,7 @@ export class ViewUpdate {
    * each of several parts of those surprises. Certain views need agree only in their sum.
    */
   shifts(parts: readonly Float64Array[]): Float64Array[] {
-    const moves = parts.map((part) => {
-      const surprises = pooledCopy(this.#order.map((k) => part[k]));
-      const stakes = this.#iterate?.(surprises) ?? this.#factorise().factor.solve(surprises);
-      return this.#prior.times(holdingsOf(this.#views, stakes, this.#prior.size));
-    });
+    const moves = holding(this.#prior.data, () => parts.map((part) => this.#shift(part)));
     const wanted = this.#order.slice(0, this.#certain).map((k) => sum(parts.map((part) => part[k])));
     const tolerance = AGREEMENT * wanted.reduce((most, value) => Math.max(most, 1 + Math.abs(value)), 0);
     for (const [position, value] of wanted.entries()) {
@@ -66,6 +63,12 @@ export class ViewUpdate {
     for (let i = 0; i < result.rows; i++) row(links, i).set(this.#returnsGiven(row(result, i)));
     const factor = new FullCovariance(this.#factorise().system.toMatrix()).factorise(RESTATED);
     return addMultiple(result, -1, rowProducts(factor.solveLowerRows(links)));
+  }
+
+  #shift(part: Float64Array): Float64Array {
+    const surprises = pooledCopy(this.#order.map((k) => part[k]));
+    const stakes = this.#iterate?.(surprises) ?? this.#factorise().factor.solve(surprises);
+    return this.#prior.times(holdingsOf(this.#views, stakes, this.#prior.size));
   }
 
   #factorise(): { readonly system: Covariance; readonly factor: Factorisation } {

@@ -111,3 +111,11 @@ test("posts and series are seen only once known", () => {
   expect([...on(2).alignedSeries("VIX", 9)]).toEqual([Number.NaN, 1, 2]);
   expect(() => on(2).series("VXI", 1)).toThrow(/no series "VXI".*VIX/);
 });
+
+test("writing to a window of returns changes no later one", () => {
+  const history = new History(marketFromArrays({ A: [100, 110, 99] }), 2);
+  const windows = () => [history.returns("A", 2), ...history.alignedReturns(["A"], 2)];
+  for (const window of windows()) window.fill(9);
+  const expected = [expect.closeTo(0.1, 12), expect.closeTo(-0.1, 12)];
+  expect(windows().map((window) => [...window])).toEqual([expected, expected]);
+});

@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { filter, firstValueFrom, lastValueFrom, take, toArray } from "rxjs";
 import { describe, expect, test } from "vitest";
 import {
@@ -312,4 +313,27 @@ test.each([
   [{ portfolio: scripted({ A: Number.NaN }) }, /A has a target of NaN/],
 ])("a strategy's mistake is named: %#", async (fields, message) => {
   await expect(runOn({ A: flat(2) }, fields)).rejects.toThrow(message);
+});
+
+test("each day's symbols are those with a bar and their warm-up, whatever a stage did to the last list", async () => {
+  const bars = fc.array(fc.constantFrom(1, 1, 1, 1, Number.NaN), { minLength: 30, maxLength: 30 });
+  await fc.assert(
+    fc.asyncProperty(bars, bars, fc.integer({ min: 0, max: 8 }), async (B, C, warmUpBars) => {
+      fc.pre(B.includes(1) && C.includes(1));
+      const prices = { A: B.map(() => 1), B, C };
+      const seen = [];
+      const update = ({ symbols, history }) => {
+        seen.push([history.tradingDays, symbols.splice(0)]);
+        return [];
+      };
+      const alphas = [alphaOf(update, { warmUpBars })];
+      await runOn(prices, { alphas, portfolio: new InsightWeighting(), rebalance: "daily" });
+      const isReady = (closes, days) =>
+        closes[days - 1] === 1 && closes.slice(0, days).filter((close) => close === 1).length >= warmUpBars;
+      expect(seen).toHaveLength(31 - Math.max(warmUpBars, 1));
+      expect(seen).toEqual(
+        seen.map(([days]) => [days, Object.keys(prices).filter((symbol) => isReady(prices[symbol], days))]),
+      );
+    }),
+  );
 });

@@ -1,9 +1,11 @@
 import { describe, expect, it } from "vitest";
-import { cholesky } from "../../src/math/cholesky.js";
+import { FullCovariance } from "../../src/math/full-covariance.js";
 import { dot, fromRows, toRows } from "../../src/math/matrix.js";
 import { multiplyVector } from "../../src/math/products.js";
 import { Random } from "../../src/math/random.js";
 import { gap, randomCovariance } from "../support/matrices.js";
+
+const cholesky = (matrix) => new FullCovariance(matrix).factorise();
 
 describe("cholesky", () => {
   it.each([1, 2, 3, 4, 5, 6, 7, 8, 9, 30, 131])("solves a system of size %i", (n) => {
@@ -25,9 +27,9 @@ describe("cholesky", () => {
     expect(cholesky(matrix).logDeterminant).toBeCloseTo(Math.log(36), 12);
   });
 
-  it("refuses singular, indefinite and undefined matrices", () => {
-    expect(cholesky(randomCovariance(new Random(1), 9, 5).toMatrix())).toBeUndefined();
-    expect(cholesky(fromRows([[-1]]))).toBeUndefined();
-    expect(cholesky(fromRows([[Number.NaN]]))).toBeUndefined();
+  it("finds the dependent rows of singular, indefinite and undefined matrices", () => {
+    expect(cholesky(randomCovariance(new Random(1), 9, 5).toMatrix()).dependentRows).toEqual([4, 5, 6, 7, 8]);
+    expect(cholesky(fromRows([[-1]])).dependentRows).toEqual([0]);
+    expect(cholesky(fromRows([[Number.NaN]])).dependentRows).toEqual([0]);
   });
 });

@@ -43,15 +43,13 @@ it("checks a covariance again once it has been changed", () => {
 });
 
 describe.each([
-  ["ledoit-wolf", 41, 9],
-  ["ledoit-wolf", 261, 30],
-  ["sample", 40, 12],
-  ["exponential", 40, 12],
-])("the %s covariance of %i assets on %i days", (method, assets, bars) => {
+  [41, 9],
+  [261, 30],
+])("the Ledoit-Wolf covariance of %i assets on %i days", (assets, bars) => {
   const random = new Random("factors", assets);
   const returns = factorReturns(random, assets, bars);
-  const covariance = estimateCovariance(returns, { method, scale: 252 });
-  const rows = covarianceOf({ returns, method, scale: 252 });
+  const covariance = estimateCovariance(returns, { scale: 252 });
+  const rows = covarianceOf({ returns, scale: 252 });
   const each = returns.map((_, i) => i);
   const pair = (long, short) => ({ assets: [long, short], weights: [1, -0.5] });
 
@@ -100,8 +98,17 @@ describe.each([
     );
   });
 
-  it("finds the dependent rows that there are", () => {
-    const independent = assets - covariance.factorise(1e-10).dependentRows.length;
-    expect(independent).toBe(method === "ledoit-wolf" ? assets : bars - 1);
+  it.each([
+    ["equal", () => 3],
+    ["unequal", () => 2 * random.uniform()],
+  ])("adds errors that are correlated like itself, of %s sizes", (_, doubt) => {
+    const doubts = Float64Array.from(each, doubt);
+    const expected = rows.map((row, i) => row.map((entry, j) => entry * (1 + doubts[i] * doubts[j])));
+    expect(gap(covariance.withErrors(doubts).toMatrix().data, expected)).toBeLessThan(1e-13);
+  });
+
+  it("finds that a repeated portfolio depends on the first", () => {
+    const portfolios = [...each, 4].map((i) => ({ assets: [i], weights: [1] }));
+    expect(covariance.of(portfolios).factorise(1e-10).dependentRows).toEqual([assets]);
   });
 });

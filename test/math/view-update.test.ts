@@ -33,13 +33,13 @@ describe("views whose errors are correlated as PΣPᵀ", () => {
   });
 });
 
-describe("hundreds of views from three sources", () => {
+describe("over 1,500 views from three sources", () => {
   const random = new Random("sources");
-  const prior = estimateCovariance(factorReturns(random, 150, 40), { scale: 252 });
+  const prior = estimateCovariance(factorReturns(random, 510, 40), { scale: 252 });
   const viewsWith = (error) =>
-    Array.from({ length: 147 }, (_, i) => [
+    Array.from({ length: 507 }, (_, i) => [
       { name: "absolute", assets: [i], weights: [1], error: error(), source: 0 },
-      { name: "against one", assets: [i, 149], weights: [1, -1], error: error(), source: 2 },
+      { name: "against one", assets: [i, 509], weights: [1, -1], error: error(), source: 2 },
       { name: "against the next", assets: [i, i + 1], weights: [1, -1], error: error(), source: 3 },
     ]).flat();
   const shiftOf = (views, stakes) => prior.times(holdingsOf(views, stakes, prior.size));
@@ -47,13 +47,13 @@ describe("hundreds of views from three sources", () => {
   it.each([
     ["faint", () => 200],
     ["strong", () => 0.05],
-    ["uneven", () => 1 + random.uniform()],
+    ["uneven", () => 0.05 / random.uniform() ** 2],
   ])("give the shift of a direct solution by iterating, when %s", (_, error) => {
     const views = viewsWith(error);
     const surprises = Float64Array.from(views, () => 0.05 * random.normal());
     const direct = shiftOf(views, viewSystem(prior, views).factorise().solve(surprises));
-    expect(gap(shiftOf(views, iterativeSolver(prior, views)(surprises)), direct)).toBeLessThan(1e-10);
-    expect(gap(new ViewUpdate(prior, views).shifts([surprises])[0], direct)).toBeLessThan(1e-10);
+    expect(gap(shiftOf(views, iterativeSolver(prior, views)(surprises)), direct)).toBeLessThan(1e-9);
+    expect(gap(new ViewUpdate(prior, views).shifts([surprises])[0], direct)).toBeLessThan(1e-9);
   });
 
   it("meet one that is certain", () => {

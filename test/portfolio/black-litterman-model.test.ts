@@ -6,10 +6,12 @@ import {
   BlackLitterman,
   backtest,
   blackLitterman,
+  covarianceOf,
   HmmRegimeAlpha,
   ManualViews,
   MarketCap,
   marketFromArrays,
+  maxSharpe,
   sampleMarket,
 } from "../../src/index.js";
 import { estimateCovariance } from "../../src/math/estimate-covariance.js";
@@ -80,6 +82,25 @@ describe("views as stated", () => {
     expect(shift).toEqual(near(alphas[0].shift.map((value, i) => value + alphas[1].shift[i])));
     expect(alphas[0].shift[0]).toBeGreaterThan(0.05);
     expect(alphas[1].shift[1] - alphas[1].shift[2]).toBeLessThan(-0.05);
+  });
+
+  test("more symbols than days give what the functions do on the full covariance", async () => {
+    const wide = sampleMarket({ symbols: 60, years: 0.15 });
+    const [first] = wide.symbols;
+    const options = { ...STATED, windowBars: 12, maxWeight: 0.1 };
+    const lists = [[yearly(first, 0.2, { confidence: 0.3 })]];
+    const { symbols, marketWeights, posterior, weights } = await rebalance(lists, options, { market: wide });
+    const covariance = covarianceOf({
+      returns: new History(wide, 12).alignedReturns(symbols, 12),
+      scale: 252,
+    });
+    const views = [
+      { weights: symbols.map((symbol) => +(symbol === first)), expectedReturn: 0.2, confidence: 0.3 },
+    ];
+    const expectedReturns = blackLitterman({ covariance, marketWeights, views }).posterior;
+    expect(weights.filter((weight) => weight > 0).length).toBeGreaterThan(30);
+    expect([...posterior]).toEqual(near(expectedReturns));
+    expect([...weights]).toEqual(near(maxSharpe({ expectedReturns, covariance, maxWeight: 0.1 }), 6));
   });
 
   test("alphas with a view on every symbol give what nearly equal confidences do", async () => {

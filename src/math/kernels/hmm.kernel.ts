@@ -4,7 +4,7 @@ import { factorise } from "./linalg/cholesky";
 import { gram } from "./linalg/gram";
 import { dot, total } from "./linalg/vectors";
 
-export { gramScratch, trianglePanel } from "./linalg.kernel";
+export { gramScratch, packLower, trianglePanel } from "./linalg.kernel";
 
 const PIVOT_TOLERANCE = 1e-13;
 /** No state is less likely than e⁻⁶⁰⁰ times the likeliest, so that no sum of them is zero. */

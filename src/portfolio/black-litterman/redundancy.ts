@@ -1,5 +1,5 @@
-import { cholesky } from "../../math/cholesky.js";
 import { InputError } from "../../math/errors.js";
+import { FullCovariance } from "../../math/full-covariance.js";
 import { zeros } from "../../math/matrix.js";
 import { clamp } from "../../math/statistics.js";
 import { NO_LEG, nameOf, type View } from "./view.js";
@@ -107,8 +107,8 @@ class Forest {
       }
     }
     for (let node = 0; node < size; node++) if (!isFree(node)) laplacian.data[node * size + node] = 1;
-    const factor = cholesky(laplacian);
-    if (!factor)
+    const factor = new FullCovariance(laplacian).factorise();
+    if (factor.dependentRows.length > 0)
       throw new InputError(
         `The views of ${views[0].insight.alpha} differ too much in certainty to reconcile.`,
       );

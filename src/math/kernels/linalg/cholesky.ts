@@ -6,6 +6,17 @@ function packedRow(triangle: usize, i: usize): usize {
   return triangle + ((i * (i + 1)) << 2);
 }
 
+/** Packs A + diag(d), for a symmetric n × n matrix A. */
+export function packLower(a: usize, d: usize, n: usize, triangle: usize): void {
+  for (let i: usize = 0; i < n; i++) {
+    const row = packedRow(triangle, i);
+    const from = a + ((i * n) << 3);
+    const last = i << 3;
+    for (let k: usize = 0; k < last; k += 16) v128.store(row + k, v128.load(from + k));
+    store<f64>(row + last, load<f64>(from + last) + load<f64>(d + last));
+  }
+}
+
 /** Where a triangle's rows from i, a multiple of 4, are among its panels. With i = n + 3, the bytes of them all. */
 export function trianglePanel(i: usize): usize {
   return (i * (i + 4)) << 2;

@@ -31,15 +31,24 @@ export function addMultiple(x: usize, y: usize, length: usize, times: f64): void
 }
 
 /**
- * Replaces a row of an even `length` by (row − its mean under `weights`) × `scales`, and adds the square of
- * each entry to `squares`.
+ * Replaces each row, of an even `length`, by (row − its mean) × `scales`, and adds the square of each entry to
+ * `squares`.
  */
-export function centre(row: usize, length: usize, weights: usize, scales: usize, squares: usize): void {
-  const mean = f64x2.splat(dot(row, weights, length));
-  for (let k: usize = 0, bytes = length << 3; k < bytes; k += 16) {
-    const value = f64x2.mul(f64x2.sub(v128.load(row + k), mean), v128.load(scales + k));
-    v128.store(row + k, value);
-    v128.store(squares + k, f64x2.add(v128.load(squares + k), f64x2.mul(value, value)));
+export function centre(
+  x: usize,
+  rows: usize,
+  length: usize,
+  means: usize,
+  scales: usize,
+  squares: usize,
+): void {
+  for (let i: usize = 0, at = x; i < rows; i++) {
+    const mean = v128.load64_splat(means + (i << 3));
+    for (let k: usize = 0, bytes = length << 3; k < bytes; k += 16, at += 16) {
+      const value = f64x2.mul(f64x2.sub(v128.load(at), mean), v128.load(scales + k));
+      v128.store(at, value);
+      v128.store(squares + k, f64x2.add(v128.load(squares + k), f64x2.mul(value, value)));
+    }
   }
 }
 
