@@ -4,6 +4,7 @@ import { estimateCovariance } from "../../src/math/estimate-covariance.js";
 import { optimalWeights } from "../../src/math/optimal-weights.js";
 import { Random } from "../../src/math/random.js";
 import { sum } from "../../src/math/statistics.js";
+import { added } from "../../src/math/vector-pool.js";
 import { ViewUpdate } from "../../src/math/view-update.js";
 import { agree, type PeerTiming, report, runPeer, time } from "../harness.js";
 
@@ -51,7 +52,7 @@ function rebalance({
     error: ((1 - confidence) / confidence) * covariance.variances[i],
   }));
   const [shift] = new ViewUpdate(covariance, views).shifts([viewReturns.map((view, i) => view - prior[i])]);
-  const expectedReturns = prior.map((value, i) => value + shift[i]);
+  const expectedReturns = added(prior, shift);
   const limits = { minWeight: 0, maxWeight, maxGross: Infinity, groups: [] };
   return optimalWeights({ covariance, expectedReturns, riskTolerance: "max-sharpe", limits }) ?? [];
 }
@@ -89,7 +90,7 @@ for (const [strength, confidence] of [
   for (const n of [30, 100, 500]) {
     const problem = problemOf(n, confidence);
     const returns = Float64Array.from(problem.returns.flatMap((window) => [...window]));
-    const peers = runPeer<{ pypfopt: Answer; daqp: Answer }>("black-litterman", {
+    const peers = runPeer<{ pypfopt: Answer; daqp: Answer; factors: Answer | null }>("black-litterman", {
       ...problem,
       returns,
       riskAversion: RISK_AVERSION,
@@ -104,6 +105,8 @@ for (const [strength, confidence] of [
     };
     row(work, ours, peers.pypfopt, strength === "strong" ? 20 : 5);
     row(work, ours, peers.daqp, strength === "strong" ? 2 : undefined);
+    if (peers.factors && peers.factors.timing.seconds < peers.daqp.timing.seconds)
+      row(work, ours, peers.factors);
     if (strength === "strong")
       row(`${work}, on plain arrays`, await time(plainRebalance(problem)), peers.pypfopt);
   }

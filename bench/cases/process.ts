@@ -1,6 +1,5 @@
-import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { formatCsv } from "../../src/data/csv.js";
+import { writePrices } from "../data-folder.js";
 import { agree, type PeerTiming, report, runPeer, scratchFolder, type Timing } from "../harness.js";
 import { densePrices } from "../prices.js";
 
@@ -24,21 +23,6 @@ function peerJob(script: string, ...args: string[]): PeerTiming & { growth: numb
   return { ...best, ...JSON.parse(best.output) };
 }
 
-function writePrices(folder: string): void {
-  const { securities, dates } = densePrices(500, 20);
-  mkdirSync(folder);
-  for (const { symbol, open, high, low, close, volume } of securities) {
-    const rows = dates.map((date, bar) => [
-      date,
-      ...[open, high, low, close, volume].map((column) => column?.[bar]),
-    ]);
-    writeFileSync(
-      join(folder, `${symbol}.csv`),
-      formatCsv(["date", "open", "high", "low", "close", "volume"], rows),
-    );
-  }
-}
-
 report({ work: "`credence --help`", ours: credence("--help"), limitSeconds: 0.15 });
 report({
   work: "`npm start`, less npm's own start",
@@ -47,7 +31,7 @@ report({
 });
 
 const prices = join(scratch, "prices");
-writePrices(prices);
+writePrices(densePrices(500, 20), prices);
 const momentum = `run bench/strategies/top-decile.ts --data ${prices} --no-baselines --fee-bps 10 --slippage-bps 0 --fractional --json`;
 const peer = peerJob("momentum-job", prices);
 for (const [when, ours, target] of [

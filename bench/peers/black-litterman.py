@@ -44,19 +44,27 @@ def on_all_assets(covariance, expected):
     return max_sharpe(covariance, expected)[0]
 
 
-def on_a_shortlist(covariance, expected):
+def shortlist(variances, expected, restricted):
     """Solves for the assets that look best, and adds others until no gradient is negative."""
-    chosen = np.argsort(-expected / np.sqrt(covariance.diagonal()))[: max(int(3 / cap), n // 5)]
+    chosen = np.argsort(-expected / np.sqrt(variances))[: max(int(3 / cap), n // 5)]
     while True:
-        rows = covariance[chosen]
-        part, capping = max_sharpe(np.ascontiguousarray(rows[:, chosen]), expected[chosen])
-        gradient = part @ rows - expected + capping
+        block, times = restricted(chosen)
+        part, capping = max_sharpe(block, expected[chosen])
+        gradient = times(part) - expected + capping
         gradient[chosen] = 0
         if gradient.min() >= -1e-9:
             scaled = np.zeros(n)
             scaled[chosen] = part
             return scaled
         chosen = np.concatenate([chosen, np.flatnonzero(gradient < -1e-9)])
+
+
+def on_a_shortlist(covariance, expected):
+    def restricted(chosen):
+        rows = covariance[chosen]
+        return np.ascontiguousarray(rows[:, chosen]), lambda part: part @ rows
+
+    return shortlist(covariance.diagonal(), expected, restricted)
 
 
 every_row = np.vstack([np.zeros(n), identity - cap])
@@ -70,18 +78,48 @@ def in_one_call(covariance, expected):
     return daqp.solve(covariance, np.zeros(n), every_row, every_upper, every_lower, every_sense)[0]
 
 
+def ledoit_wolf(centred, products):
+    """The shrinkage and the variance that it adds, from the products of either the assets or the days."""
+    squares = np.einsum("ij,ij->j", centred, centred)
+    trace, norm = squares.sum(), np.vdot(products, products)
+    shrinkage = min(1, (squares @ squares - norm / bars) / (norm - trace**2 / n))
+    return shrinkage, shrinkage * trace / n
+
+
 def by_hand(solve):
     centred = returns - returns.mean(axis=1, keepdims=True)
     covariance = centred @ centred.T
-    squares = np.einsum("ij,ij->j", centred, centred)
-    trace, norm = squares.sum(), np.vdot(covariance, covariance)
-    shrinkage = min(1, (squares @ squares - norm / bars) / (norm - trace**2 / n))
+    shrinkage, own = ledoit_wolf(centred, covariance)
     covariance *= 1 - shrinkage
-    covariance.flat[:: n + 1] += shrinkage * trace / n
+    covariance.flat[:: n + 1] += own
     prior = delta * (covariance @ market)
     system = covariance.copy()
     system.flat[:: n + 1] *= 1 + doubt
     scaled = solve(covariance, prior + covariance @ dposv(system.T, views - prior, lower=1, overwrite_a=1)[1])
+    return scaled / scaled.sum()
+
+
+def by_factors():
+    """Credence's method for more assets than days, which never forms the covariance."""
+    loadings = returns - returns.mean(axis=1, keepdims=True)
+    shrinkage, own = ledoit_wolf(loadings, loadings.T @ loadings)
+    loadings *= np.sqrt(1 - shrinkage)
+    variances = np.einsum("ij,ij->i", loadings, loadings) + own
+    prior = delta * (loadings @ (market @ loadings) + own * market)
+    roots = np.sqrt(own + doubt * variances)
+    whitened, surprises = loadings / roots[:, None], (views - prior) / roots
+    inner = whitened.T @ whitened
+    inner.flat[:: bars + 1] += 1
+    stakes = (surprises - whitened @ dposv(inner.T, surprises @ whitened, lower=1, overwrite_a=1)[1]) / roots
+
+    def restricted(chosen):
+        rows = loadings[chosen]
+        covariance = rows @ rows.T
+        covariance.flat[:: len(chosen) + 1] += own
+        return covariance, lambda part: loadings @ (part @ rows)
+
+    expected = prior + loadings @ (stakes @ loadings) + own * stakes
+    scaled = shortlist(variances, expected, restricted)
     return scaled / scaled.sum()
 
 
@@ -93,4 +131,7 @@ def answer(package, work):
 tried = [answer("daqp", lambda: by_hand(solve)) for solve in (in_one_call, on_all_assets, on_a_shortlist)]
 fastest = min(tried, key=lambda tries: tries["timing"]["seconds"])
 fastest["timing"]["name"] = f"numpy and {fastest['timing']['name']}"
-reply(daqp=fastest, pypfopt=answer("PyPortfolioOpt", with_pypfopt))
+factors = answer("daqp", by_factors) if n > bars else None
+if factors:
+    factors["timing"]["name"] = f"{fastest['timing']['name']}, by our method"
+reply(daqp=fastest, factors=factors, pypfopt=answer("PyPortfolioOpt", with_pypfopt))
