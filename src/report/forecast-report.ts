@@ -17,7 +17,7 @@ export function forecastTable({ models }: ForecastErrors): ReportTable {
   return {
     caption:
       "MSE, MAE and RMSE are of the close, so dear symbols count most. In the return's, all count alike.",
-    header: ["model", "MSE", "MAE", "RMSE", "return RMSE", "÷ no-change"],
+    header: ["model", "MSE", "MAE", "RMSE", "return RMSE", "return RMSE ÷ no-change"],
     rows: models.map((model) => [
       model.name,
       ...(["mse", "mae", "rmse"] as const).map((figure) => priced(model, figure)),
