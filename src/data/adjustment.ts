@@ -1,6 +1,6 @@
 import { InputError } from "../math/errors.js";
-import { countItemsUpTo, countUpTo } from "../math/statistics.js";
-import { formatDay } from "./day.js";
+import { countItemsUpTo } from "../math/statistics.js";
+import { formatDay, indexFrom } from "./day.js";
 import type { BarAction, Bars } from "./market.js";
 
 const SPLIT_TOLERANCE = 1e-4;
@@ -25,7 +25,7 @@ export function placeActions({ symbol, days, close, actions = [] }: Bars): BarAc
   const placed: BarAction[] = [];
   let splitsSoFar = 1;
   for (const action of actions) {
-    const bar = countUpTo(days, action.day - 1);
+    const bar = indexFrom(days, action.day);
     if (bar === 0 || bar === days.length) continue;
     const ratio = roundSplit(action.split);
     const earlier = placed.at(-1)?.bar === bar ? placed.pop() : undefined;

@@ -1,7 +1,7 @@
 import { InputError } from "../math/errors.js";
 import { countUpTo } from "../math/statistics.js";
 import { adjustmentFactors, placeActions } from "./adjustment.js";
-import { formatDay } from "./day.js";
+import { formatDay, indexFrom } from "./day.js";
 import type { Bars, Market, MarketParts, Security, Snapshot } from "./market.js";
 
 /** Lays bars on one calendar, and settles each symbol's adjustments and delisting date. */
@@ -22,7 +22,7 @@ export function buildMarket(parts: MarketParts): Market {
     const actions = placeActions(entry);
     const firstIndex = countUpTo(days, entry.days[0]) - 1;
     const endIndex = countUpTo(days, entry.days[entry.days.length - 1]);
-    const statedIndex = entry.delistedOn === undefined ? 0 : countUpTo(days, entry.delistedOn - 1);
+    const statedIndex = entry.delistedOn === undefined ? 0 : indexFrom(days, entry.delistedOn);
     return {
       symbol: entry.symbol,
       days: entry.days,

@@ -1,9 +1,15 @@
 import { InputError } from "../math/errors.js";
+import { countUpTo } from "../math/statistics.js";
 
 /** A calendar date, as the number of days since 1970-01-01. */
 export type Day = number;
 
 export const DAY_MILLISECONDS = 86_400_000;
+
+/** Where the first day on or after `day` is among ascending days. */
+export function indexFrom(days: Int32Array, day: Day): number {
+  return countUpTo(days, day - 1);
+}
 
 export function formatDay(day: Day): string {
   return new Date(day * DAY_MILLISECONDS).toISOString().slice(0, 10);

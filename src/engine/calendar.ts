@@ -1,5 +1,5 @@
+import { indexFrom } from "../data/day.js";
 import { type BarAction, latestBar, type Market, type Security } from "../data/market.js";
-import { countUpTo } from "../math/statistics.js";
 
 /** A market's sparse events by calendar index, so that a day costs nothing for symbols to which nothing happens. */
 export interface Calendar {
@@ -29,11 +29,6 @@ export function barOn(security: Security, days: Int32Array, index: number): numb
   if (security.barAt === undefined) return offset >= 0 && offset < security.barCount ? offset : -1;
   const bar = latestBar(security, index);
   return bar >= 0 && security.days[bar] === days[index] ? bar : -1;
-}
-
-/** The calendar index of the first trading day on or after `day`. */
-export function indexFrom(days: Int32Array, day: number): number {
-  return countUpTo(days, day - 1);
 }
 
 function indexEvents({ securities, days, membership }: Market): Calendar {

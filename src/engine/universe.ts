@@ -1,7 +1,8 @@
+import { indexFrom } from "../data/day.js";
 import type { Market } from "../data/market.js";
 import { InputError } from "../math/errors.js";
 import { countUpTo } from "../math/statistics.js";
-import { append, barOn, calendarOf, indexFrom, type Span } from "./calendar.js";
+import { append, barOn, calendarOf, type Span } from "./calendar.js";
 import type { UniverseChanges } from "./stages.js";
 import { SymbolTable, unknownSymbol } from "./symbol-table.js";
 

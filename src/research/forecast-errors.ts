@@ -1,8 +1,7 @@
 import * as z from "zod";
 import { forecasterSchema, type TrainingOptions, trainingShape } from "../alphas/forecast/options.js";
 import { WalkForward } from "../alphas/forecast/walk-forward.js";
-import { parseDay } from "../data/day.js";
-import { indexFrom } from "../engine/calendar.js";
+import { indexFrom, parseDay } from "../data/day.js";
 import { History } from "../engine/history.js";
 import { Universe } from "../engine/universe.js";
 import type { Forecaster } from "../learn/forecaster.js";

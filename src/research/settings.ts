@@ -1,6 +1,5 @@
-import { usualBarsPerYear } from "../data/day.js";
+import { indexFrom, usualBarsPerYear } from "../data/day.js";
 import type { Market } from "../data/market.js";
-import { indexFrom } from "../engine/calendar.js";
 import type { RunSettings } from "../engine/desk.js";
 import { listNames } from "../engine/symbol-table.js";
 import { TradingCosts } from "../execution/trading-costs.js";

@@ -1,5 +1,4 @@
-import { parseDay } from "../data/day.js";
-import { indexFrom } from "../engine/calendar.js";
+import { indexFrom, parseDay } from "../data/day.js";
 import { warmUpBarsOf } from "../engine/stage-set.js";
 import { Universe } from "../engine/universe.js";
 import { InputError } from "../math/errors.js";

@@ -1,4 +1,4 @@
-import { countUpTo } from "../../math/statistics.js";
+import { indexFrom } from "../day.js";
 import type { Conventions } from "../files/conventions.js";
 import { type DecimalMark, parseNumber } from "../files/number.js";
 import { readTable } from "../files/read-table.js";
@@ -88,7 +88,7 @@ export function readBars(
   const numbers = Object.fromEntries(parsed.map(([name, values]) => [name, pick(values, rows)])) as Numbers;
   const days = new Int32Array(pick(stamps.days, rows));
   for (let row = 0; rows.length < table.rowCount && row < table.rowCount; row++) {
-    const bar = Number.isNaN(inTable.close[row]) ? countUpTo(days, stamps.days[row] - 1) : 0;
+    const bar = Number.isNaN(inTable.close[row]) ? indexFrom(days, stamps.days[row]) : 0;
     if (bar === 0 || bar === days.length) continue;
     reportRow("detail", "no close", row, "has no close, and so no bar.");
     carryAction(inTable, row, numbers, bar);

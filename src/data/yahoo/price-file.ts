@@ -1,7 +1,6 @@
 import { InputError } from "../../math/errors.js";
-import { countUpTo } from "../../math/statistics.js";
 import { formatCsv } from "../csv.js";
-import { formatDay } from "../day.js";
+import { formatDay, indexFrom } from "../day.js";
 import { readTable } from "../files/read-table.js";
 import type { CorporateAction } from "../market.js";
 import { type History, roundPrice } from "./traded-history.js";
@@ -14,7 +13,7 @@ export function actionsOnBars({ bars, actions }: History): CorporateAction[] {
   const placed = new Map<number, CorporateAction>();
   // On one day the split comes first, because the dividend is for each new share.
   for (const action of actions.toSorted((a, b) => a.day - b.day || a.dividend - b.dividend)) {
-    const day = days.at(countUpTo(days, action.day - 1));
+    const day = days.at(indexFrom(days, action.day));
     if (day === undefined) break;
     const { split = 1, dividend = 0 } = placed.get(day) ?? {};
     placed.set(day, {

@@ -1,7 +1,6 @@
 import * as z from "zod";
-import { DAY_MILLISECONDS, type Day, parseDay, weekday } from "../../data/day.js";
+import { DAY_MILLISECONDS, type Day, indexFrom, parseDay, weekday } from "../../data/day.js";
 import type { Market } from "../../data/market.js";
-import { indexFrom } from "../../engine/calendar.js";
 import type { Span } from "../span.js";
 import type { DateRange } from "./results.js";
 
