@@ -23,7 +23,7 @@ export class Broker {
   readonly ledger: Ledger;
   /** The calendar index of the latest close. */
   index = -1;
-  equity = Number.NaN;
+  equity: number;
   readonly #settings: BrokerSettings;
   readonly #journal: Journal;
   readonly #calendar: Calendar;
@@ -92,13 +92,16 @@ export class Broker {
       if (pending < 0) sales.push(position);
       else purchases.push(position);
     }
-    this.#price(sales, 0);
+    this.#price(sales);
     this.#fill(sales);
-    this.#fill(this.#affordable(purchases));
+    this.#fill(this.#cutToCash(purchases));
   }
 
-  /** Shrinks the purchases pro rata until the cash covers them, which with a minimum fee or impact takes several passes. */
-  #affordable(purchases: readonly Position[]): readonly Position[] {
+  /**
+   * Shrinks the purchases pro rata until the cash covers them, which with a minimum fee or impact takes several
+   * passes. Those that shrink to nothing are cancelled.
+   */
+  #cutToCash(purchases: readonly Position[]): readonly Position[] {
     const cash = Math.max(this.ledger.cash, 0);
     let left = this.#price(purchases, cash);
     if (left >= 0) return purchases;
@@ -122,7 +125,7 @@ export class Broker {
   }
 
   /** Works out each fill's price and fee, and returns what they would leave of `cash`. */
-  #price(positions: readonly Position[], cash: number): number {
+  #price(positions: readonly Position[], cash = 0): number {
     const { costs } = this.#settings;
     let left = cash;
     for (let i = 0; i < positions.length; i++) {

@@ -4,7 +4,7 @@ import { Broker, type BrokerSettings } from "./broker.js";
 import { Journal, type LogLine } from "./journal.js";
 import { quantityFor, roundToLots } from "./lots.js";
 import type { Position } from "./position.js";
-import type { Account, Order } from "./stages.js";
+import type { Account, Order, Targets } from "./stages.js";
 import { unknownSymbol } from "./symbol-table.js";
 import { TargetSheet } from "./target-sheet.js";
 import type { UniverseScope } from "./universe.js";
@@ -34,9 +34,8 @@ export class Desk {
     this.#allowed = settings.symbols && new Set(settings.symbols);
   }
 
-  /** An empty sheet for today's targets. */
-  openSheet(): TargetSheet {
-    return new TargetSheet(this.broker.index, (symbol) => this.#find(symbol, "a target"));
+  sheetOf(targets: Targets, holdings: readonly Position[] = []): TargetSheet {
+    return new TargetSheet(targets, holdings, (symbol) => this.#find(symbol, "a target"));
   }
 
   /** Checks and records the day's targets. */

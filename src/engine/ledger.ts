@@ -5,7 +5,8 @@ import { SymbolTable } from "./symbol-table.js";
 
 /** Cash, shares and waiting orders, with one method for each thing that can change them. */
 export class Ledger {
-  cash = Number.NaN;
+  /** A field that starts as a number is updated in place, where V8 would otherwise allocate for each value. */
+  cash = 0;
   /** By symbol id. */
   readonly positions: readonly Position[];
   /** False only when no order is waiting. */

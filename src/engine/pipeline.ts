@@ -6,6 +6,7 @@ import { keepHalted } from "./halted-holdings.js";
 import { History } from "./history.js";
 import type { Insight, IssuedInsight } from "./insight.js";
 import { InsightBook } from "./insight-book.js";
+import type { Position } from "./position.js";
 import { barsBetween } from "./schedule.js";
 import type { StageSet } from "./stage-set.js";
 import type { AlphaModel, PortfolioSetting, Targets } from "./stages.js";
@@ -161,29 +162,40 @@ export class Pipeline {
     const desk = this.#deskOn(day.index);
     const { isRebalance } = day;
     if (!isRebalance && risk.length === 0 && !execution) return;
-    const sheet = desk.openSheet();
-    if (isRebalance) {
-      sheet.set(this.#constructPortfolio(day, desk));
-      const { open, positions } = desk.broker.ledger;
-      sheet.exit(open);
-      if (desk !== this.#desk) sheet.exit(this.#desk.broker.ledger.open.map(({ id }) => positions[id]));
-    }
-    for (const model of risk) {
-      const changes = model.adjust({
-        slice: new LazySlice(day, this.#universe, model),
-        account: this.#desk.account,
-        targets: sheet.targets,
-        isRebalance,
-        barsPerYear: this.#desk.settings.barsPerYear,
-        cancelInsights: this.#cancelInsights,
-      });
-      sheet.set(checkedTargets(changes, "a risk model's adjust()", day));
-    }
+    let sheet = isRebalance
+      ? desk.sheetOf(this.#constructPortfolio(day, desk), this.#holdingsOn(desk))
+      : desk.sheetOf(new Map());
+    if (risk.length > 0) sheet = desk.sheetOf(this.#manageRisk(day, sheet.toMap()));
     if (isRebalance || sheet.positions.length > 0) desk.decide(sheet, isRebalance);
     if (execution) {
       const slice = new LazySlice(day, this.#universe, execution);
-      desk.place(execution.orders({ slice, account: desk.account, targets: sheet.targets, isRebalance }));
+      desk.place(execution.orders({ slice, account: desk.account, targets: sheet.toMap(), isRebalance }));
     } else desk.reach(sheet);
+  }
+
+  /** What a rebalance sells unless it has a target. A live account's risk models also judge the paper one's. */
+  #holdingsOn(desk: Desk): readonly Position[] {
+    const { open, positions } = desk.broker.ledger;
+    return desk === this.#desk
+      ? open
+      : open.concat(this.#desk.broker.ledger.open.map(({ id }) => positions[id]));
+  }
+
+  #manageRisk(day: TradingDay, given: Targets): Targets {
+    let targets = given;
+    for (const model of this.#stages.risk) {
+      const changes = model.adjust({
+        slice: new LazySlice(day, this.#universe, model),
+        account: this.#desk.account,
+        targets,
+        isRebalance: day.isRebalance,
+        barsPerYear: this.#desk.settings.barsPerYear,
+        cancelInsights: this.#cancelInsights,
+      });
+      if (checkedTargets(changes, "a risk model's adjust()", day).size > 0)
+        targets = new Map([...targets, ...changes]);
+    }
+    return targets;
   }
 
   #constructPortfolio(day: TradingDay, desk: Desk): Targets {

@@ -10,9 +10,9 @@ export class Position {
   pending = 0;
   /** Whether the ledger lists it as held or on order. */
   isOpen = false;
-  /** Its latest target weight, and the calendar index of the day that gave it. */
+  /** Its latest target weight, and the number of the `TargetSheet` that gave it. */
   target = Number.NaN;
-  targetIndex = -1;
+  sheet = 0;
   /** Today's fill, while the broker works it out. The quote is the price before slippage. */
   bar = 0;
   quantity = Number.NaN;

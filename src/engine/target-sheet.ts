@@ -1,49 +1,33 @@
 import type { Position } from "./position.js";
 import type { Targets } from "./stages.js";
 
-/** One day's targets, written on the positions. They become a Map again only for a stage that asks for one. */
+let sheets = 0;
+
+/** Targets, written on an account's positions until its next sheet. Each symbol is then looked up only once. */
 export class TargetSheet {
-  /** In the order in which they were first named. */
+  /** Those with a target, in the order in which they were named. */
   readonly positions: Position[] = [];
-  readonly #index: number;
-  readonly #find: (symbol: string) => Position;
-  #targets: Targets | undefined;
+  readonly #given: Targets;
 
-  /** `index` is the day's in the calendar. An account has one sheet a day. */
-  constructor(index: number, find: (symbol: string) => Position) {
-    this.#index = index;
-    this.#find = find;
-  }
-
-  /** Adds these, or replaces the targets that their symbols had. */
-  set(targets: Targets): void {
-    if (targets.size === 0) return;
-    const isFirst = this.positions.length === 0;
+  /** Each of the `holdings` that the targets leave out gets a zero. */
+  constructor(targets: Targets, holdings: readonly Position[], find: (symbol: string) => Position) {
+    const sheet = ++sheets;
+    const add = (position: Position, weight: number): void => {
+      position.target = weight;
+      position.sheet = sheet;
+      this.positions.push(position);
+    };
+    this.#given = targets;
     const weights = targets.values();
-    for (const symbol of targets.keys()) this.#set(this.#find(symbol), weights.next().value as number);
-    this.#targets = isFirst ? targets : undefined;
+    for (const symbol of targets.keys()) add(find(symbol), weights.next().value as number);
+    for (let i = 0; i < holdings.length; i++) if (holdings[i].sheet !== sheet) add(holdings[i], 0);
   }
 
-  /** Gives a zero to each of these that has no target. */
-  exit(positions: readonly Position[]): void {
-    for (let i = 0; i < positions.length; i++) {
-      if (positions[i].targetIndex === this.#index) continue;
-      this.#set(positions[i], 0);
-      this.#targets = undefined;
-    }
-  }
-
-  get targets(): Targets {
-    if (this.#targets) return this.#targets;
+  /** With those zeros, for a stage. */
+  toMap(): Targets {
+    if (this.positions.length === this.#given.size) return this.#given;
     const targets = new Map<string, number>();
     for (const { symbol, target } of this.positions) targets.set(symbol, target);
-    this.#targets = targets;
     return targets;
-  }
-
-  #set(position: Position, weight: number): void {
-    if (position.targetIndex !== this.#index) this.positions.push(position);
-    position.targetIndex = this.#index;
-    position.target = weight;
   }
 }

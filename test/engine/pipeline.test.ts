@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import {
   backtest,
   EqualWeight,
+  ImmediateExecution,
   InsightWeighting,
   marketFromArrays,
   Strategy,
@@ -336,4 +337,23 @@ test("each day's symbols are those with a bar and their warm-up, whatever a stag
       );
     }),
   );
+});
+
+test("an execution model may keep the targets of a risk model that reuses its Map", async () => {
+  const exits = new Map();
+  const adjust = ({ slice }) => {
+    exits.clear();
+    return slice.history.tradingDays === 4 ? exits.set("A", 0) : exits;
+  };
+  let yesterdays = new Map();
+  const orders = (context) => {
+    const late = new ImmediateExecution().orders({ ...context, targets: yesterdays });
+    yesterdays = context.targets;
+    return late;
+  };
+  const stages = { portfolio: new EqualWeight(), risk: [{ adjust }], execution: { orders } };
+  expect(fillsOf(await runOn({ A: new Array(7).fill(100) }, stages))).toEqual([
+    ["A", 100, 100],
+    ["A", -100, 100],
+  ]);
 });
