@@ -1,5 +1,5 @@
-import { Cholesky } from "../math/cholesky.js";
-import { dot } from "../math/matrix.js";
+import { FullCovariance } from "../math/full-covariance.js";
+import { dot, fromRows } from "../math/matrix.js";
 import { clamp } from "../math/statistics.js";
 
 /** An input further from its mean is taken as this far, since a line says little outside its data. */
@@ -68,12 +68,10 @@ export class OnlineRegression {
       const variance = product(i, i) / weight;
       return variance > LEAST_RELATIVE_VARIANCE * means[i] ** 2 ? 1 / Math.sqrt(variance) : 0;
     });
-    const precision = new Cholesky(size, (triangle) => {
-      for (let i = 0, at = 0; i < size; i++) {
-        for (let j = 0; j <= i; j++)
-          triangle[at++] = product(i, j) * scales[i] * scales[j] + (i === j ? prior : 0);
-      }
-    });
+    const correlations = fromRows(
+      Array.from(scales, (one, i) => scales.map((other, j) => product(i, j) * one * other)),
+    );
+    const precision = new FullCovariance(correlations, new Float64Array(size).fill(prior)).factorise();
     const evidence = scales.map((scale, i) => scale * product(size, i));
     const slopes = precision.solve(evidence);
     const intercept = (weight * means[size]) / (weight + prior);

@@ -1,5 +1,4 @@
 import * as z from "zod";
-import { Cholesky } from "./cholesky.js";
 import type { Covariance } from "./covariance.js";
 import { InputError } from "./errors.js";
 import { FullCovariance } from "./full-covariance.js";
@@ -59,12 +58,8 @@ function faultInCovariance({ rows: n, columns, data }: Matrix): string | undefin
       return `must be symmetric, but entry [${i}][${j}] is ${data[i * n + j]} and [${j}][${i}] is ${data[j * n + i]}`;
     }
   }
-  const [negative] = new Cholesky(n, (triangle) => {
-    for (let i = 0, at = 0; i < n; i++) {
-      for (let j = 0; j <= i; j++) triangle[at++] = data[i * n + j];
-      triangle[at - 1] += ROUNDING * largest || 1;
-    }
-  }).dependentRows;
+  const slack = pooledVector(n).fill(ROUNDING * largest || 1);
+  const [negative] = new FullCovariance({ rows: n, columns, data }, slack).factorise().dependentRows;
   if (negative === undefined) return undefined;
   return `must be positive semi-definite, but gives a negative variance to a portfolio of rows 0 to ${negative}`;
 }

@@ -23,8 +23,10 @@ export interface Covariance {
   times(weights: Float64Array): Float64Array;
   /** Σ + diag(variances). */
   plus(variances: Float64Array): Covariance;
-  /** PΣPᵀ, in whichever form is quicker to factorise, unless it is wanted `inFull`. */
-  of(portfolios: readonly Portfolio[], inFull?: boolean): Covariance;
+  /** PΣPᵀ, in whichever form is quicker to factorise. */
+  of(portfolios: readonly Portfolio[]): Covariance;
+  /** The same, always in full. */
+  fullOf(portfolios: readonly Portfolio[]): Covariance;
   /** A row is dependent if the earlier ones leave at most `tolerance` of its variance. */
   factorise(tolerance?: number): Factorisation;
   /** The sum of all n² squared correlations. Every variance must be above zero. */

@@ -53,47 +53,63 @@ export class FactorCovariance implements Covariance {
   }
 
   /** The own risk of an asset that is in several portfolios becomes one more factor. */
-  of(portfolios: readonly Portfolio[], inFull = false): Covariance {
-    if (!inFull && isEachAsset(portfolios, this.size)) return this;
+  of(portfolios: readonly Portfolio[]): Covariance {
+    if (isEachAsset(portfolios, this.size)) return this;
     const rows = portfolios.length;
     const factors = this.#loadings.columns;
     const shared = sharedAssets(portfolios, this.size);
-    const isFull = inFull || factorisingCost(rows, factors) <= factorisingCost(factors + shared.size, rows);
-    if (isFull && rows > this.size) return this.#inFull().of(portfolios);
-    const columns = isFull ? factors : factors + shared.size;
+    const columns = factors + shared.size;
+    if (factorisingCost(rows, factors) <= factorisingCost(columns, rows)) return this.fullOf(portfolios);
     return withLinalg((kernels) => {
-      const legs = placeLegs(kernels, portfolios);
-      const loadings = { at: kernels.allocate(8 * rows * columns), rows, columns };
-      if (columns > factors) kernels.f64(loadings.at, rows * columns).fill(0);
-      kernels.run.combineRows(legs, rows, kernels.place(this.data), factors, loadings.at, columns);
-      if (isFull) {
-        const out = kernels.rowProducts(loadings);
-        const scratch = kernels.allocate(8 * this.size);
-        kernels.run.addSandwich(legs, rows, 0, kernels.copyIn(this.#own), this.size, scratch, out);
-        return new FullCovariance({ rows, columns: rows, data: kernels.copyOut(out, rows * rows) });
-      }
-      const entries = kernels.f64(loadings.at, rows * columns);
+      const at = kernels.allocate(8 * rows * columns);
+      kernels.run.combineRows(
+        placeLegs(kernels, portfolios),
+        rows,
+        kernels.place(this.data),
+        factors,
+        at,
+        columns,
+      );
+      const entries = kernels.f64(at, rows * columns);
       const own = pooledVector(rows);
       for (const [k, { assets, weights }] of portfolios.entries()) {
+        entries.fill(0, k * columns + factors, (k + 1) * columns);
         for (let leg = 0; leg < assets.length; leg++) {
           const factor = shared.get(assets[leg]);
           if (factor === undefined) own[k] += weights[leg] ** 2 * this.#own[assets[leg]];
           else entries[k * columns + factors + factor] = weights[leg] * Math.sqrt(this.#own[assets[leg]]);
         }
       }
-      return FactorCovariance.from(kernels, loadings, own);
+      return FactorCovariance.from(kernels, { at, rows, columns }, own);
     });
   }
 
-  /** Σ + DΣD, where D = diag(doubts). Unless they are all equal, that doubles the factors. */
+  /** (PF)(PF)ᵀ + P diag(own) Pᵀ. */
+  fullOf(portfolios: readonly Portfolio[]): FullCovariance {
+    const rows = portfolios.length;
+    const { columns } = this.#loadings;
+    if (rows > this.size) return this.#inFull().of(portfolios);
+    return withLinalg((kernels) => {
+      const legs = placeLegs(kernels, portfolios);
+      const at = kernels.allocate(8 * rows * columns);
+      kernels.run.combineRows(legs, rows, kernels.place(this.data), columns, at, columns);
+      const out = kernels.rowProducts({ at, rows, columns });
+      const scratch = kernels.allocate(8 * this.size);
+      kernels.run.addSandwich(legs, rows, 0, kernels.copyIn(this.#own), this.size, scratch, out);
+      return new FullCovariance({ rows, columns: rows, data: kernels.copyOut(out, rows * rows) });
+    });
+  }
+
+  /** Σ + DΣD, where D = diag(doubts). Its loadings are [F, DF], or a multiple of F if the doubts are all equal. */
   withErrors(doubts: Float64Array): FactorCovariance {
     const { rows, columns, data } = this.#loadings;
     const isEven = doubts.every((doubt) => doubt === doubts[0]);
-    const loadings = zeros(rows, isEven ? columns : 2 * columns);
-    for (let i = 0, from = 0; i < rows; i++) {
-      const scales = isEven ? [Math.hypot(1, doubts[i])] : [1, doubts[i]];
-      for (let j = 0, to = i * loadings.columns; j < columns; j++, from++) {
-        for (let copy = 0; copy < scales.length; copy++) loadings.data[to++] = scales[copy] * data[from];
+    const blocks = isEven ? [doubts.map((doubt) => Math.hypot(1, doubt))] : [doubts.map(() => 1), doubts];
+    const loadings = zeros(rows, blocks.length * columns);
+    for (let i = 0, at = 0; i < rows; i++) {
+      for (const scales of blocks) {
+        const scale = scales[i];
+        for (let j = 0; j < columns; j++) loadings.data[at++] = scale * data[i * columns + j];
       }
     }
     const grown = (variance: number, i: number): number => variance * (1 + doubts[i] ** 2);
@@ -114,7 +130,7 @@ export class FactorCovariance implements Covariance {
     }
     const factor = withLinalg((kernels) => {
       const inner = kernels.columnProducts(kernels.placeMatrix(loadings), own.map(inverseRoot));
-      return Cholesky.at(kernels, inner, pooledVector(loadings.columns).fill(1), 0);
+      return new Cholesky(kernels, inner, pooledVector(loadings.columns).fill(1), 0);
     });
     const solve = (b: Float64Array): Float64Array => {
       const x = b.map((value, i) => value / own[i]);

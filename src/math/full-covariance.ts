@@ -39,6 +39,10 @@ export class FullCovariance implements Covariance {
   }
 
   of(portfolios: readonly Portfolio[]): FullCovariance {
+    return this.fullOf(portfolios);
+  }
+
+  fullOf(portfolios: readonly Portfolio[]): FullCovariance {
     if (isEachAsset(portfolios, this.size)) return this;
     return withLinalg((kernels) => {
       const rows = portfolios.length;
@@ -52,7 +56,7 @@ export class FullCovariance implements Covariance {
   }
 
   factorise(tolerance?: number): Cholesky {
-    return withLinalg((kernels) => Cholesky.at(kernels, kernels.place(this.data), this.#own, tolerance));
+    return withLinalg((kernels) => new Cholesky(kernels, kernels.place(this.data), this.#own, tolerance));
   }
 
   squaredCorrelations(): number {

@@ -20,14 +20,17 @@ export const RESTATED = 1e-10;
 /** Up to this many views, one factorisation of the whole system is quicker than iterating. */
 const FEW_VIEWS = 1500;
 const MOST_STEPS = 1000;
+/** Surer views may restate those of another source, which only a factorisation finds. */
+const LEAST_ERROR = 1e-6;
 
 /** PΣPᵀ + Ω: the covariance of what the views say. */
 export function viewSystem(prior: Covariance, views: readonly NoisyView[]): Covariance {
-  const sources = bySource(views);
-  const spread = prior.of(views, sources.length > 1);
   const errors = pooledCopy(views.map(({ error }) => error));
-  if (views[0]?.source === undefined) return spread.plus(errors);
+  if (views[0]?.source === undefined) return prior.of(views).plus(errors);
   const doubts = errors.map(Math.sqrt);
+  const sources = bySource(views);
+  // Only one source's errors can be kept as factors.
+  const spread = sources.length === 1 ? prior.of(views) : prior.fullOf(views);
   if (spread instanceof FactorCovariance) return spread.withErrors(doubts);
   const system = spread.toMatrix();
   for (const members of sources) {
@@ -49,7 +52,7 @@ export function iterativeSolver(
   prior: Covariance,
   views: readonly NoisyView[],
 ): ((b: Float64Array) => Float64Array | undefined) | undefined {
-  if (views.length <= FEW_VIEWS || views.some(({ error }) => error === 0)) return undefined;
+  if (views.length <= FEW_VIEWS || views.some(({ error }) => error < LEAST_ERROR)) return undefined;
   const groups = bySource(views);
   if (groups.length === 1) return undefined;
   const sources = groups.map((members): Source => {

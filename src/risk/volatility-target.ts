@@ -53,14 +53,19 @@ function dailyVolatility(weights: Targets, history: History, windowBars: number)
   const covered = new Float64Array(windowBars);
   const seasoned = [...weights.keys()].filter((symbol) => history.barCount(symbol) > windowBars);
   const windows = history.alignedReturns(seasoned, windowBars);
-  let next = 0;
-  weights.forEach((weight, symbol) => {
-    const window =
-      symbol === seasoned[next] ? windows[next++] : history.alignedReturns([symbol], windowBars)[0];
+  const add = (weight: number, window: Float64Array): void => {
     const first = windowBars - window.length;
     for (let i = 0; i < window.length; i++) returns[first + i] += weight * window[i];
     if (first < windowBars) covered[first] += Math.abs(weight);
-  });
+  };
+  // The seasoned symbols share one call, and come in the same order.
+  let next = 0;
+  for (const [symbol, weight] of weights) {
+    add(
+      weight,
+      symbol === seasoned[next] ? windows[next++] : history.alignedReturns([symbol], windowBars)[0],
+    );
+  }
   for (let day = 1; day < windowBars; day++) covered[day] += covered[day - 1];
   const gross = covered[windowBars - 1];
   return deviation(returns.map((value, day) => (value * gross) / covered[day]).filter(Number.isFinite));

@@ -16,15 +16,8 @@ describe("cholesky", () => {
     const factor = cholesky(matrix);
     expect(gap(multiplyVector(matrix, x), b)).toBeLessThan(1e-13);
     expect(gap(factor.solve(b), x)).toBeLessThan(1e-10);
-    expect(dot(factor.solveLower(b), factor.solveLower(b))).toBeCloseTo(dot(x, b), 10);
-  });
-
-  it("gives the determinant's logarithm", () => {
-    const matrix = fromRows([
-      [4, 2],
-      [2, 10],
-    ]);
-    expect(cholesky(matrix).logDeterminant).toBeCloseTo(Math.log(36), 12);
+    const { data } = factor.solveLowerRows(fromRows([b]));
+    expect(dot(data, data)).toBeCloseTo(dot(x, b), 10);
   });
 
   it("finds the dependent rows of singular, indefinite and undefined matrices", () => {

@@ -56,6 +56,15 @@ describe("over 1,500 views from three sources", () => {
     expect(gap(new ViewUpdate(prior, views).shifts([surprises])[0], direct)).toBeLessThan(1e-9);
   });
 
+  it("are reconciled like certain ones, by a factorisation, when they are all but certain", () => {
+    expect(
+      iterativeSolver(
+        prior,
+        viewsWith(() => 1e-11),
+      ),
+    ).toBeUndefined();
+  });
+
   it("meet one that is certain", () => {
     const views = viewsWith(() => 1).with(30, {
       name: "sure",

@@ -9,7 +9,10 @@ export interface FactorColumn {
   readonly lookbackBars: number;
   /** What is forecast: the mean over the horizon, or the value at its end. */
   readonly target: ForecastTarget["kind"];
-  /** One for each bar, from that bar and earlier ones. NaN where there is none. `first` is at least `lookbackBars`, and those before it are not read. */
+  /**
+   * One for each bar, from that bar and earlier ones, or NaN where there is none. Those before `first`, which is at
+   * least `lookbackBars`, may be anything.
+   */
   values(bars: Ohlcv, first: number): Float64Array;
 }
 

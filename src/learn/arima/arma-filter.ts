@@ -45,14 +45,14 @@ export class ArmaFilter {
     const last = variances.length - 1;
     state.fill(0);
     let squares = 0;
-    // Each step waits for the forecast of the one before, which is therefore kept out of memory.
+    // The state's first entry. Each step waits for it, so it is kept out of memory.
     let forecast = 0;
-    for (let t = 0, first = ar[0]; t < values.length; t++) {
+    for (let t = 0; t < values.length; t++) {
       const step = Math.min(t, last);
       const value = values[t] - mean;
       const error = value - forecast;
       squares += (error * error) / variances[step];
-      forecast = first * value + state[1] + gains[step * size] * error;
+      forecast = ar[0] * value + state[1] + gains[step * size] * error;
       for (let i = 1; i < size; i++) state[i] = ar[i] * value + state[i + 1] + gains[step * size + i] * error;
     }
     state[0] = forecast;
