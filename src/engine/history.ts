@@ -2,7 +2,9 @@ import { actionsUpTo, splitsUpTo } from "../data/adjustment.js";
 import { formatDay, type Period, parseDay } from "../data/day.js";
 import { latestBar, type Market, type Security } from "../data/market.js";
 import { InputError } from "../math/errors.js";
+import { dot } from "../math/matrix.js";
 import { countItemsUpTo, countUpTo } from "../math/statistics.js";
+import { pooledCopy } from "../math/vector-pool.js";
 import { mergeBars, type Ohlcv, type PeriodBars, periodStarts } from "./period-bars.js";
 import { listNames, SymbolTable, unknownSymbol } from "./symbol-table.js";
 import { dailyReturns, totalReturn } from "./total-returns.js";
@@ -96,10 +98,19 @@ export class History {
 
   /** In today's shares. */
   volumes(symbol: string, count: number): Float64Array {
+    return this.#volumes(symbol, count);
+  }
+
+  /** @internal Close × volume, summed over a window. Windows that nobody keeps need no buffer of their own. */
+  tradedValue(symbol: string, count: number): number {
+    return dot(this.#prices(symbol, "close", count, pooledPart), this.#volumes(symbol, count, pooledPart));
+  }
+
+  #volumes(symbol: string, count: number, copy = ownPart): Float64Array {
     const security = this.#security(symbol);
     const end = latestBar(security, this.#index) + 1;
     const start = end - fit(count, end);
-    const window = security.volume?.slice(start, end) ?? new Float64Array(end - start);
+    const window = security.volume ? copy(security.volume, start, end) : new Float64Array(end - start);
     const { actions } = security;
     for (const { bar, split } of actions.slice(actionsUpTo(actions, start), actionsUpTo(actions, end - 1))) {
       for (let i = 0; i < bar - start; i++) window[i] *= split;
@@ -266,10 +277,15 @@ export class History {
     return undefined;
   }
 
-  #prices(symbol: string, column: "open" | "high" | "low" | "close", count: number): Float64Array {
+  #prices(
+    symbol: string,
+    column: "open" | "high" | "low" | "close",
+    count: number,
+    copy = ownPart,
+  ): Float64Array {
     const security = this.#security(symbol);
     const end = latestBar(security, this.#index) + 1;
-    return adjusted(security[column] ?? security.close, security.factors, end - fit(count, end), end);
+    return adjusted(security[column] ?? security.close, security.factors, end - fit(count, end), end, copy);
   }
 }
 
@@ -279,13 +295,22 @@ function fit(count: number, available: number): number {
   throw new InputError(`History was asked for ${count} bars. Give a whole number of at least 0.`);
 }
 
+function ownPart(values: Float64Array, start: number, end: number): Float64Array {
+  return values.slice(start, end);
+}
+
+function pooledPart(values: Float64Array, start: number, end: number): Float64Array {
+  return pooledCopy(values.subarray(start, end));
+}
+
 function adjusted(
   prices: Float64Array,
   factors: Float64Array | undefined,
   start: number,
   end: number,
+  copy = ownPart,
 ): Float64Array {
-  const window = prices.slice(start, end);
+  const window = copy(prices, start, end);
   if (!factors) return window;
   const today = factors[end - 1];
   for (let bar = start; bar < end; bar++) window[bar - start] *= factors[bar] / today;

@@ -1,7 +1,6 @@
 import { type Schedule, scheduleSchema } from "../engine/schedule.js";
 import type { Slice, UniverseModel } from "../engine/stages.js";
 import { InputError } from "../math/errors.js";
-import { dot } from "../math/matrix.js";
 import { count, parseOptions } from "../math/options.js";
 import { topBy } from "./top.js";
 
@@ -36,9 +35,6 @@ export class MostTraded implements UniverseModel {
     if (!symbols.some((symbol) => history.hasVolumes(symbol))) {
       throw new InputError("MostTraded needs volumes, and the data has none.");
     }
-    const bars = this.warmUpBars;
-    return topBy(symbols, this.#count, (symbol) =>
-      dot(history.closes(symbol, bars), history.volumes(symbol, bars)),
-    );
+    return topBy(symbols, this.#count, (symbol) => history.tradedValue(symbol, this.warmUpBars));
   }
 }
