@@ -1,4 +1,5 @@
-// `npm run growth`: times each built-in model through the library, and each command as a process, at each size.
+// `npm run growth [-- part of a name]`: times each built-in model through the library, and each command
+// as a process, at each size.
 import { spawnSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
@@ -39,12 +40,16 @@ const COMMANDS: Record<string, string> = {
 const PRINT_PEAK =
   'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
 
+const isChosen = ([name]: [string, unknown]): boolean => name.includes(process.argv[2] ?? "");
+const commands = Object.entries(COMMANDS).filter(isChosen);
+const models = Object.entries(MODELS).filter(isChosen);
+
 const secondsSince = (start: number): number => Number(((performance.now() - start) / 1000).toPrecision(2));
 
 async function timeModels(folder: string): Promise<string[]> {
   const market = await loadMarket(folder);
   const cells: string[] = [];
-  for (const [name, stages] of Object.entries(MODELS)) {
+  for (const [name, stages] of models) {
     const fits = market.symbols.length <= (MOST_SYMBOLS[name] ?? Infinity);
     const start = performance.now();
     if (fits) await backtest(stages, { market });
@@ -54,7 +59,7 @@ async function timeModels(folder: string): Promise<string[]> {
 }
 
 function timeCommands(folder: string): string[] {
-  return Object.values(COMMANDS).map((command) => {
+  return commands.map(([, command]) => {
     rmSync(out, { recursive: true, force: true });
     const args = ["--import", PRINT_PEAK, "dist/cli.js", ...command.split(" "), "--data", folder];
     const start = performance.now();
@@ -79,14 +84,14 @@ const data = process.env.CREDENCE_TEST_DATA;
 if (data) for (const name of ["sse50", "us-500"]) folders.set(name, join(data, name));
 else console.error("Skipped the columns of real data: set CREDENCE_TEST_DATA.");
 
-function printTable(title: string, names: string[], columns: string[][]): void {
-  const rows = names.map((name, row) => [name, ...columns.map((cells) => cells[row])]);
+function printTable(title: string, entries: [string, unknown][], columns: string[][]): void {
+  const rows = entries.map(([name], row) => [name, ...columns.map((cells) => cells[row])]);
   const header = [title, ...folders.keys()];
   for (const cells of [header, header.map(() => "---"), ...rows]) console.log(`| ${cells.join(" | ")} |`);
   console.log();
 }
 
-printTable("command: seconds (peak MB)", Object.keys(COMMANDS), [...folders.values()].map(timeCommands));
+printTable("command: seconds (peak MB)", commands, [...folders.values()].map(timeCommands));
 const columns: string[][] = [];
 for (const folder of folders.values()) columns.push(await timeModels(folder));
-printTable("`backtest`: seconds", Object.keys(MODELS), columns);
+printTable("`backtest`: seconds", models, columns);
