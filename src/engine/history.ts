@@ -142,9 +142,7 @@ export class History {
   returns(symbol: string, count: number): Float64Array {
     const security = this.#security(symbol);
     const last = latestBar(security, this.#index);
-    const length = fit(count, Math.max(last, 0));
-    if (!security.barAt) return dailyReturns(security).slice(last + 1 - length, last + 1);
-    const window = new Float64Array(length);
+    const window = new Float64Array(fit(count, Math.max(last, 0)));
     for (let i = 0, bar = last - window.length; i < window.length; i++, bar++) {
       window[i] = totalReturn(security, bar, bar + 1);
     }

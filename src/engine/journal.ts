@@ -1,7 +1,7 @@
 import type { Market } from "../data/market.js";
+import { VectorPool } from "../math/vector-pool.js";
 import type { Attribution } from "./attribution.js";
 import type { IssuedInsight } from "./insight.js";
-import { NumberLog } from "./number-log.js";
 import type { Position } from "./position.js";
 import type { Targets } from "./stages.js";
 
@@ -47,7 +47,8 @@ interface Fills {
 export class Journal {
   readonly #market: Market;
   readonly #onLog: ((line: LogLine) => void) | undefined;
-  readonly #numbers = new NumberLog();
+  /** Its own, so that what it keeps holds no intermediate results alive. */
+  readonly #numbers = new VectorPool();
   /** One entry for each day of the run: at the close, or the day's total, in cash. */
   readonly equity: number[] = [];
   readonly cash: number[] = [];

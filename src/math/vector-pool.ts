@@ -1,20 +1,30 @@
 const CHUNK_LENGTH = 8192;
 
-let chunk = new ArrayBuffer(0);
-let used = CHUNK_LENGTH;
-
 /**
- * A zeroed vector for intermediate results. A buffer of its own costs more than the arithmetic on a short
- * vector, so short ones are cut from shared chunks, as Node's `Buffer`s are. No part is handed out twice.
+ * Hands out zeroed vectors. A buffer of its own costs more than the arithmetic on a short vector, so short ones
+ * are cut from shared chunks, as Node's `Buffer`s are. No part is handed out twice, and one that is kept keeps
+ * its whole chunk alive.
  */
-export function pooledVector(length: number): Float64Array {
-  if (length > CHUNK_LENGTH / 4) return new Float64Array(length);
-  if (used + length > CHUNK_LENGTH) {
-    chunk = new ArrayBuffer(8 * CHUNK_LENGTH);
-    used = 0;
+export class VectorPool {
+  #chunk = new ArrayBuffer(0);
+  #used = CHUNK_LENGTH;
+
+  take(length: number): Float64Array {
+    if (length > CHUNK_LENGTH / 4) return new Float64Array(length);
+    if (this.#used + length >= CHUNK_LENGTH) {
+      this.#chunk = new ArrayBuffer(8 * CHUNK_LENGTH);
+      this.#used = 0;
+    }
+    this.#used += length;
+    return new Float64Array(this.#chunk, 8 * (this.#used - length), length);
   }
-  used += length;
-  return new Float64Array(chunk, 8 * (used - length), length);
+}
+
+const intermediates = new VectorPool();
+
+/** A zeroed vector for intermediate results. */
+export function pooledVector(length: number): Float64Array {
+  return intermediates.take(length);
 }
 
 export function pooledCopy(values: ArrayLike<number>): Float64Array {

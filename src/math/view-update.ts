@@ -1,3 +1,4 @@
+import { Cholesky } from "./cholesky.js";
 import type { Covariance, Factorisation } from "./covariance.js";
 import { InputError } from "./errors.js";
 import { FullCovariance } from "./full-covariance.js";
@@ -6,7 +7,7 @@ import { addMultiple, type Matrix, row, zeros } from "./matrix.js";
 import { holdingsOf, portfolioReturn } from "./portfolios.js";
 import { rowProducts } from "./products.js";
 import { sum } from "./statistics.js";
-import { pooledCopy, pooledVector } from "./vector-pool.js";
+import { pooledCopy } from "./vector-pool.js";
 import { iterativeSolver, type NoisyView, RESTATED, viewSystem } from "./view-system.js";
 
 /** The independent error given to uncertain views that restate each other, as a share of their variance. */
@@ -61,8 +62,10 @@ export class ViewUpdate {
     const result = this.#prior.toMatrix();
     const links = zeros(result.rows, this.#views.length);
     for (let i = 0; i < result.rows; i++) row(links, i).set(this.#returnsGiven(row(result, i)));
-    const factor = new FullCovariance(this.#factorise().system.toMatrix()).factorise(RESTATED);
-    return addMultiple(result, -1, rowProducts(factor.solveLowerRows(links)));
+    const { system, factor } = this.#factorise();
+    const root =
+      factor instanceof Cholesky ? factor : new FullCovariance(system.toMatrix()).factorise(RESTATED);
+    return addMultiple(result, -1, rowProducts(root.solveLowerRows(links)));
   }
 
   #shift(part: Float64Array): Float64Array {
@@ -91,7 +94,7 @@ export class ViewUpdate {
   }
 
   #refuse(view: NoisyView): never {
-    const risks = this.#prior.times(holdingsOf([view], pooledVector(1).fill(1), this.#prior.size));
+    const risks = this.#prior.times(holdingsOf([view], Float64Array.of(1), this.#prior.size));
     const shares = this.#factorise().factor.solve(this.#returnsGiven(risks));
     const others = this.#views.filter((other, k) => other !== view && Math.abs(shares[k]) > 1e-6);
     if (others.length === 0) {

@@ -1,7 +1,8 @@
 import type { Factorisation } from "../../math/covariance.js";
 import { dot } from "../../math/matrix.js";
+import { holdingsOf, type Portfolio } from "../../math/portfolios.js";
 import type { Equilibrium } from "./equilibrium.js";
-import { NO_LEG, portfolioOf, type View } from "./view.js";
+import { portfolioOf, type View } from "./view.js";
 
 /** Correlations are scaled by this, so that duplicate columns and short windows still give a finite bet. */
 const CORRELATION_KEPT = 0.98;
@@ -20,6 +21,7 @@ export interface Bet {
 }
 
 interface Structure {
+  readonly portfolios: readonly Portfolio[];
   /** Of the views' covariance with its correlations scaled, ÷ `CORRELATION_KEPT`. */
   readonly factor: Factorisation;
   readonly breadth: number;
@@ -38,18 +40,15 @@ export function betOn(views: readonly View[], equilibrium: Equilibrium): Bet {
 
   const surprises = new Float64Array(views.map(({ surprise }) => surprise));
   const stakes = structure.factor.solve(surprises.map((surprise) => surprise / CORRELATION_KEPT));
-  const weights = new Float64Array(equilibrium.symbols.length);
-  views.forEach(({ long, short }, i) => {
-    weights[long] += stakes[i];
-    if (short !== NO_LEG) weights[short] -= stakes[i];
-  });
+  const weights = holdingsOf(structure.portfolios, stakes, equilibrium.symbols.length);
   return { stakes, weights, claim: dot(stakes, surprises), breadth: structure.breadth };
 }
 
 function structureOf(views: readonly View[], { covariance }: Equilibrium): Structure {
-  const risk = covariance.of(views.map(portfolioOf));
+  const portfolios = views.map(portfolioOf);
+  const risk = covariance.of(portfolios);
   const factor = risk
     .plus(risk.variances.map((variance) => variance / CORRELATION_KEPT - variance))
     .factorise();
-  return { factor, breadth: risk.size ** 2 / risk.squaredCorrelations() };
+  return { portfolios, factor, breadth: risk.size ** 2 / risk.squaredCorrelations() };
 }

@@ -1,5 +1,6 @@
 import type { Covariance } from "../../math/covariance.js";
 import type { Matrix } from "../../math/matrix.js";
+import { portfolioReturn } from "../../math/portfolios.js";
 import { sum } from "../../math/statistics.js";
 import { ViewUpdate } from "../../math/view-update.js";
 import { NO_LEG, nameOf, portfolioOf, type View } from "./view.js";
@@ -36,17 +37,15 @@ export function posteriorOf(covariance: Covariance, groups: readonly (readonly V
   const views = others.flat();
   if (views.length === 0) return { shifts: averaged, uncertainty: () => scaled(covariance.toMatrix()) };
   const owners = others.flatMap((group, g) => group.map(() => g));
-  const update = new ViewUpdate(
-    covariance,
-    views.map((view, k) => {
-      const { assets, weights } = portfolioOf(view);
-      const error = (precision * (1 - view.confidence)) / view.confidence;
-      return { name: nameOf(view), assets, weights, error, source: owners[k] };
-    }),
-  );
+  const noisy = views.map((view, k) => {
+    const { assets, weights } = portfolioOf(view);
+    const error = (precision * (1 - view.confidence)) / view.confidence;
+    return { name: nameOf(view), assets, weights, error, source: owners[k] };
+  });
+  const update = new ViewUpdate(covariance, noisy);
   const unexplained = averaged.map((shift, g) =>
-    Float64Array.from(views, ({ long, short, surprise }, k) =>
-      owners[k] === g ? surprise : (short === NO_LEG ? 0 : shift[short]) - shift[long],
+    Float64Array.from(noisy, (view, k) =>
+      view.source === g ? views[k].surprise : -portfolioReturn(view, shift),
     ),
   );
   return {

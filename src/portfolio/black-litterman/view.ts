@@ -39,8 +39,7 @@ export function viewsOf(
     const long = positions.get(insight.symbol);
     const short = insight.versus === undefined ? NO_LEG : positions.get(insight.versus);
     if (long === undefined || short === undefined) continue;
-    const variance =
-      short === NO_LEG ? covariance.variances[long] : varianceOf(covariance, portfolioOf({ long, short }));
+    const variance = varianceOf(covariance, portfolioOf({ long, short }));
     const years = insight.horizonBars / barsPerYear;
     const confidence =
       insight.stdev === undefined
