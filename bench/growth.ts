@@ -1,4 +1,4 @@
-// `npm run growth [-- part of a name]`: times each built-in model through the library, and each command
+// `npm run growth [-- parts of names]`: times each built-in model through the library, and each command
 // as a process, at each size.
 import { spawnSync } from "node:child_process";
 import { rmSync } from "node:fs";
@@ -40,7 +40,9 @@ const COMMANDS: Record<string, string> = {
 const PRINT_PEAK =
   'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
 
-const isChosen = ([name]: [string, unknown]): boolean => name.includes(process.argv[2] ?? "");
+const parts = process.argv.slice(2);
+const isChosen = ([name]: [string, unknown]): boolean =>
+  parts.length === 0 || parts.some((part) => name.includes(part));
 const commands = Object.entries(COMMANDS).filter(isChosen);
 const models = Object.entries(MODELS).filter(isChosen);
 
@@ -52,7 +54,7 @@ async function timeModels(folder: string): Promise<string[]> {
   for (const [name, stages] of models) {
     const fits = market.symbols.length <= (MOST_SYMBOLS[name] ?? Infinity);
     const start = performance.now();
-    if (fits) await backtest(stages, { market });
+    if (fits) await backtest(() => stages(market.symbols), { market });
     cells.push(fits ? String(secondsSince(start)) : "");
   }
   return cells;

@@ -26,9 +26,14 @@ const blackLitterman = (options?: credence.BlackLittermanOptions, alpha = moment
 });
 
 /** Each built-in model beside the cheapest of the other stages, so that its own time shows. */
-export const MODELS: Record<string, () => Stages> = {
+export const MODELS: Record<string, (symbols: readonly string[]) => Stages> = {
   EqualWeight: () => equal(),
   MarketCap: () => ({ portfolio: new credence.MarketCap() }),
+  FixedWeights: (symbols) => ({
+    portfolio: new credence.FixedWeights(
+      Object.fromEntries(symbols.map((symbol) => [symbol, 1 / symbols.length])),
+    ),
+  }),
   InsightWeighting: () => weighting(momentum()),
   Markowitz: () => ({ portfolio: new credence.Markowitz() }),
   BlackLitterman: () => blackLitterman(),
@@ -41,6 +46,8 @@ export const MODELS: Record<string, () => Stages> = {
   }),
   "BlackLitterman, with limits": () => blackLitterman({ maxTurnover: 0.2, noTradeBand: true }),
   "BlackLitterman, chained views": () => blackLitterman({}, momentum("chain")),
+  ManualViews: (symbols) =>
+    weighting(new credence.ManualViews(symbols.map((symbol) => ({ symbol, score: 1 })))),
   HmmRegimeAlpha: () => weighting(new credence.HmmRegimeAlpha()),
   GaussianNaiveBayesAlpha: () => weighting(new credence.GaussianNaiveBayesAlpha()),
   BayesRuleAlpha: () => weighting(new credence.BayesRuleAlpha()),
@@ -50,6 +57,8 @@ export const MODELS: Record<string, () => Stages> = {
     weighting(new credence.ForecastAlpha({ forecaster: new credence.ArimaForecaster(), cache: false })),
   "HybridAlpha, ARIMA": () =>
     weighting(new credence.HybridAlpha({ forecaster: new credence.ArimaForecaster(), cache: false })),
+  IndexMembership: (symbols) =>
+    equal({ universe: new credence.IndexMembership(symbols.map((symbol) => ({ symbol }))) }),
   "LargestByCap, daily": () =>
     equal({ universe: new credence.LargestByCap({ count: 50, schedule: "daily" }) }),
   "MostTraded, daily": () => equal({ universe: new credence.MostTraded({ count: 50, schedule: "daily" }) }),
