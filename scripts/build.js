@@ -4,7 +4,6 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statS
 import { basename, join } from "node:path";
 import { build } from "esbuild";
 
-const KERNELS = "src/math/kernels";
 /** As packages these are hundreds of modules, which take longer to load than a short run. */
 const INLINED = ["rxjs", "zod"];
 const manifest = JSON.parse(readFileSync("package.json", "utf8"));
@@ -12,7 +11,7 @@ const filesIn = (folder) => readdirSync(folder, { recursive: true }).map((file) 
 
 /** Each `<name>.kernel.ts` becomes `dist/kernels/<name>.wasm`. The compiler is slow, so fresh ones are kept. */
 async function buildKernels() {
-  const sources = filesIn(KERNELS).filter((file) => file.endsWith(".ts"));
+  const sources = filesIn("src").filter((file) => /\bkernels\b.*\.ts$/.test(file));
   const changed = Math.max(...sources.map((file) => statSync(file).mtimeMs));
   mkdirSync("dist/kernels", { recursive: true });
   for (const source of sources.filter((file) => file.endsWith(".kernel.ts"))) {
@@ -46,6 +45,8 @@ async function buildLibrary() {
     chunkNames: "chunks/[name]-[hash]",
     bundle: true,
     splitting: true,
+    // Bundling turns each `const` into a `var`, which V8 does not fold. This writes the numbers in place.
+    minifySyntax: true,
     format: "esm",
     platform: "node",
     target: "node20",

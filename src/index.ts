@@ -1,3 +1,6 @@
+export type { Account } from "./account/account.js";
+export type { LedgerEntry, Trade } from "./account/event-log.js";
+export type { Order, OrderStatus, PlacedOrder } from "./account/order.js";
 export type { AlphaOptions } from "./alphas/alpha-options.js";
 export { BayesRuleAlpha, type BayesRuleOptions } from "./alphas/bayes-rule.js";
 export {
@@ -13,13 +16,17 @@ export type { ForecastAlphaOptions } from "./alphas/forecast/options.js";
 export type { ForecastFactor } from "./alphas/forecast/user-factor.js";
 export { HmmRegimeAlpha } from "./alphas/hmm-regime/alpha.js";
 export type { HmmRegimeOptions } from "./alphas/hmm-regime/options.js";
-export { atr, ema, rsi, sma, zScore } from "./alphas/indicators.js";
 export { type ManualView, ManualViews, type ManualViewsOptions } from "./alphas/manual-views.js";
 export { GaussianNaiveBayesAlpha, type GaussianNaiveBayesOptions } from "./alphas/naive-bayes/alpha.js";
 export type { Refit } from "./alphas/refit-clock.js";
 export { type ModelOptions, type ScoreOptions, scoreTexts } from "./alphas/sentiment/scoring.js";
 export { SentimentAlpha, type SentimentOptions } from "./alphas/sentiment/sentiment-alpha.js";
 export type { SeriesInput } from "./alphas/series-input.js";
+export { type Performance, performanceOf } from "./analytics/metrics.js";
+export type { Overfitting } from "./analytics/significance/overfitting.js";
+export type { SharpeDifference } from "./analytics/significance/sharpe-difference.js";
+export type { Chart } from "./core/chart.js";
+export { InputError } from "./core/errors.js";
 export { type ArrayMarketOptions, marketFromArrays, type SymbolArrays } from "./data/from-arrays.js";
 export { loadMarket } from "./data/load-market.js";
 export type { LoadOptions } from "./data/load-options.js";
@@ -28,15 +35,16 @@ export { type SampleMarketOptions, sampleMarket } from "./data/sample/sample-mar
 export { type FetchYahooOptions, type FetchYahooResult, fetchYahoo } from "./data/yahoo/fetch-yahoo.js";
 export { type LoadYahooOptions, loadYahoo } from "./data/yahoo/load-yahoo.js";
 export type { SymbolOutcome } from "./data/yahoo/outcome.js";
-export type { AlphaAttribution, Attribution } from "./engine/attribution.js";
-export type { Chart } from "./engine/chart.js";
-export type { History, Post } from "./engine/history.js";
-export type { Insight, IssuedInsight } from "./engine/insight.js";
-export type { DatedTargets, LogLine, Trade } from "./engine/journal.js";
-export type { Ohlcv, PeriodBars } from "./engine/period-bars.js";
-export type { Schedule } from "./engine/schedule.js";
-export type * from "./engine/stages.js";
-export { type Parameters as StrategyParameters, Strategy, type StrategySource } from "./engine/strategy.js";
+export type { Insight, IssuedInsight } from "./engine/insights/insight.js";
+export type { LogLine } from "./engine/journal/journal.js";
+export type { DatedTargets } from "./engine/journal/target-log.js";
+export type { AlphaAttribution, Attribution } from "./engine/strategy/attribution.js";
+export type * from "./engine/strategy/stages.js";
+export {
+  type Parameters as StrategyParameters,
+  Strategy,
+  type StrategySource,
+} from "./engine/strategy/strategy.js";
 export { ImmediateExecution, quantityToReach } from "./execution/immediate-execution.js";
 export {
   VolumeLimitedExecution,
@@ -58,15 +66,18 @@ export { LstmForecaster, type LstmOptions } from "./learn/networks/lstm.js";
 export type { NetworkState } from "./learn/networks/network-forecaster.js";
 export type { NetworkOptions, TransformerOptions } from "./learn/networks/options.js";
 export { jarqueBera, ljungBox } from "./learn/sample-tests.js";
+export type { History, Post } from "./market/history.js";
+export { atr, ema, rsi, sma, zScore } from "./market/indicators.js";
+export type { Ohlcv, PeriodBars } from "./market/period-bars.js";
+export type { Schedule } from "./market/schedule.js";
 export {
   type BlackLittermanInput,
   type BlackLittermanResult,
   blackLitterman,
   type View,
-} from "./math/black-litterman.js";
-export { InputError } from "./math/errors.js";
-export type { CovarianceMethod } from "./math/estimate-covariance.js";
-export type { Matrix } from "./math/matrix.js";
+} from "./math/black-litterman/black-litterman.js";
+export type { CovarianceMethod } from "./math/covariance/estimate-covariance.js";
+export type { Matrix } from "./math/linalg/matrix.js";
 export {
   type CovarianceInput,
   covarianceOf,
@@ -74,7 +85,7 @@ export {
   maxSharpe,
   type UnconstrainedInput,
   unconstrainedWeights,
-} from "./math/mean-variance.js";
+} from "./math/optimise/mean-variance.js";
 export { Random } from "./math/random.js";
 export type { AllocationOptions } from "./portfolio/allocator.js";
 export { BlackLitterman } from "./portfolio/black-litterman/model.js";
@@ -93,15 +104,13 @@ export {
   type ForecastErrors,
   forecastErrors,
 } from "./research/forecast-errors.js";
-export { type Performance, performanceOf } from "./research/metrics.js";
+export { type RunningWorker, startWorker, type WorkerOptions } from "./research/jobs/redis/worker.js";
 export { type Holdings, readHoldings } from "./research/orders/holdings.js";
 export { type OrderPlan, type OrdersOptions, orders } from "./research/orders/orders.js";
-export { type RunningWorker, startWorker, type WorkerOptions } from "./research/queue/worker.js";
 export type { BacktestResult, Metrics } from "./research/result.js";
 export type { RunOptions } from "./research/run-options.js";
 export type {
   Fold,
-  Overfitting,
   Rolling,
   RollingWindow,
   Sweep,
@@ -111,7 +120,6 @@ export type {
 export { type RollingOptions, rolling } from "./research/search/rolling.js";
 export { type SweepOptions, sweep } from "./research/search/sweep.js";
 export { type WalkForwardOptions, walkForward } from "./research/search/walk-forward.js";
-export type { SharpeDifference } from "./research/significance/sharpe-difference.js";
 export { type RunEvent, stream } from "./research/stream.js";
 export { DrawdownLimit, type DrawdownLimitOptions } from "./risk/drawdown-limit.js";
 export { TrailingStop, type TrailingStopOptions } from "./risk/trailing-stop.js";

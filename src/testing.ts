@@ -1,1 +1,1 @@
-export { type ContractOptions, checkAlphaContract } from "./contract/alpha-contract.js";
+export { type ContractOptions, checkAlphaContract } from "./research/contract/alpha-contract.js";

@@ -4,18 +4,22 @@ import { expect, test } from "vitest";
 import { projectPath } from "./support/files.js";
 
 const STAGES = ["universe", "alphas", "portfolio", "risk", "execution"];
-const BELOW_STAGES = ["engine", "data", "learn", "math"];
-const BELOW_RESEARCH = [...STAGES, ...BELOW_STAGES];
-const MAY_IMPORT = {
-  math: [],
+/** Each folder may also import what these may. */
+const DIRECTLY_BELOW = {
+  core: [],
+  math: ["core"],
   learn: ["math"],
   data: ["math"],
-  engine: ["data", "math"],
-  ...Object.fromEntries(STAGES.map((stage) => [stage, BELOW_STAGES])),
-  research: BELOW_RESEARCH,
-  contract: ["research", ...BELOW_RESEARCH],
-  report: ["research", ...BELOW_RESEARCH],
+  market: ["data"],
+  account: ["market"],
+  engine: ["account"],
+  ...Object.fromEntries(STAGES.map((stage) => [stage, ["engine", "learn"]])),
+  analytics: ["account"],
+  research: [...STAGES, "analytics"],
+  report: ["research"],
+  cli: ["report"],
 };
+const below = (layer) => DIRECTLY_BELOW[layer].flatMap((other) => [other, ...below(other)]);
 
 const importsIn = (folder) =>
   readdirSync(projectPath(folder), { recursive: true })
@@ -33,7 +37,7 @@ test("each layer imports only those below it", () => {
   const upwards = own.filter(({ file, target }) => {
     const [layer] = file.split(sep);
     const [other] = normalize(join(dirname(file), target)).split(sep);
-    return other !== layer && MAY_IMPORT[layer]?.includes(other) === false;
+    return other !== layer && !layer.endsWith(".ts") && !below(layer).includes(other);
   });
   expect(own.length).toBeGreaterThan(100);
   expect(upwards).toEqual([]);

@@ -1,11 +1,11 @@
 // One Black-Litterman rebalance from cold: Ledoit-Wolf on 252 days, a view on each asset, capped maximum Sharpe.
 import { blackLitterman, covarianceOf, maxSharpe } from "../../src/index.js";
-import { estimateCovariance } from "../../src/math/estimate-covariance.js";
-import { optimalWeights } from "../../src/math/optimal-weights.js";
+import { ViewUpdate } from "../../src/math/black-litterman/view-update.js";
+import { estimateCovariance } from "../../src/math/covariance/estimate-covariance.js";
+import { addVectors } from "../../src/math/linalg/vector.js";
+import { optimalWeights } from "../../src/math/optimise/optimal-weights.js";
 import { Random } from "../../src/math/random.js";
 import { sum } from "../../src/math/statistics.js";
-import { added } from "../../src/math/vector-pool.js";
-import { ViewUpdate } from "../../src/math/view-update.js";
 import { agree, type PeerTiming, report, runPeer, time } from "../harness.js";
 
 const BARS = 252;
@@ -52,7 +52,7 @@ function rebalance({
     error: ((1 - confidence) / confidence) * covariance.variances[i],
   }));
   const [shift] = new ViewUpdate(covariance, views).shifts([viewReturns.map((view, i) => view - prior[i])]);
-  const expectedReturns = added(prior, shift);
+  const expectedReturns = addVectors(prior, shift);
   const limits = { minWeight: 0, maxWeight, maxGross: Infinity, groups: [] };
   return optimalWeights({ covariance, expectedReturns, riskTolerance: "max-sharpe", limits }) ?? [];
 }

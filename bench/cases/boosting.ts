@@ -1,5 +1,5 @@
 import { fitBoostedTrees, predictBoostedTrees } from "../../src/learn/boosting/boosting.js";
-import { row, zeros } from "../../src/math/matrix.js";
+import { row, zeros } from "../../src/math/linalg/matrix.js";
 import { Random } from "../../src/math/random.js";
 import { mean } from "../../src/math/statistics.js";
 import { agree, type PeerTiming, report, runPeer, time } from "../harness.js";

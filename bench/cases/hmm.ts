@@ -1,7 +1,7 @@
-import { maximiseHmm, smoothStates } from "../../src/learn/hmm.js";
-import { HmmPaths, stepStates } from "../../src/learn/hmm-forecast.js";
-import { assignByVolatility } from "../../src/learn/hmm-states.js";
-import { type Matrix, row, zeros } from "../../src/math/matrix.js";
+import { HmmPaths, stepStates } from "../../src/learn/hmm/forecast.js";
+import { maximiseHmm, smoothStates } from "../../src/learn/hmm/hmm.js";
+import { assignByVolatility } from "../../src/learn/hmm/states.js";
+import { type Matrix, row, zeros } from "../../src/math/linalg/matrix.js";
 import { Random } from "../../src/math/random.js";
 import { deviation, mean } from "../../src/math/statistics.js";
 import { agree, type PeerTiming, report, runPeer, time } from "../harness.js";

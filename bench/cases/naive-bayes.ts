@@ -1,4 +1,4 @@
-import { classProbabilities, fitNaiveBayes } from "../../src/learn/naive-bayes.js";
+import { classProbabilities, fitNaiveBayes } from "../../src/learn/naive-bayes/naive-bayes.js";
 import { Random } from "../../src/math/random.js";
 import { agree, type PeerTiming, report, runPeer, time } from "../harness.js";
 

@@ -4,7 +4,7 @@ import type { Network } from "../../src/learn/networks/network.js";
 import { Adam } from "../../src/learn/tensor/adam.js";
 import { EncoderLayer } from "../../src/learn/tensor/encoder-layer.js";
 import { Graph } from "../../src/learn/tensor/graph.js";
-import { Linear, parametersOf, readWeights, writeWeights } from "../../src/learn/tensor/layers.js";
+import { collectParameters, Linear, readWeights, writeWeights } from "../../src/learn/tensor/layers.js";
 import { meanSquaredError } from "../../src/learn/tensor/losses.js";
 import { meanRows } from "../../src/learn/tensor/rows.js";
 import { Random } from "../../src/math/random.js";
@@ -28,7 +28,7 @@ function transformer(graph: Graph, tokens: number): Network {
   const output = new Linear(graph, WIDTH, 1);
   const lengths = new Array(BATCH).fill(tokens);
   return {
-    parameters: parametersOf(embedding, ...layers, output),
+    parameters: collectParameters(embedding, ...layers, output),
     forward(windows) {
       const encoded = layers.reduce((x, layer) => layer.forward(x, { lengths }), embedding.forward(windows));
       return output.forward(meanRows(encoded, lengths));

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { type Schedule, scheduleSchema } from "../engine/schedule.js";
+import { type Schedule, scheduleSchema } from "../market/schedule.js";
 
 /** What every built-in model takes. */
 export interface AlphaOptions {

@@ -1,20 +1,20 @@
 import * as z from "zod";
-import type { Chart } from "../engine/chart.js";
-import type { Insight } from "../engine/insight.js";
-import type { Schedule } from "../engine/schedule.js";
-import type { AlphaModel, Slice } from "../engine/stages.js";
+import type { Chart } from "../core/chart.js";
+import { InputError } from "../core/errors.js";
+import { callable, count, fraction, parseOptions, positive } from "../core/options.js";
+import type { Insight } from "../engine/insights/insight.js";
+import type { AlphaModel, Slice } from "../engine/strategy/stages.js";
 import {
   type BayesRuleResult,
   bayesRule,
   betaPosterior,
   type ConditionalChances,
 } from "../learn/bayes-rule.js";
-import { InputError } from "../math/errors.js";
+import type { Schedule } from "../market/schedule.js";
 import { normalCdf } from "../math/normal.js";
-import { callable, count, fraction, parseOptions, positive } from "../math/options.js";
 import { type AlphaOptions, alphaShape } from "./alpha-options.js";
 import { meanSeries } from "./baskets.js";
-import { directionOf } from "./direction.js";
+import { classifyDirection } from "./direction.js";
 
 /** The default `name` is `"bayes-rule"`. */
 export interface BayesRuleOptions extends AlphaOptions {
@@ -136,6 +136,7 @@ function directions(returns: Float64Array, bars: number): Int8Array {
   const values = new Float64Array(returns.length + 1).fill(1);
   for (let day = 0; day < returns.length; day++) values[day + 1] = values[day] * (1 + returns[day]);
   const moves = new Int8Array(Math.max(values.length - bars, 0));
-  for (let day = 0; day < moves.length; day++) moves[day] = directionOf(values[day + bars] / values[day] - 1);
+  for (let day = 0; day < moves.length; day++)
+    moves[day] = classifyDirection(values[day + bars] / values[day] - 1);
   return moves;
 }

@@ -2,6 +2,6 @@
 const LEAST_MOVE = 1e-12;
 
 /** 1 for a rise, −1 for a fall, and 0 for neither. */
-export function directionOf(simpleReturn: number): number {
+export function classifyDirection(simpleReturn: number): number {
   return +(simpleReturn > LEAST_MOVE) - +(simpleReturn < -LEAST_MOVE);
 }

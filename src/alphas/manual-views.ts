@@ -1,10 +1,10 @@
 import * as z from "zod";
+import { InputError } from "../core/errors.js";
+import { parseOptions } from "../core/options.js";
 import { parseDay } from "../data/day.js";
-import type { Insight } from "../engine/insight.js";
-import { insightFault } from "../engine/insight-fault.js";
-import type { AlphaModel, Slice } from "../engine/stages.js";
-import { InputError } from "../math/errors.js";
-import { parseOptions } from "../math/options.js";
+import type { Insight } from "../engine/insights/insight.js";
+import { insightFault } from "../engine/insights/insight-fault.js";
+import type { AlphaModel, Slice } from "../engine/strategy/stages.js";
 
 export type ManualView = Insight & {
   /** `YYYY-MM-DD`: it is known from that day's close, and lasts for its horizon. Left out, it always holds. */
@@ -45,7 +45,7 @@ export class ManualViews implements AlphaModel {
     for (const view of views) {
       const where = `In "${this.name}", the view on ${view.symbol}${view.date ? ` of ${view.date}` : ""}`;
       if (view.date !== undefined) parseDay(view.date, `${where} has a date that`);
-      const key = `${subjectOf(view)} ${view.date}`;
+      const key = `${describeSubject(view)} ${view.date}`;
       const fault = seen.has(key) ? "is given twice" : insightFault(view);
       if (fault) throw new InputError(`${where} ${fault}.`);
       seen.add(key);
@@ -57,23 +57,21 @@ export class ManualViews implements AlphaModel {
     const due = new Map(this.#standing);
     while (this.#upcoming.length > 0 && (this.#upcoming.at(-1)?.date ?? "") <= date) {
       const view = this.#upcoming.pop() as ManualView;
-      due.set(subjectOf(view), view);
+      due.set(describeSubject(view), view);
       if (view.date === undefined || view.horizonBars === undefined)
-        this.#standing.set(subjectOf(view), view);
-      else this.#standing.delete(subjectOf(view));
+        this.#standing.set(describeSubject(view), view);
+      else this.#standing.delete(describeSubject(view));
     }
-    return [...due.values()].flatMap((view) =>
-      remainderOf(view, view.date ? history.barsSince(view.date) : 0),
-    );
+    return [...due.values()].flatMap((view) => ageView(view, view.date ? history.barsSince(view.date) : 0));
   }
 }
 
-function subjectOf({ symbol, versus }: Insight): string {
+function describeSubject({ symbol, versus }: Insight): string {
   return JSON.stringify([symbol, versus]);
 }
 
 /** What is left of a view that is `ageBars` old: the same annual rate and confidence, over fewer bars. */
-function remainderOf(view: Insight, ageBars: number): Insight[] {
+function ageView(view: Insight, ageBars: number): Insight[] {
   const { horizonBars, score, expectedReturn, stdev } = view;
   if (horizonBars === undefined || ageBars === 0) return [view];
   if (ageBars >= horizonBars) return [];

@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { parseDay, periodOf } from "../data/day.js";
-import { type Schedule, scheduleSchema } from "../engine/schedule.js";
-import type { Slice } from "../engine/stages.js";
+import { parseDay, periodNumber } from "../data/day.js";
+import type { Slice } from "../engine/strategy/stages.js";
+import { type Schedule, scheduleSchema } from "../market/schedule.js";
 
 /** When a model is fitted again. A number is the least bars from one fit to the next. */
 export type Refit = Schedule | "never";
@@ -34,6 +34,6 @@ export class RefitClock {
     if (inputs.some((symbol, index) => symbol !== last.inputs[index])) return true;
     if (refit === "never") return false;
     if (typeof refit === "number") return history.tradingDays - last.tradingDays >= refit;
-    return periodOf(parseDay(date), refit) !== periodOf(parseDay(last.date), refit);
+    return periodNumber(parseDay(date), refit) !== periodNumber(parseDay(last.date), refit);
   }
 }

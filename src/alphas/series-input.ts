@@ -1,6 +1,6 @@
 import * as z from "zod";
-import type { History } from "../engine/history.js";
-import { count } from "../math/options.js";
+import { count } from "../core/options.js";
+import type { History } from "../market/history.js";
 
 /** A series of the data folder as a model's input: its level, or its change over `changeBars` trading days. */
 export interface SeriesInput {

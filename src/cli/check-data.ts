@@ -1,4 +1,4 @@
-import { coverageOf } from "../data/coverage.js";
+import { measureCoverage } from "../data/coverage.js";
 import { unknownSymbol } from "../data/files/symbols.js";
 import type { Market } from "../data/market.js";
 import { readData } from "../data/read-data.js";
@@ -12,16 +12,16 @@ import { print, printJson } from "./print.js";
 export async function checkData({ json, ...flags }: DataFlags & { json?: boolean }): Promise<void> {
   const { data, ...options } = flags;
   const isOnDisk = data !== "sample" && data !== "yahoo";
-  const reading = isOnDisk ? await readData(data, options) : readingOf(await marketFromFlags(flags), flags);
-  const coverage = coverageOf(reading);
+  const reading = isOnDisk ? await readData(data, options) : toReading(await marketFromFlags(flags), flags);
+  const coverage = measureCoverage(reading);
   if (json) printJson(coverage);
   else print(formatCoverage(coverage));
   if (coverage.findings.some(({ level }) => level === "fault")) process.exitCode = 1;
 }
 
-function readingOf(market: Market, { data, symbols }: DataFlags): Reading {
+function toReading(market: Market, { data, symbols }: DataFlags): Reading {
   const absent = symbols?.find((symbol) => !market.symbols.includes(symbol));
-  if (absent !== undefined) throw unknownSymbol(data, absent, market.symbols);
+  if (absent !== undefined) throw unknownSymbol("The symbols include", absent, market.symbols, data);
   const bars = market.securities.filter(({ symbol }) => symbols?.includes(symbol) ?? true);
   return {
     ...market,

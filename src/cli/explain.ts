@@ -1,5 +1,5 @@
+import { InputError } from "../core/errors.js";
 import { parseDay } from "../data/day.js";
-import { InputError } from "../math/errors.js";
 import { formatAttribution } from "../report/attribution-table.js";
 import { SIMULATED } from "../report/wording.js";
 import { compare } from "../research/compare.js";

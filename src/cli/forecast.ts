@@ -1,9 +1,9 @@
+import { InputError } from "../core/errors.js";
 import { ArimaForecaster } from "../learn/arima/arima-forecaster.js";
 import type { Forecaster } from "../learn/forecaster.js";
 import { InformerForecaster } from "../learn/networks/informer.js";
 import { ITransformerForecaster } from "../learn/networks/itransformer.js";
 import { LstmForecaster } from "../learn/networks/lstm.js";
-import { InputError } from "../math/errors.js";
 import { forecastHeading, forecastReport, forecastTable } from "../report/forecast-report.js";
 import { REPORT_FILE } from "../report/html/document.js";
 import { checkOutputFolder } from "../report/output-folder.js";

@@ -1,7 +1,7 @@
+import { InputError } from "../core/errors.js";
 import { loadMarket } from "../data/load-market.js";
 import type { Market } from "../data/market.js";
 import { sampleMarket } from "../data/sample/sample-market.js";
-import { InputError } from "../math/errors.js";
 import { type CompareOptions, compareShape } from "../research/compare.js";
 import type { DataFlags, RunFlags } from "./flags.js";
 import { printNote, showProgress } from "./progress.js";

@@ -1,4 +1,4 @@
-import { InputError } from "../math/errors.js";
+import { InputError } from "../core/errors.js";
 import { checkRunCount, type Grid, MOST_RUNS } from "../research/search/grid.js";
 import { splitList } from "./flags.js";
 

@@ -1,6 +1,6 @@
 import { constants, copyFileSync, existsSync } from "node:fs";
-import { InputError } from "../math/errors.js";
-import { builtFile } from "../math/wasm.js";
+import { builtFile } from "../core/built-file.js";
+import { InputError } from "../core/errors.js";
 import { print } from "./print.js";
 
 export function init(file: string): void {

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { InputError } from "../math/errors.js";
+import { InputError } from "../core/errors.js";
 import { printable } from "../report/table.js";
 import { createProgram } from "./program.js";
 import { clearProgress, printNote } from "./progress.js";

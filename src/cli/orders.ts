@@ -1,6 +1,6 @@
+import { InputError } from "../core/errors.js";
 import { DAY_MILLISECONDS, parseDay } from "../data/day.js";
 import { symbolFinder } from "../data/files/symbols.js";
-import { InputError } from "../math/errors.js";
 import { formatOrders } from "../report/order-table.js";
 import { checkOutputFolder, writeOutputFolder } from "../report/output-folder.js";
 import { ordersCsv } from "../report/records-csv.js";

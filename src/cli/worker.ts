@@ -1,5 +1,5 @@
-import { InputError } from "../math/errors.js";
-import { startWorker, type WorkerOptions } from "../research/queue/worker.js";
+import { InputError } from "../core/errors.js";
+import { startWorker, type WorkerOptions } from "../research/jobs/redis/worker.js";
 import type { DataFlags } from "./flags.js";
 import { marketFromFlags } from "./from-flags.js";
 import { printNote } from "./progress.js";

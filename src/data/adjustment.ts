@@ -1,4 +1,4 @@
-import { InputError } from "../math/errors.js";
+import { InputError } from "../core/errors.js";
 import { countItemsUpTo } from "../math/statistics.js";
 import { formatDay, indexFrom } from "./day.js";
 import type { BarAction, Bars } from "./market.js";

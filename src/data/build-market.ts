@@ -1,5 +1,4 @@
-import { InputError } from "../math/errors.js";
-import { countUpTo } from "../math/statistics.js";
+import { InputError } from "../core/errors.js";
 import { adjustmentFactors, placeActions } from "./adjustment.js";
 import { formatDay, indexFrom } from "./day.js";
 import type { Bars, Market, MarketParts, Security, Snapshot } from "./market.js";
@@ -14,14 +13,14 @@ export function buildMarket(parts: MarketParts): Market {
   const repeated = symbols.find((symbol, index) => symbol === symbols[index - 1]);
   if (repeated !== undefined) throw new InputError(`The data has two sets of prices for ${repeated}.`);
 
-  const days = calendarOf(bars);
+  const days = mergeDays(bars);
   const snapshots = new Map<string, Snapshot[]>(symbols.map((symbol) => [symbol, []]));
   for (const snapshot of parts.snapshots ?? []) snapshots.get(snapshot.symbol)?.push(snapshot);
   const posts = new Map(parts.posts?.map((entry) => [entry.symbol, entry]));
   const securities = bars.map((entry): Security => {
     const actions = placeActions(entry);
-    const firstIndex = countUpTo(days, entry.days[0]) - 1;
-    const endIndex = countUpTo(days, entry.days[entry.days.length - 1]);
+    const firstIndex = indexFrom(days, entry.days[0]);
+    const endIndex = indexFrom(days, entry.days[entry.days.length - 1] + 1);
     const statedIndex = entry.delistedOn === undefined ? 0 : indexFrom(days, entry.delistedOn);
     return {
       symbol: entry.symbol,
@@ -54,7 +53,7 @@ export function buildMarket(parts: MarketParts): Market {
   };
 }
 
-function calendarOf(bars: readonly Bars[]): Int32Array {
+function mergeDays(bars: readonly Bars[]): Int32Array {
   const first = bars.reduce((least, { days }) => Math.min(least, days[0]), Infinity);
   const last = bars.reduce((most, { days }) => Math.max(most, days[days.length - 1]), -Infinity);
   const traded = new Uint8Array(last - first + 1);

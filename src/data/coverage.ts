@@ -30,7 +30,7 @@ export interface Coverage {
 const LEVELS = ["fault", "warning", "detail"];
 
 /** What a source holds. It may have faults. */
-export function coverageOf(reading: Reading): Coverage {
+export function measureCoverage(reading: Reading): Coverage {
   const actions = new Map(reading.bars.map((bars) => [bars.symbol, bars.actions ?? []]));
   const market = buildMarket({ ...reading, bars: reading.bars.map((bars) => ({ ...bars, actions: [] })) });
   return {
@@ -39,7 +39,7 @@ export function coverageOf(reading: Reading): Coverage {
       const { symbol, days } = security;
       return {
         symbol,
-        ...rangeOf(days),
+        ...formatRange(days),
         bars: days.length,
         missingBars: (security.barAt?.length ?? days.length) - days.length,
         longestGap: longestGap(security),
@@ -49,12 +49,12 @@ export function coverageOf(reading: Reading): Coverage {
         posts: security.posts?.times.length ?? 0,
       };
     }),
-    series: market.series.map(({ name, days }) => ({ name, ...rangeOf(days), values: days.length })),
+    series: market.series.map(({ name, days }) => ({ name, ...formatRange(days), values: days.length })),
     findings: reading.findings.toSorted((a, b) => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level)),
   };
 }
 
-function rangeOf(days: Int32Array): { first: string; last: string } {
+function formatRange(days: Int32Array): { first: string; last: string } {
   return { first: formatDay(days[0]), last: formatDay(days[days.length - 1]) };
 }
 

@@ -1,4 +1,4 @@
-import { InputError } from "../math/errors.js";
+import { InputError } from "../core/errors.js";
 import { countUpTo } from "../math/statistics.js";
 
 /** A calendar date, as the number of days since 1970-01-01. */
@@ -30,7 +30,7 @@ export function weekday(day: Day): number {
 export type Period = "weekly" | "monthly" | "quarterly";
 
 /** A number that is the same for all days of one period. Weeks start on Monday. */
-export function periodOf(day: Day, period: Period): number {
+export function periodNumber(day: Day, period: Period): number {
   if (period === "weekly") return day - weekday(day);
   const date = new Date(day * DAY_MILLISECONDS);
   const month = date.getUTCFullYear() * 12 + date.getUTCMonth();

@@ -1,7 +1,7 @@
 import * as z from "zod";
+import { InputError } from "../core/errors.js";
+import { parseOptions, positive } from "../core/options.js";
 import { isList } from "../math/array-input.js";
-import { InputError } from "../math/errors.js";
-import { parseOptions, positive } from "../math/options.js";
 import { buildMarket } from "./build-market.js";
 import { DAY_MILLISECONDS, type Day, formatDay, parseDay, weekday } from "./day.js";
 import type { Bars, CorporateAction, Market, Posts, Series, Snapshot } from "./market.js";
@@ -77,18 +77,18 @@ export function marketFromArrays(
   const disordered = days.findIndex((day, i) => day <= days[i - 1]);
   if (disordered >= 0) throw new InputError(`The dates must ascend, and ${dates?.[disordered]} does not.`);
 
-  const bars = entries.map(([symbol, columns]) => barsOf(symbol, columns, days));
+  const bars = entries.map(([symbol, columns]) => toBars(symbol, columns, days));
   return buildMarket({
     bars,
     snapshots: entries.map(
       ([symbol, { marketCap, sector }], i): Snapshot => ({ symbol, day: bars[i].days[0], marketCap, sector }),
     ),
-    posts: entries.flatMap(([symbol, { posts }]) => (posts ? [postsOf(symbol, posts)] : [])),
-    series: Object.entries(series).map(([name, values]) => seriesOf(name, values, days)),
+    posts: entries.flatMap(([symbol, { posts }]) => (posts ? [toPosts(symbol, posts)] : [])),
+    series: Object.entries(series).map(([name, values]) => toSeries(name, values, days)),
   });
 }
 
-function barsOf(symbol: string, columns: SymbolArrays, days: Int32Array): Bars {
+function toBars(symbol: string, columns: SymbolArrays, days: Int32Array): Bars {
   const rows: number[] = [];
   const actions: CorporateAction[] = [];
   for (let row = 0; row < columns.close.length; row++) {
@@ -120,7 +120,7 @@ function barsOf(symbol: string, columns: SymbolArrays, days: Int32Array): Bars {
   };
 }
 
-function seriesOf(name: string, given: ArrayLike<number>, calendar: Int32Array): Series {
+function toSeries(name: string, given: ArrayLike<number>, calendar: Int32Array): Series {
   if (given.length > calendar.length) {
     throw new InputError(
       `The series ${name} has ${given.length} values but there are only ${calendar.length} dates.`,
@@ -134,7 +134,7 @@ function seriesOf(name: string, given: ArrayLike<number>, calendar: Int32Array):
   return { name, days, knownOn: days.map((day) => day + 1), values: values.slice(first) };
 }
 
-function postsOf(symbol: string, given: NonNullable<SymbolArrays["posts"]>): Posts {
+function toPosts(symbol: string, given: NonNullable<SymbolArrays["posts"]>): Posts {
   const posts = given.map((post) => ({ ...post, day: parseDay(post.date) })).sort((a, b) => a.day - b.day);
   return {
     symbol,

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { dirname } from "node:path";
-import { InputError } from "../math/errors.js";
+import { InputError } from "../core/errors.js";
 import { buildMarket } from "./build-market.js";
 import { summarise } from "./findings.js";
 import type { LoadOptions } from "./load-options.js";

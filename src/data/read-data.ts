@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
-import { InputError } from "../math/errors.js";
-import { parseOptions } from "../math/options.js";
+import { InputError } from "../core/errors.js";
+import { parseOptions } from "../core/options.js";
 import { allFiles, listContents } from "./files/folder.js";
 import { type LoadOptions, loadShape } from "./load-options.js";
 import { cached } from "./market-cache.js";

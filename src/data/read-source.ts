@@ -1,4 +1,4 @@
-import { InputError } from "../math/errors.js";
+import { InputError } from "../core/errors.js";
 import type { ExchangeClock } from "./files/conventions.js";
 import type { Contents } from "./files/folder.js";
 import { readManifest } from "./files/manifest.js";
@@ -38,7 +38,7 @@ export async function readSource(
   const loaded = new Set(symbols);
   const absent = options.symbols?.find((symbol) => !loaded.has(symbol));
   if (absent !== undefined && !prices.symbols.includes(absent))
-    throw unknownSymbol(source, absent, prices.symbols);
+    throw unknownSymbol("The symbols include", absent, prices.symbols, source);
   if (absent !== undefined || loaded.size === 0)
     throw new InputError(`${source} has no prices${absent ? ` for ${absent}` : ""}.`);
 

@@ -1,58 +1,50 @@
-import { type MonoTypeOperatorFunction, Observable, Subject, takeUntil } from "rxjs";
+import { Observable, type OperatorFunction, Subject, takeUntil } from "rxjs";
 
-/** A value that can hold up the clock that emitted it. */
-export interface Tick {
-  /** While this is set, the next tick waits. */
-  busy?: Promise<void>;
-}
+/** Emits calendar indices. Each is emitted only after the one before has passed through the whole pipeline. */
+export class Clock {
+  #held: Promise<void> | undefined;
 
-/**
- * Emits a tick for each index from `first` to `last`, each only when the one before has been through the
- * whole pipeline. Where no stage is asynchronous that is a plain loop.
- */
-export function clock<Day extends Tick>(
-  first: number,
-  last: number,
-  tickAt: (index: number) => Day,
-): Observable<Day> {
-  return new Observable((subscriber) => {
-    let index = first;
-    const run = (): void => {
-      while (index <= last && !subscriber.closed) {
-        const tick = tickAt(index++);
-        subscriber.next(tick);
-        if (tick.busy) {
-          tick.busy.then(run);
-          return;
+  /** Both ends are included. Unless a stage holds the clock, this is a plain loop. */
+  ticks(first: number, last: number): Observable<number> {
+    return new Observable((subscriber) => {
+      let index = first;
+      const run = (): void => {
+        this.#held = undefined;
+        while (index <= last && !subscriber.closed) {
+          subscriber.next(index++);
+          const held = this.#held as Promise<void> | undefined;
+          if (held) {
+            held.then(run);
+            return;
+          }
         }
-      }
-      subscriber.complete();
-    };
-    run();
-  });
-}
+        subscriber.complete();
+      };
+      run();
+    });
+  }
 
-/** Like `tap`, but if `work` returns a promise, the tick goes on only when that has resolved. */
-export function tapAndWait<Day extends Tick>(
-  work: (tick: Day) => Promise<void> | undefined,
-): MonoTypeOperatorFunction<Day> {
-  return (source) =>
-    new Observable((subscriber) => {
-      // A clock that is still inside its loop has not returned a subscription yet, so it is stopped by signal.
-      const stopped = new Subject<void>();
-      subscriber.add(() => stopped.next());
-      const fail = (error: unknown): void => subscriber.error(error);
-      source.pipe(takeUntil(stopped)).subscribe({
-        next(tick: Day): void {
+  /** Like `map`, but when `project` returns a promise, the clock stands still until it has resolved. */
+  mapAndWait<In, Out>(project: (day: In) => Out | Promise<Out>): OperatorFunction<In, Out> {
+    return (source) =>
+      new Observable((subscriber) => {
+        // A clock that is still inside its loop has not returned a subscription yet, so it is stopped by signal.
+        const stopped = new Subject<void>();
+        subscriber.add(() => stopped.next());
+        const fail = (error: unknown): void => subscriber.error(error);
+        const pass = (day: Out): void => subscriber.next(day);
+        const next = (day: In): void => {
           try {
-            tick.busy = work(tick)?.then(() => subscriber.next(tick), fail);
+            const result = project(day);
+            if (result instanceof Promise) this.#held = result.then(pass, fail);
+            else pass(result);
           } catch (error) {
             fail(error);
           }
-          if (!tick.busy) subscriber.next(tick);
-        },
-        error: fail,
-        complete: () => subscriber.complete(),
+        };
+        source
+          .pipe(takeUntil(stopped))
+          .subscribe({ next, error: fail, complete: () => subscriber.complete() });
       });
-    });
+  }
 }

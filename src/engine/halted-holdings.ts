@@ -1,5 +1,6 @@
+import type { Account } from "../account/account.js";
 import { sum } from "../math/statistics.js";
-import type { Account, Targets } from "./stages.js";
+import type { Targets } from "./strategy/stages.js";
 
 /** Gives each halted holding the weight that it has, and shrinks the other targets if they no longer fit. */
 export function keepHalted(targets: Targets, halted: readonly string[], account: Account): Targets {

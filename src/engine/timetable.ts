@@ -1,4 +1,4 @@
-import { dueDays, type Schedule } from "./schedule.js";
+import { dueDays, type Schedule } from "../market/schedule.js";
 import type { Universe } from "./universe.js";
 
 /**

@@ -1,10 +1,12 @@
+import { InputError } from "../core/errors.js";
+import { append } from "../core/lists.js";
 import { indexFrom } from "../data/day.js";
 import type { Market } from "../data/market.js";
-import { InputError } from "../math/errors.js";
+import { barOn, marketCalendar, type Spell } from "../market/calendar.js";
+import { SymbolTable } from "../market/symbol-table.js";
 import { countUpTo } from "../math/statistics.js";
-import { append, barOn, calendarOf, type Span } from "./calendar.js";
-import type { UniverseChanges } from "./stages.js";
-import { SymbolTable, unknownSymbol } from "./symbol-table.js";
+import type { Members } from "./days.js";
+import type { UniverseChanges } from "./strategy/stages.js";
 
 export interface UniverseScope {
   readonly market: Market;
@@ -25,7 +27,7 @@ interface ReadyList {
 /** Who may be traded, day by day: the candidates, narrowed by the latest selection if there is a model. */
 export class Universe {
   readonly #market: Market;
-  readonly #spans: readonly (readonly Span[])[];
+  readonly #spans: readonly (readonly Spell[])[];
   /** By calendar index: the ids whose spans begin or end there. */
   readonly #changes = new Map<number, number[]>();
   /** By id. */
@@ -39,9 +41,9 @@ export class Universe {
 
   /** A `fixed` list stands in place of the data's membership, and may include the benchmark. */
   constructor({ market, symbols, benchmark }: UniverseScope, fixed: readonly string[] | undefined) {
-    const { listed, members } = calendarOf(market);
-    const allowed = symbols && idsOf(symbols, market, "The run's symbols include");
-    const chosen = fixed && idsOf(fixed, market, "The universe names");
+    const { listed, members } = marketCalendar(market);
+    const allowed = symbols && findIds(symbols, market, "The run's symbols include");
+    const chosen = fixed && findIds(fixed, market, "The universe names");
     this.#market = market;
     this.#spans = market.symbols.map((symbol, id) => {
       if (allowed?.has(id) === false) return [];
@@ -84,7 +86,7 @@ export class Universe {
     if (!Array.isArray(symbols)) {
       throw new InputError(`On ${date}, the universe's select() did not return an array of symbols.`);
     }
-    this.#selected = idsOf(symbols, this.#market, `On ${date}, the universe selected`);
+    this.#selected = findIds(symbols, this.#market, `On ${date}, the universe selected`);
     this.#isStale = true;
   }
 
@@ -99,8 +101,12 @@ export class Universe {
     return added.length + removed.length > 0 ? { added, removed } : undefined;
   }
 
-  get memberCount(): number {
-    return this.#members.length;
+  membersOn(index: number): Members {
+    return {
+      count: this.#members.length,
+      ready: (warmUpBars) => this.#readyMembers(index, warmUpBars),
+      halted: () => this.#haltedMembers(index),
+    };
   }
 
   /** False where there are candidates, and none has a bar. */
@@ -111,7 +117,7 @@ export class Universe {
     return candidates.length === 0;
   }
 
-  haltedMembers(index: number): string[] {
+  #haltedMembers(index: number): string[] {
     const { securities, days, symbols } = this.#market;
     return this.#members.filter((id) => barOn(securities[id], days, index) < 0).map((id) => symbols[id]);
   }
@@ -120,7 +126,7 @@ export class Universe {
     return this.#ready(this.#candidates ?? [], index, warmUpBars).symbols;
   }
 
-  readyMembers(index: number, warmUpBars = 0): string[] {
+  #readyMembers(index: number, warmUpBars = 0): string[] {
     let list = this.#readyLists.get(warmUpBars);
     if (list?.ids !== this.#members || index < list.from || index >= list.until) {
       list = this.#ready(this.#members, index, warmUpBars);
@@ -131,7 +137,7 @@ export class Universe {
 
   #ready(ids: readonly number[], index: number, warmUpBars: number): ReadyList {
     const { securities, days, symbols } = this.#market;
-    const { breaks } = calendarOf(this.#market);
+    const { breaks } = marketCalendar(this.#market);
     const leastBar = Math.max(warmUpBars, 1) - 1;
     const ready: string[] = [];
     let until = breaks[countUpTo(breaks, index)] ?? Infinity;
@@ -154,7 +160,7 @@ export class Universe {
   }
 }
 
-function idsOf(symbols: readonly string[], market: Market, context: string): Set<number> {
+function findIds(symbols: readonly string[], market: Market, context: string): Set<number> {
   const ids = SymbolTable.of(market);
-  return new Set(symbols.map((symbol) => ids.find(symbol) ?? unknownSymbol(symbol, market, context)));
+  return new Set(symbols.map((symbol) => ids.require(symbol, context)));
 }

@@ -1,6 +1,6 @@
+import { InputError } from "../core/errors.js";
 import { splitsUpTo } from "../data/adjustment.js";
 import type { Security } from "../data/market.js";
-import { InputError } from "../math/errors.js";
 
 const WINDOW_BARS = 21;
 /** The law is fitted to small trades. This bound keeps the price of an absurd one above zero. */

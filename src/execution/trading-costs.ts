@@ -1,5 +1,6 @@
+import type { CostModel } from "../account/costs.js";
 import type { Security } from "../data/market.js";
-import type { CostModel } from "../engine/costs.js";
+import { latestBar } from "../data/market.js";
 import { type FeeSchedule, feeFor } from "./fees.js";
 import { squareRootImpact } from "./impact.js";
 
@@ -25,9 +26,9 @@ export class TradingCosts implements CostModel {
     this.#impact = impact;
   }
 
-  slippage(security: Security, bar: number, quantity: number): number {
+  slippage(security: Security, index: number, quantity: number): number {
     if (this.#impact === 0) return this.#slippage;
-    return this.#slippage + squareRootImpact(security, bar, quantity, this.#impact);
+    return this.#slippage + squareRootImpact(security, latestBar(security, index), quantity, this.#impact);
   }
 
   fee(quantity: number, price: number): number {

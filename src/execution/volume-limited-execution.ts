@@ -1,7 +1,8 @@
-import { roundToLots } from "../engine/lots.js";
-import type { ExecutionModel, Order, TradingContext } from "../engine/stages.js";
-import { InputError } from "../math/errors.js";
-import { count, fraction, parseOptions } from "../math/options.js";
+import { roundToLots } from "../account/lots.js";
+import type { Order } from "../account/order.js";
+import { InputError } from "../core/errors.js";
+import { count, fraction, parseOptions } from "../core/options.js";
+import type { ExecutionModel, TradingContext } from "../engine/strategy/stages.js";
 import { mean } from "../math/statistics.js";
 import { quantityToReach } from "./immediate-execution.js";
 

@@ -1,4 +1,4 @@
-import { InputError } from "../math/errors.js";
+import { InputError } from "../core/errors.js";
 
 export interface ConditionalChances {
   /** P(market up). */

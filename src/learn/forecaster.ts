@@ -1,4 +1,4 @@
-import type { Matrix } from "../math/matrix.js";
+import type { Matrix } from "../math/linalg/matrix.js";
 
 /** A moment from which to forecast: `series[series]` is known up to and including `row`. */
 export interface Origin {

@@ -1,5 +1,5 @@
-import { FullCovariance } from "../math/full-covariance.js";
-import { dot, fromRows } from "../math/matrix.js";
+import { FullCovariance } from "../math/covariance/full-covariance.js";
+import { dot, fromRows } from "../math/linalg/matrix.js";
 import { clamp } from "../math/statistics.js";
 
 /** An input further from its mean is taken as this far, since a line says little outside its data. */

@@ -1,6 +1,6 @@
-import { dot } from "../math/matrix.js";
+import { count, parseOptions } from "../core/options.js";
+import { dot } from "../math/linalg/matrix.js";
 import { normalCdf, normalDensity } from "../math/normal.js";
-import { count, parseOptions } from "../math/options.js";
 import { mean } from "../math/statistics.js";
 
 export interface TestResult {

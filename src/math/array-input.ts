@@ -1,9 +1,9 @@
 import * as z from "zod";
-import type { Covariance } from "./covariance.js";
-import { InputError } from "./errors.js";
-import { FullCovariance } from "./full-covariance.js";
-import { type Matrix, toRows, zeros } from "./matrix.js";
-import { pooledVector } from "./vector-pool.js";
+import { InputError } from "../core/errors.js";
+import type { Covariance } from "./covariance/covariance.js";
+import { FullCovariance } from "./covariance/full-covariance.js";
+import { type Matrix, toRows, zeros } from "./linalg/matrix.js";
+import { newVector } from "./linalg/vector.js";
 
 /** A matrix as users write one. */
 export type Rows = readonly ArrayLike<number>[];
@@ -27,7 +27,7 @@ function faultInCopying(values: ArrayLike<number>, into: Float64Array, start: nu
 
 function readVector(values: unknown): Float64Array | string {
   if (!isList(values)) return NO_LIST;
-  const copy = pooledVector(values.length);
+  const copy = newVector(values.length);
   return faultInCopying(values, copy, 0) ?? copy;
 }
 
@@ -58,7 +58,7 @@ function faultInCovariance({ rows: n, columns, data }: Matrix): string | undefin
       return `must be symmetric, but entry [${i}][${j}] is ${data[i * n + j]} and [${j}][${i}] is ${data[j * n + i]}`;
     }
   }
-  const slack = pooledVector(n).fill(ROUNDING * largest || 1);
+  const slack = newVector(n).fill(ROUNDING * largest || 1);
   const [negative] = new FullCovariance({ rows: n, columns, data }, slack).factorise().dependentRows;
   if (negative === undefined) return undefined;
   return `must be positive semi-definite, but gives a negative variance to a portfolio of rows 0 to ${negative}`;

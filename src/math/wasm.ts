@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
+import { builtFile } from "../core/built-file.js";
 
 const PAGE_BYTES = 65_536;
 /** The first page holds the module's own constants. */
@@ -12,11 +12,6 @@ const ALIGNMENT = 64;
 const FIRST_PAGES = 256;
 
 const compiled = new Map<string, WebAssembly.Module>();
-
-/** The path of a file that the build writes to dist/. */
-export function builtFile(name: string): string {
-  return createRequire(import.meta.url).resolve(`#dist/${name}`);
-}
 
 /**
  * One instance of `kernels/<name>.kernel.ts`, with a memory of its own that is handed out as a stack.

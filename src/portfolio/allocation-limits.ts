@@ -1,9 +1,8 @@
 import * as z from "zod";
-import type { PortfolioContext, WeightBounds } from "../engine/stages.js";
-import { listNames } from "../engine/symbol-table.js";
-import { InputError } from "../math/errors.js";
-import { fraction } from "../math/options.js";
-import { sum } from "../math/statistics.js";
+import { InputError } from "../core/errors.js";
+import { listNames } from "../core/lists.js";
+import { fraction } from "../core/options.js";
+import type { PortfolioContext, WeightBounds } from "../engine/strategy/stages.js";
 import {
   distance,
   type GroupCap,
@@ -11,8 +10,9 @@ import {
   WEIGHT_TOLERANCE,
   type WeightLimits,
   weightCap,
-} from "../math/weight-limits.js";
-import type { Trading } from "../math/weight-problem.js";
+} from "../math/optimise/weight-limits.js";
+import type { Trading } from "../math/optimise/weight-problem.js";
+import { sum } from "../math/statistics.js";
 
 export interface LimitOptions extends WeightBounds {
   /** The least weight of each asset. Below 0 it allows short positions. Default 0. */

@@ -1,12 +1,13 @@
 import * as z from "zod";
-import type { PortfolioContext, WeightBounds } from "../engine/stages.js";
-import type { Covariance } from "../math/covariance.js";
-import { InputError } from "../math/errors.js";
-import { dot } from "../math/matrix.js";
-import { optimalWeights } from "../math/optimal-weights.js";
-import { parseOptions } from "../math/options.js";
-import { distance, nearestWithin, WEIGHT_TOLERANCE } from "../math/weight-limits.js";
-import { ridgeOf, type WeightProblem } from "../math/weight-problem.js";
+import { InputError } from "../core/errors.js";
+import { parseOptions } from "../core/options.js";
+import type { PortfolioContext, WeightBounds } from "../engine/strategy/stages.js";
+import { RISK_AVERSION } from "../math/black-litterman/prior.js";
+import type { Covariance } from "../math/covariance/covariance.js";
+import { dot } from "../math/linalg/matrix.js";
+import { optimalWeights } from "../math/optimise/optimal-weights.js";
+import { distance, nearestWithin, WEIGHT_TOLERANCE } from "../math/optimise/weight-limits.js";
+import { diagonalRidge, type WeightProblem } from "../math/optimise/weight-problem.js";
 import { type LimitOptions, limitShape, limitsOn } from "./allocation-limits.js";
 
 export interface AllocationOptions extends LimitOptions {
@@ -18,7 +19,7 @@ export interface AllocationOptions extends LimitOptions {
 
 export const allocationShape = {
   objective: z.enum(["max-sharpe", "utility", "min-variance"]).default("max-sharpe"),
-  riskAversion: z.number().positive("must be above 0").default(2.5),
+  riskAversion: z.number().positive("must be above 0").default(RISK_AVERSION),
   ...limitShape,
 };
 
@@ -136,7 +137,7 @@ function isFreeToHold({ limits, trading }: WeightProblem, weights: Float64Array)
 function ridgeReturns(covariance: Covariance, { expectedReturns, weights }: Anchor): Float64Array {
   const variance = dot(weights, covariance.times(weights));
   const riskAversion = variance > 0 ? dot(weights, expectedReturns) / variance : 0;
-  return ridgeOf(covariance).map((ridge, i) => riskAversion * ridge * weights[i]);
+  return diagonalRidge(covariance).map((ridge, i) => riskAversion * ridge * weights[i]);
 }
 
 /** Every limit is convex, so it holds all along the line between two portfolios that keep it. */

@@ -1,4 +1,4 @@
-import type { PortfolioContext, PortfolioModel, Targets } from "../engine/stages.js";
+import type { PortfolioContext, PortfolioModel, Targets } from "../engine/strategy/stages.js";
 
 /** The same weight in every symbol of the universe. */
 export class EqualWeight implements PortfolioModel {

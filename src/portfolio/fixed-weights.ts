@@ -1,7 +1,7 @@
 import * as z from "zod";
-import type { PortfolioContext, PortfolioModel, Targets } from "../engine/stages.js";
-import { InputError } from "../math/errors.js";
-import { parseOptions } from "../math/options.js";
+import { InputError } from "../core/errors.js";
+import { parseOptions } from "../core/options.js";
+import type { PortfolioContext, PortfolioModel, Targets } from "../engine/strategy/stages.js";
 import { sum } from "../math/statistics.js";
 
 /** Restores the given weights at each rebalance. What they leave over, and a symbol not yet listed, is cash. */

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import type { PortfolioContext, PortfolioModel, Targets } from "../engine/stages.js";
-import { parseOptions } from "../math/options.js";
+import { parseOptions } from "../core/options.js";
+import type { PortfolioContext, PortfolioModel, Targets } from "../engine/strategy/stages.js";
 import { withinUniverse } from "./within-universe.js";
 
 export interface InsightWeightingOptions {

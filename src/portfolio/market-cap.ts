@@ -1,12 +1,12 @@
-import { marketWeightsOf } from "../engine/market-weights.js";
-import type { PortfolioContext, PortfolioModel, Targets } from "../engine/stages.js";
+import type { PortfolioContext, PortfolioModel, Targets } from "../engine/strategy/stages.js";
+import { capWeights } from "../market/market-weights.js";
 
 /** Each symbol in proportion to its point-in-time market cap. */
 export class MarketCap implements PortfolioModel {
   readonly keepsHalted = true;
 
   targets({ slice, note }: PortfolioContext): Targets {
-    const { weights, notes } = marketWeightsOf(slice);
+    const { weights, notes } = capWeights(slice.history, slice.symbols);
     for (const text of notes) note(text);
     return new Map(slice.symbols.map((symbol, i) => [symbol, weights[i]]));
   }

@@ -1,7 +1,11 @@
 import * as z from "zod";
-import type { PortfolioContext, PortfolioModel, Targets, WeightBounds } from "../engine/stages.js";
-import { type CovarianceMethod, covarianceMethod, estimateCovariance } from "../math/estimate-covariance.js";
-import { count, parseOptions } from "../math/options.js";
+import { count, parseOptions } from "../core/options.js";
+import type { PortfolioContext, PortfolioModel, Targets, WeightBounds } from "../engine/strategy/stages.js";
+import {
+  type CovarianceMethod,
+  covarianceMethod,
+  estimateCovariance,
+} from "../math/covariance/estimate-covariance.js";
 import { mean } from "../math/statistics.js";
 import { type AllocationOptions, Allocator, allocationShape } from "./allocator.js";
 

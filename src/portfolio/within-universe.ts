@@ -1,5 +1,5 @@
-import type { IssuedInsight } from "../engine/insight.js";
-import type { PortfolioContext } from "../engine/stages.js";
+import type { IssuedInsight } from "../engine/insights/insight.js";
+import type { PortfolioContext } from "../engine/strategy/stages.js";
 
 /** The insights whose legs are all among `symbols`. The others are dropped whole, and counted in a note. */
 export function withinUniverse(

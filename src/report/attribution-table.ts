@@ -1,4 +1,4 @@
-import type { AlphaAttribution, Attribution } from "../engine/attribution.js";
+import type { AlphaAttribution, Attribution } from "../engine/strategy/attribution.js";
 import { formatNumber, formatPercent } from "./format.js";
 import { formatTable } from "./table.js";
 

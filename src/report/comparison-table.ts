@@ -1,6 +1,6 @@
 import type { Comparison } from "../research/compare.js";
 import { formatNumber } from "./format.js";
-import { mainColumns, metricCells, titlesOf } from "./metric-columns.js";
+import { columnTitles, mainColumns, metricCells } from "./metric-columns.js";
 import { formatTable, printable } from "./table.js";
 import { SIMULATED, untestedSentence } from "./wording.js";
 
@@ -15,7 +15,7 @@ export function formatComparison(comparison: Comparison): string {
     ...(simulated ? [SIMULATED] : []),
     `${dates[0]} to ${dates.at(-1)}, ${formatNumber(dates.length, 0)} days, net of costs`,
     "",
-    formatTable(["Portfolio", ...titlesOf(columns)], rows),
+    formatTable(["Portfolio", ...columnTitles(columns)], rows),
     ...significanceLines(comparison),
   ].join("\n");
 }

@@ -1,6 +1,6 @@
-import type { Chart } from "../engine/chart.js";
+import type { ModelErrors } from "../analytics/forecast-tally.js";
+import type { Chart } from "../core/chart.js";
 import type { ForecastErrors } from "../research/forecast-errors.js";
-import type { ModelErrors } from "../research/forecast-tally.js";
 import { formatNumber, formatPercent } from "./format.js";
 import type { ChartReport } from "./html/chart-page.js";
 import type { ReportTable } from "./html/page.js";

@@ -1,4 +1,4 @@
-import type { ChartUnit } from "../engine/chart.js";
+import type { ChartUnit } from "../core/chart.js";
 import type { Metrics } from "../research/result.js";
 import type { MetricName } from "../research/search/results.js";
 import { formatNumber, formatPercent } from "./format.js";
@@ -43,22 +43,22 @@ const MAIN: readonly MetricName[] = [
   "costs",
 ];
 
-export function columnOf(key: MetricName): MetricColumn {
+export function metricColumn(key: MetricName): MetricColumn {
   const [title, unit, digits] = STYLES[key];
   const format = unit === "percent" ? formatPercent : formatNumber;
   return { key, title, unit, format: (value) => format(value, digits) };
 }
 
-export function columnsOf(...keys: MetricName[]): MetricColumn[] {
-  return [...new Set(keys)].map(columnOf);
+export function metricColumns(...keys: MetricName[]): MetricColumn[] {
+  return [...new Set(keys)].map(metricColumn);
 }
 
 /** The usual columns, and then those of `more` that are not among them. */
 export function mainColumns(...more: MetricName[]): MetricColumn[] {
-  return columnsOf(...MAIN, ...more);
+  return metricColumns(...MAIN, ...more);
 }
 
-export function titlesOf(columns: readonly MetricColumn[]): string[] {
+export function columnTitles(columns: readonly MetricColumn[]): string[] {
   return columns.map(({ title }) => title);
 }
 

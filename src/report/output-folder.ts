@@ -1,17 +1,9 @@
-import {
-  lstatSync,
-  mkdirSync,
-  mkdtempSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { lstatSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 import manifest from "../../package.json" with { type: "json" };
-import { InputError } from "../math/errors.js";
+import { DraftFolder } from "../core/draft-folder.js";
+import { InputError } from "../core/errors.js";
 import { formatJson } from "./format.js";
 import { REPORT_FILE } from "./html/document.js";
 import { RESULT_FILES } from "./result-files.js";
@@ -62,13 +54,12 @@ export function writeOutputFolder(
   ];
   const credence = { version: manifest.version, format: FORMAT, files: names };
   const contents = { [SUMMARY]: `${formatJson({ ...summary, credence })}\n`, ...files };
-  mkdirSync(folder, { recursive: true });
-  const staging = mkdtempSync(join(folder, ".credence-"));
+  const draft = new DraftFolder(folder);
   try {
-    for (const [name, text] of Object.entries(contents)) writeFileSync(join(staging, name), text);
+    draft.write(contents);
     for (const name of stale) rmSync(join(folder, name), { force: true });
-    for (const name of Object.keys(contents)) renameSync(join(staging, name), join(folder, name));
+    for (const name of Object.keys(contents)) draft.moveTo(folder, name);
   } finally {
-    rmSync(staging, { recursive: true, force: true });
+    draft.discard();
   }
 }

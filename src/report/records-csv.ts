@@ -1,5 +1,5 @@
 import { type Cell, formatCsv } from "../data/csv.js";
-import type { Parameters } from "../engine/strategy.js";
+import type { Parameters } from "../engine/strategy/strategy.js";
 import type { OrderPlan } from "../research/orders/orders.js";
 import type { Rolling, Sweep, WalkForward } from "../research/search/results.js";
 import { infinityAsText } from "./format.js";

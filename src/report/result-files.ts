@@ -1,14 +1,21 @@
 import { type Cell, formatCsv } from "../data/csv.js";
-import { INSIGHT_FIELDS } from "../engine/insight-fault.js";
+import { INSIGHT_FIELDS } from "../engine/insights/insight-fault.js";
 import type { Comparison } from "../research/compare.js";
 import type { BacktestResult } from "../research/result.js";
 
 const INSIGHT_COLUMNS = ["date", "alpha", ...INSIGHT_FIELDS] as const;
 const TRADE_COLUMNS = ["date", "symbol", "quantity", "price", "fee"] as const;
+const LEDGER_COLUMNS = ["date", "type", "symbol", "quantity", "price", "cash"] as const;
 
-export const RESULT_FILES = ["equity.csv", "weights.csv", "trades.csv", "insights.csv"] as const;
+export const RESULT_FILES = [
+  "equity.csv",
+  "weights.csv",
+  "trades.csv",
+  "ledger.csv",
+  "insights.csv",
+] as const;
 
-/** The curves of every portfolio, and the targets, trades and insights of the first. */
+/** The curves of every portfolio, and the targets, trades, ledger and insights of the first. */
 export function resultFiles({
   portfolios,
   dates,
@@ -24,8 +31,9 @@ export function resultFiles({
       dates.map((date, day) => [date, ...portfolios.map(({ equity }) => equity[day])]),
     ),
     "weights.csv": formatCsv(["date", "symbol", "weight"], weightRows(strategy)),
-    "trades.csv": formatCsv(TRADE_COLUMNS, rowsOf(strategy.trades, TRADE_COLUMNS)),
-    "insights.csv": formatCsv(INSIGHT_COLUMNS, rowsOf(strategy.insights, INSIGHT_COLUMNS)),
+    "trades.csv": formatCsv(TRADE_COLUMNS, toRows(strategy.trades, TRADE_COLUMNS)),
+    "ledger.csv": formatCsv(LEDGER_COLUMNS, toRows(strategy.ledger, LEDGER_COLUMNS)),
+    "insights.csv": formatCsv(INSIGHT_COLUMNS, toRows(strategy.insights, INSIGHT_COLUMNS)),
   };
 }
 
@@ -35,7 +43,7 @@ function* weightRows({ targets }: BacktestResult): Generator<Cell[]> {
   }
 }
 
-function* rowsOf<Column extends string>(
+function* toRows<Column extends string>(
   records: readonly Partial<Record<Column, Cell>>[],
   columns: readonly Column[],
 ): Generator<Cell[]> {

@@ -2,7 +2,7 @@ import type { MetricName, Rolling, SearchResult, Sweep, WalkForward } from "../r
 import { formatComparison } from "./comparison-table.js";
 import { counted, formatNumber, formatPercent } from "./format.js";
 import type { ReportTable } from "./html/page.js";
-import { columnOf, columnsOf, mainColumns, metricCells, titlesOf } from "./metric-columns.js";
+import { columnTitles, mainColumns, metricCells, metricColumn, metricColumns } from "./metric-columns.js";
 import { formatTable, printable } from "./table.js";
 import { failureSentence, formatRange, overlapNotes, SIMULATED, windowLabel } from "./wording.js";
 
@@ -15,8 +15,8 @@ function paragraphs({ simulated }: SearchResult, parts: readonly string[]): stri
 
 export function formatRolling(rolling: Rolling): string {
   const { name, metric, windows, medians, worst, wins } = rolling;
-  const deciding = columnOf(metric);
-  const own = columnsOf("totalReturn", "maxDrawdown").filter(({ key }) => key !== metric);
+  const deciding = metricColumn(metric);
+  const own = metricColumns("totalReturn", "maxDrawdown").filter(({ key }) => key !== metric);
   const rows = windows.map((window) => [
     windowLabel(window),
     ...metricCells(window.portfolios[0].metrics, own),
@@ -27,9 +27,12 @@ export function formatRolling(rolling: Rolling): string {
     printable(
       `${name} in ${counted(windows.length, "window")}, net of costs${wins.length > 0 ? `, and each baseline's ${deciding.title}` : ""}`,
     ),
-    formatTable(["Window", ...titlesOf(own), deciding.title, ...wins.map(({ baseline }) => baseline)], rows),
     formatTable(
-      ["Median", ...titlesOf(columns)],
+      ["Window", ...columnTitles(own), deciding.title, ...wins.map(({ baseline }) => baseline)],
+      rows,
+    ),
+    formatTable(
+      ["Median", ...columnTitles(columns)],
       medians.map((median) => [median.name, ...metricCells(median.metrics, columns)]),
     ),
     [
@@ -51,7 +54,7 @@ export function formatRolling(rolling: Rolling): string {
 export function runTable({ runs, varied, metric }: Sweep, most: number): ReportTable {
   const columns = mainColumns(metric);
   return {
-    header: ["Rank", ...varied, ...titlesOf(columns)],
+    header: ["Rank", ...varied, ...columnTitles(columns)],
     rows: runs
       .slice(0, most)
       .map(({ parameters, metrics }, i) => [
@@ -73,7 +76,7 @@ export function formatSweep(sweep: Sweep): string {
   const shown = runs.length > SHOWN_RUNS ? `The best ${SHOWN_RUNS} of ` : "";
   return paragraphs(sweep, [
     printable(
-      `${shown}${counted(runs.length, "run")} of ${name} by ${columnOf(metric).title}, ${formatRange(sweep)}, net of costs`,
+      `${shown}${counted(runs.length, "run")} of ${name} by ${metricColumn(metric).title}, ${formatRange(sweep)}, net of costs`,
     ),
     formatTable(header, [...rows, ...baselineRows]),
     [
@@ -91,7 +94,7 @@ export function foldMetric({ metric, folds }: WalkForward): MetricName {
 
 export function formatWalkForward(walk: WalkForward): string {
   const { folds, varied, comparison } = walk;
-  const { key, title, format } = columnOf(foldMetric(walk));
+  const { key, title, format } = metricColumn(foldMetric(walk));
   const rows = folds.map(({ train, test, parameters, inSample, outOfSample }) => [
     formatRange(train),
     formatRange(test),
@@ -100,7 +103,7 @@ export function formatWalkForward(walk: WalkForward): string {
     format(outOfSample[key]),
   ]);
   return paragraphs(walk, [
-    `Parameters chosen by ${columnOf(walk.metric).title} on each training span`,
+    `Parameters chosen by ${metricColumn(walk.metric).title} on each training span`,
     formatTable(["Trained", "Traded", ...varied, `${title} in sample`, "out of sample"], rows, 2),
     `Out of sample: ${formatComparison({ ...comparison, simulated: false })}`,
   ]);

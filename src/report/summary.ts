@@ -1,9 +1,9 @@
-import type { Parameters } from "../engine/strategy.js";
+import type { Performance } from "../analytics/metrics.js";
+import type { SharpeDifference } from "../analytics/significance/sharpe-difference.js";
+import type { Parameters } from "../engine/strategy/strategy.js";
 import type { Comparison } from "../research/compare.js";
-import type { Performance } from "../research/metrics.js";
 import type { Metrics } from "../research/result.js";
 import type { PortfolioFigures } from "../research/search/results.js";
-import type { SharpeDifference } from "../research/significance/sharpe-difference.js";
 
 interface PortfolioSummary extends Metrics {
   readonly name: string;

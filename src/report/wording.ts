@@ -1,7 +1,7 @@
-import type { Parameters } from "../engine/strategy.js";
+import { FEWEST_RETURNS } from "../analytics/significance/sharpe-difference.js";
+import type { Parameters } from "../engine/strategy/strategy.js";
 import type { Comparison } from "../research/compare.js";
 import type { DateRange, FailedRun, Rolling, RollingWindow } from "../research/search/results.js";
-import { FEWEST_RETURNS } from "../research/significance/sharpe-difference.js";
 
 // What the terminal and the page both say.
 

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { InputError } from "../math/errors.js";
+import { InputError } from "../core/errors.js";
 import type { Comparison } from "../research/compare.js";
 import type { Rolling, Sweep, WalkForward } from "../research/search/results.js";
 import { type ChartReport, chartPage } from "./html/chart-page.js";

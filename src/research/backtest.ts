@@ -1,20 +1,20 @@
-import { checkParameters, type StrategySource } from "../engine/strategy.js";
-import { createContender } from "./contender.js";
+import { checkParameters, type StrategySource } from "../engine/strategy/strategy.js";
+import { prepareStrategy } from "./prepared-strategy.js";
 import type { BacktestResult } from "./result.js";
 import { type CheckedRunOptions, checkRunOptions, type RunOptions } from "./run-options.js";
-import { type Settings, settingsOf } from "./settings.js";
+import { resolveSettings, type Settings } from "./settings.js";
 import { type Leg, simulate } from "./simulate.js";
-import { spanOf } from "./span.js";
+import { findSpan } from "./span.js";
 
 /** A fresh strategy, with the settings and days of a run on its own. */
 export function prepareRun(
   source: StrategySource,
   options: CheckedRunOptions,
 ): { leg: Leg; settings: Settings } {
-  const settings = settingsOf(options);
-  const contender = createContender(source, options.param);
-  checkParameters(options.param, [contender]);
-  return { leg: { contender, ...spanOf([contender], settings, options) }, settings };
+  const settings = resolveSettings(options);
+  const prepared = prepareStrategy(source, options.param);
+  checkParameters(options.param, [prepared]);
+  return { leg: { strategy: prepared, ...findSpan([prepared], settings, options) }, settings };
 }
 
 /** Runs one strategy, without baselines. */

@@ -1,16 +1,16 @@
 import * as z from "zod";
-import { checkParameters, type StrategySource } from "../engine/strategy.js";
-import { InputError } from "../math/errors.js";
-import { parseOptions } from "../math/options.js";
-import { type Conditions, conditionsOf } from "./conditions.js";
-import { type Contender, createBaselines, createContender } from "./contender.js";
-import type { Performance } from "./metrics.js";
+import type { Performance } from "../analytics/metrics.js";
+import { type SharpeDifference, sharpeDifferences } from "../analytics/significance/sharpe-difference.js";
+import { InputError } from "../core/errors.js";
+import { parseOptions } from "../core/options.js";
+import { checkParameters, type StrategySource } from "../engine/strategy/strategy.js";
+import { type Conditions, recordConditions } from "./conditions.js";
+import { type PreparedStrategy, prepareBaselines, prepareStrategy } from "./prepared-strategy.js";
 import { type BacktestResult, curveMetrics } from "./result.js";
 import { type Listeners, type RunOptions, runShape } from "./run-options.js";
-import { type Settings, settingsOf } from "./settings.js";
-import { type SharpeDifference, sharpeDifferences } from "./significance/sharpe-difference.js";
+import { resolveSettings, type Settings } from "./settings.js";
 import { simulate } from "./simulate.js";
-import { type Span, spanOf } from "./span.js";
+import { findSpan, type Span } from "./span.js";
 
 export interface CompareOptions extends RunOptions {
   /** Default true. */
@@ -48,27 +48,27 @@ export async function compare(
   const checked = parseOptions("compare", compareShape, options);
   const sources = [strategies].flat();
   if (sources.length === 0) throw new InputError("There is no strategy to compare.");
-  const settings = settingsOf(checked);
-  const contenders = sources.map((source) => createContender(source, checked.param));
-  checkParameters(checked.param, contenders);
-  if (checked.baselines) contenders.push(...createBaselines(sources[0], checked.param));
-  return { ...(await compareContenders(contenders, settings, checked)), conditions: conditionsOf(checked) };
+  const settings = resolveSettings(checked);
+  const prepared = sources.map((source) => prepareStrategy(source, checked.param));
+  checkParameters(checked.param, prepared);
+  if (checked.baselines) prepared.push(...prepareBaselines(sources[0], checked.param));
+  return { ...(await compareStrategies(prepared, settings, checked)), conditions: recordConditions(checked) };
 }
 
-export async function compareContenders(
-  contenders: readonly Contender[],
+export async function compareStrategies(
+  prepared: readonly PreparedStrategy[],
   settings: Settings,
   options: Pick<RunOptions, "from" | "to"> & Listeners,
 ): Promise<Omit<Comparison, "conditions">> {
-  const span = spanOf(contenders, settings, options);
+  const span = findSpan(prepared, settings, options);
   const portfolios: BacktestResult[] = [];
-  for (const contender of withDistinctNames(contenders)) {
-    portfolios.push(await simulate([{ contender, ...span }], settings, options));
+  for (const one of withDistinctNames(prepared)) {
+    portfolios.push(await simulate([{ strategy: one, ...span }], settings, options));
   }
-  return comparisonOf(portfolios, settings, span);
+  return buildComparison(portfolios, settings, span);
 }
 
-export function comparisonOf(
+export function buildComparison(
   portfolios: readonly BacktestResult[],
   settings: Settings,
   span: Span,
@@ -90,13 +90,13 @@ export function comparisonOf(
 }
 
 /** Baselines keep their names. */
-export function withDistinctNames(contenders: readonly Contender[]): Contender[] {
-  const taken = new Set(contenders.filter(({ isBaseline }) => isBaseline).map(({ name }) => name));
-  return contenders.map((contender) => {
-    if (contender.isBaseline) return contender;
-    let name = contender.name;
-    for (let copy = 2; taken.has(name); copy++) name = `${contender.name} ${copy}`;
+export function withDistinctNames(prepared: readonly PreparedStrategy[]): PreparedStrategy[] {
+  const taken = new Set(prepared.filter(({ isBaseline }) => isBaseline).map(({ name }) => name));
+  return prepared.map((one) => {
+    if (one.isBaseline) return one;
+    let name = one.name;
+    for (let copy = 2; taken.has(name); copy++) name = `${one.name} ${copy}`;
     taken.add(name);
-    return { ...contender, name };
+    return { ...one, name };
   });
 }

@@ -4,7 +4,7 @@ import { type CheckedRunOptions, type Listeners, runShape } from "./run-options.
 export type Conditions = Omit<CheckedRunOptions, keyof Listeners>;
 
 /** Takes only those of a run, and so never a Redis URL. `market` is not enumerable, so a result prints without its data. */
-export function conditionsOf({
+export function recordConditions({
   market,
   onProgress: _onProgress,
   onLog: _onLog,

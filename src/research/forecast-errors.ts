@@ -1,13 +1,13 @@
 import * as z from "zod";
 import { forecasterSchema, type TrainingOptions, trainingShape } from "../alphas/forecast/options.js";
 import { WalkForward } from "../alphas/forecast/walk-forward.js";
+import { ForecastTally, type ModelErrors } from "../analytics/forecast-tally.js";
+import { InputError } from "../core/errors.js";
+import { callable, parseOptions } from "../core/options.js";
 import { indexFrom, parseDay } from "../data/day.js";
-import { History } from "../engine/history.js";
 import { Universe } from "../engine/universe.js";
 import type { Forecaster } from "../learn/forecaster.js";
-import { InputError } from "../math/errors.js";
-import { callable, parseOptions } from "../math/options.js";
-import { ForecastTally, type ModelErrors } from "./forecast-tally.js";
+import { History } from "../market/history.js";
 import { type RunOptions, runShape } from "./run-options.js";
 
 export interface ForecastErrorOptions

@@ -1,18 +1,21 @@
-import type { Attribution } from "../engine/attribution.js";
-import type { Chart } from "../engine/chart.js";
-import type { IssuedInsight } from "../engine/insight.js";
-import type { DatedTargets, Journal, LogLine, Trade } from "../engine/journal.js";
-import type { Parameters } from "../engine/strategy.js";
-import { type Activity, activityOf } from "./activity.js";
-import type { Contender } from "./contender.js";
+import type { LedgerEntry, Trade } from "../account/event-log.js";
+import { type Activity, measureActivity } from "../analytics/activity.js";
 import {
   excessReturns,
   type Performance,
   performanceOf,
   type RelativePerformance,
   relativePerformance,
-  returnsOf,
-} from "./metrics.js";
+  simpleReturns,
+} from "../analytics/metrics.js";
+import type { Chart } from "../core/chart.js";
+import type { IssuedInsight } from "../engine/insights/insight.js";
+import type { Journal, LogLine } from "../engine/journal/journal.js";
+import type { DatedTargets } from "../engine/journal/target-log.js";
+import type { Run } from "../engine/run.js";
+import type { Attribution } from "../engine/strategy/attribution.js";
+import type { Parameters } from "../engine/strategy/strategy.js";
+import type { PreparedStrategy } from "./prepared-strategy.js";
 import type { Settings } from "./settings.js";
 
 /** The relative ones are there when the run has a benchmark. */
@@ -43,6 +46,8 @@ export interface BacktestResult {
   readonly costs: Float64Array;
   readonly targets: readonly DatedTargets[];
   readonly trades: readonly Trade[];
+  /** Every change to cash or shares. The entries add up to the account. */
+  readonly ledger: readonly LedgerEntry[];
   readonly insights: readonly IssuedInsight[];
   /** One for each rebalance, if the portfolio model explains itself, as `BlackLitterman` does. */
   readonly attributions: readonly Attribution[];
@@ -50,47 +55,55 @@ export interface BacktestResult {
   readonly charts: readonly AlphaCharts[];
 }
 
-/** Targets, trades and charts are built when first read, since a search over many runs reads none of them. */
-export function resultOf(
-  contender: Contender,
-  journal: Journal,
+/** Targets, trades, the ledger and charts are built when first read, since a search over many runs reads none of them. */
+export function buildResult(
+  strategy: PreparedStrategy,
+  { journal, broker }: Run,
   settings: Settings,
   firstIndex: number,
 ): BacktestResult {
   const { market } = settings;
   const dates = market.dates.slice(firstIndex, firstIndex + journal.equity.length);
-  const equity = new Float64Array(journal.equity);
+  const { log: events } = broker.ledger;
+  const curves = {
+    equity: new Float64Array(journal.equity),
+    cash: new Float64Array(journal.cash),
+    traded: new Float64Array(journal.traded),
+    costs: new Float64Array(journal.costs),
+  };
+  let ledger: LedgerEntry[] | undefined;
   let targets: DatedTargets[] | undefined;
   let trades: Trade[] | undefined;
   let charts: AlphaCharts[] | undefined;
   return {
-    name: contender.name,
-    isBaseline: contender.isBaseline,
+    name: strategy.name,
+    isBaseline: strategy.isBaseline,
     simulated: market.simulated,
-    parameters: contender.parameters,
+    parameters: strategy.parameters,
     metrics: {
-      ...curveMetrics(equity, settings, firstIndex),
-      ...activityOf(journal, market.symbols.length, settings.barsPerYear),
+      ...curveMetrics(curves.equity, settings, firstIndex),
+      ...measureActivity(curves, journal.targets.rebalances(), settings.barsPerYear),
     },
-    notes: notesOf(journal, dates),
+    notes: summariseNotes(journal, dates, events.fillCount),
     dates,
-    equity,
-    cash: new Float64Array(journal.cash),
-    traded: new Float64Array(journal.traded),
-    costs: new Float64Array(journal.costs),
+    ...curves,
     insights: journal.insights,
     attributions: journal.attributions,
     log: journal.log,
     get targets(): DatedTargets[] {
-      targets ??= journal.targets();
+      targets ??= journal.targets.read();
       return targets;
     },
     get trades(): Trade[] {
-      trades ??= journal.trades();
+      trades ??= events.trades();
       return trades;
     },
+    get ledger(): LedgerEntry[] {
+      ledger ??= events.entries();
+      return ledger;
+    },
     get charts(): AlphaCharts[] {
-      charts ??= contender.stages.alphas
+      charts ??= strategy.stages.alphas
         .map((alpha) => ({ alpha: alpha.name, charts: alpha.charts?.() ?? [] }))
         .filter((entry) => entry.charts.length > 0);
       return charts;
@@ -108,13 +121,14 @@ export function curveMetrics(
   const rates = settings.riskFreeRates.subarray(firstIndex);
   const performance = performanceOf(equity, rates, barsPerYear);
   if (!benchmarkLevels) return performance;
-  const excess = (levels: Float64Array): Float64Array => excessReturns(returnsOf(levels), rates, barsPerYear);
+  const excess = (levels: Float64Array): Float64Array =>
+    excessReturns(simpleReturns(levels), rates, barsPerYear);
   const benchmark = benchmarkLevels.subarray(firstIndex, firstIndex + equity.length);
   return { ...performance, ...relativePerformance(excess(equity), excess(benchmark), barsPerYear) };
 }
 
-function notesOf(journal: Journal, dates: readonly string[]): string[] {
-  const rebalances = journal.decisions.filter(({ isRebalance }) => isRebalance).length;
+function summariseNotes(journal: Journal, dates: readonly string[], fillCount: number): string[] {
+  const rebalances = journal.targets.rebalanceCount;
   const notes = [...journal.notes].map(([text, { indices, total }]) => {
     const share = `${indices.size} of ${rebalances} rebalances (${Math.round((100 * indices.size) / rebalances)}%)`;
     const clause = text.replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase()).replace(/\.$/, "");
@@ -122,6 +136,6 @@ function notesOf(journal: Journal, dates: readonly string[]): string[] {
   });
   if (journal.equity[dates.length - 1] <= 0)
     notes.push(`Equity ran out on ${dates.at(-1)}, which ended the run.`);
-  else if (journal.fills.length === 0 && dates.length > 1) notes.push("It made no trades.");
+  else if (fillCount === 0 && dates.length > 1) notes.push("It made no trades.");
   return notes;
 }

@@ -1,8 +1,8 @@
 import * as z from "zod";
+import { count, parseOptions } from "../core/options.js";
 import type { Market } from "../data/market.js";
-import type { LogLine } from "../engine/journal.js";
-import type { Parameters } from "../engine/strategy.js";
-import { count, parseOptions } from "../math/options.js";
+import type { LogLine } from "../engine/journal/journal.js";
+import type { Parameters } from "../engine/strategy/strategy.js";
 
 export interface RunOptions {
   readonly market: Market;

@@ -1,9 +1,11 @@
+import { CashBuyingPower } from "../account/buying-power.js";
+import { MarketFill } from "../account/fill-model.js";
+import { InputError } from "../core/errors.js";
+import { listNames } from "../core/lists.js";
 import { indexFrom, usualBarsPerYear } from "../data/day.js";
 import type { Market } from "../data/market.js";
-import type { RunSettings } from "../engine/desk.js";
-import { listNames } from "../engine/symbol-table.js";
+import type { RunSettings } from "../engine/run.js";
 import { TradingCosts } from "../execution/trading-costs.js";
-import { InputError } from "../math/errors.js";
 import { countUpTo } from "../math/statistics.js";
 import type { CheckedRunOptions } from "./run-options.js";
 
@@ -15,11 +17,12 @@ export interface Settings extends RunSettings {
   readonly riskFreeFrom: number;
 }
 
-export function settingsOf(options: CheckedRunOptions): Settings {
+export function resolveSettings(options: CheckedRunOptions): Settings {
   const { market, symbols, cash, seed, benchmark, fractional, lotSize, riskFree } = options;
   const { barsPerYear = usualBarsPerYear(market.days) } = options;
   if (fractional && lotSize !== 1)
     throw new InputError("Shares cannot be both fractional and traded in lots.");
+  const lots = fractional ? 0 : lotSize;
   const rates = riskFreeRates(market, riskFree);
   return {
     market,
@@ -29,10 +32,11 @@ export function settingsOf(options: CheckedRunOptions): Settings {
     barsPerYear,
     benchmark,
     benchmarkLevels: benchmark === undefined ? undefined : benchmarkLevels(market, benchmark),
-    lotSize: fractional ? 0 : lotSize,
+    lotSize: lots,
+    fills: new MarketFill(market, "open"),
+    buyingPower: new CashBuyingPower(lots),
     costs: new TradingCosts(options),
     ...rates,
-    riskFreeReturns: rates.riskFreeRates.map((rate) => rate / barsPerYear),
   };
 }
 

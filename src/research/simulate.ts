@@ -1,29 +1,28 @@
 import { concatMap, from, lastValueFrom, type Observable, tap } from "rxjs";
-import { Desk } from "../engine/desk.js";
-import { Journal } from "../engine/journal.js";
-import { NO_CAPS } from "../engine/market-weights.js";
-import { type Phase, Pipeline } from "../engine/pipeline.js";
-import type { TradingDay } from "../engine/trading-day.js";
-import type { Contender } from "./contender.js";
-import { type BacktestResult, resultOf } from "./result.js";
+import type { TargetDay } from "../engine/days.js";
+import { buildPipeline } from "../engine/pipeline.js";
+import { openRun, type Phase, type Run } from "../engine/run.js";
+import { NO_CAPS } from "../market/market-weights.js";
+import type { PreparedStrategy } from "./prepared-strategy.js";
+import { type BacktestResult, buildResult } from "./result.js";
 import type { Listeners } from "./run-options.js";
 import type { Settings } from "./settings.js";
 import type { Span } from "./span.js";
 
-/** A contender and the days that it trades. */
+/** A strategy and the days that it trades. */
 export interface Leg extends Span, Pick<Phase, "live"> {
-  readonly contender: Contender;
+  readonly strategy: PreparedStrategy;
 }
 
-/** The days of one leg on a desk, the record-keeping days before it included. */
-export function daysOf(leg: Leg, desk: Desk, onProgress: Listeners["onProgress"]): Observable<TradingDay> {
-  const { contender, firstIndex, lastIndex, live } = leg;
-  const pipeline = new Pipeline({ stages: contender.stages, firstIndex, lastIndex, live }, desk);
-  if (!onProgress) return pipeline.days();
-  const before = pipeline.startIndex - 1;
-  return pipeline
-    .days()
-    .pipe(tap(({ index }) => onProgress(contender.name, (index - before) / (lastIndex - before))));
+/** The days of one leg, including those before it on which the alphas build their records. */
+export function runLeg(leg: Leg, run: Run, onProgress: Listeners["onProgress"]): Observable<TargetDay> {
+  const { strategy, firstIndex, lastIndex, live } = leg;
+  const { days, startIndex } = buildPipeline({ stages: strategy.stages, firstIndex, lastIndex, live }, run);
+  if (!onProgress) return days;
+  const before = startIndex - 1;
+  return days.pipe(
+    tap(({ today }) => onProgress(strategy.name, (today.index - before) / (lastIndex - before))),
+  );
 }
 
 /** Trades consecutive legs on one account, so that each takes over the holdings of the one before. */
@@ -32,16 +31,15 @@ export async function simulate(
   settings: Settings,
   { onProgress, onLog }: Listeners = {},
 ): Promise<BacktestResult> {
-  const { contender } = legs[legs.length - 1];
-  const desk = new Desk(settings, contender.isBaseline ? undefined : onLog);
-  await lastValueFrom(from(legs).pipe(concatMap((leg) => daysOf(leg, desk, onProgress))));
-  const { journal } = desk;
-  const result = resultOf(contender, journal, settings, legs[0].firstIndex);
-  const lacksCaps =
-    contender.isBaseline && journal.notes.get(NO_CAPS)?.indices.size === journal.decisions.length;
+  const { strategy } = legs[legs.length - 1];
+  const run = openRun(settings, strategy.isBaseline ? undefined : onLog);
+  await lastValueFrom(from(legs).pipe(concatMap((leg) => runLeg(leg, run, onProgress))));
+  const { notes, targets } = run.journal;
+  const result = buildResult(strategy, run, settings, legs[0].firstIndex);
+  const lacksCaps = strategy.isBaseline && notes.get(NO_CAPS)?.indices.size === targets.length;
   if (!lacksCaps) return result;
   const metrics = { ...result.metrics };
   for (const name of Object.keys(metrics)) Object.assign(metrics, { [name]: null });
   const note = "No symbol has a market cap in this period. Caps come from securities.csv in the data folder.";
-  return { ...resultOf(contender, new Journal(settings.market), settings, 0), metrics, note };
+  return { ...buildResult(strategy, openRun(settings), settings, 0), metrics, note };
 }

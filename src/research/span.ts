@@ -1,8 +1,8 @@
+import { InputError } from "../core/errors.js";
 import { indexFrom, parseDay } from "../data/day.js";
-import { warmUpBarsOf } from "../engine/stage-set.js";
+import { longestWarmUp } from "../engine/strategy/stage-set.js";
 import { Universe } from "../engine/universe.js";
-import { InputError } from "../math/errors.js";
-import type { Contender } from "./contender.js";
+import type { PreparedStrategy } from "./prepared-strategy.js";
 import type { RunOptions } from "./run-options.js";
 import type { Settings } from "./settings.js";
 
@@ -12,9 +12,9 @@ export interface Span {
   readonly lastIndex: number;
 }
 
-/** The days that the contenders all trade. */
-export function spanOf(
-  contenders: readonly Contender[],
+/** The days that the strategies all trade. */
+export function findSpan(
+  strategies: readonly PreparedStrategy[],
   settings: Settings,
   { from, to }: Pick<RunOptions, "from" | "to">,
 ): Span {
@@ -31,7 +31,7 @@ export function spanOf(
     );
   }
 
-  const { index, need, hint } = readiness(contenders, settings);
+  const { index, need, hint } = readiness(strategies, settings);
   if (index >= days.length) throw new InputError(`${need}, which the data never gives. ${range}${hint}`);
   const firstIndex = askedIndex ?? index;
   if (firstIndex < index || firstIndex > lastIndex) {
@@ -49,11 +49,11 @@ interface Readiness {
   readonly hint: string;
 }
 
-/** The first day on which every contender can trade, and what holds it back. */
-function readiness(contenders: readonly Contender[], settings: Settings): Readiness {
+/** The first day on which every strategy can trade, and what holds it back. */
+function readiness(strategies: readonly PreparedStrategy[], settings: Settings): Readiness {
   let latest: Readiness = { index: settings.riskFreeFrom, need: "The run needs a risk-free rate", hint: "" };
-  for (const { name, isBaseline, stages } of contenders) {
-    const bars = warmUpBarsOf(stages);
+  for (const { name, isBaseline, stages } of strategies) {
+    const bars = longestWarmUp(stages);
     const index = new Universe(settings, stages.symbols).firstReadyIndex(bars);
     if (index <= latest.index) continue;
     latest = {

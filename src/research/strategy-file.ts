@@ -3,10 +3,10 @@ import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import type { Jiti } from "jiti";
+import { builtFile } from "../core/built-file.js";
+import { InputError } from "../core/errors.js";
 import { cacheFolder } from "../data/cache-folder.js";
-import type { StrategySource } from "../engine/strategy.js";
-import { InputError } from "../math/errors.js";
-import { builtFile } from "../math/wasm.js";
+import type { StrategySource } from "../engine/strategy/strategy.js";
 
 export interface StrategyFile {
   /** Absolute. */
@@ -57,14 +57,14 @@ export async function loadStrategyFile(file: string): Promise<StrategyFile> {
 
 /** The SHA-256 of a file and of the files and packages that it imports. Their paths do not count. */
 export async function strategyHash(file: string): Promise<string> {
-  return hashOf((await sourcesOf(file)).values());
+  return hashContents((await collectSources(file)).values());
 }
 
 /**
  * A file and all that it imports, however deep, by path. A package's `package.json` is among them, so that its
  * version stands for the parts that no import names, such as native code.
  @internal */
-export async function sourcesOf(file: string): Promise<Map<string, Buffer>> {
+export async function collectSources(file: string): Promise<Map<string, Buffer>> {
   checkExists(file);
   const jiti = await createLoader();
   const sources = new Map([[resolve(file), readFileSync(file)]]);
@@ -84,7 +84,7 @@ export async function sourcesOf(file: string): Promise<Map<string, Buffer>> {
   return sources;
 }
 
-export function hashOf(contents: Iterable<Uint8Array | string>): string {
+export function hashContents(contents: Iterable<Uint8Array | string>): string {
   const hash = createHash("sha256");
   for (const bytes of contents) hash.update(`${bytes.length}\n`).update(bytes);
   return hash.digest("hex");

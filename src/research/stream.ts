@@ -1,23 +1,28 @@
 import { createRequire } from "node:module";
 import { concat, concatMap, defer, type Observable, of } from "rxjs";
-import type { Attribution } from "../engine/attribution.js";
-import { Desk } from "../engine/desk.js";
-import type { IssuedInsight } from "../engine/insight.js";
-import type { DatedTargets, Journal, LogLine, Trade } from "../engine/journal.js";
-import type { StrategySource } from "../engine/strategy.js";
-import type { TradingDay } from "../engine/trading-day.js";
+import type { LedgerEntry, Trade } from "../account/event-log.js";
+import type { PlacedOrder } from "../account/order.js";
+import type { TargetDay } from "../engine/days.js";
+import type { IssuedInsight } from "../engine/insights/insight.js";
+import type { LogLine } from "../engine/journal/journal.js";
+import type { DatedTargets } from "../engine/journal/target-log.js";
+import { openRun, type Run } from "../engine/run.js";
+import type { Attribution } from "../engine/strategy/attribution.js";
+import type { StrategySource } from "../engine/strategy/strategy.js";
 import { prepareRun } from "./backtest.js";
-import { type BacktestResult, resultOf } from "./result.js";
+import { type BacktestResult, buildResult } from "./result.js";
 import { checkRunOptions, type RunOptions } from "./run-options.js";
-import { daysOf } from "./simulate.js";
+import { runLeg } from "./simulate.js";
 
-/** In this order within a day. `result` comes once, last. */
+/** Within a day, events come in this order. `result` comes once, last. */
 export type RunEvent =
+  | { readonly type: "ledger"; readonly date: string; readonly entry: LedgerEntry }
   | ({ readonly type: "trade" } & Trade)
   | ({ readonly type: "log" } & LogLine)
   | { readonly type: "insights"; readonly date: string; readonly insights: readonly IssuedInsight[] }
   | ({ readonly type: "attribution" } & Attribution)
   | ({ readonly type: "targets" } & DatedTargets)
+  | ({ readonly type: "order"; readonly date: string } & PlacedOrder)
   | { readonly type: "close"; readonly date: string; readonly equity: number; readonly cash: number }
   | { readonly type: "result"; readonly date: string; readonly result: BacktestResult };
 
@@ -27,33 +32,38 @@ export function stream(strategy: StrategySource, options: RunOptions): Observabl
   const installed: typeof import("rxjs") = createRequire(import.meta.url)("rxjs");
   return installed.defer(() => {
     const { leg, settings } = prepareRun(strategy, checkRunOptions("stream", options));
-    const desk = new Desk(settings, options.onLog);
+    const run = openRun(settings, options.onLog);
     const finish = (): Observable<RunEvent> => {
-      const result = resultOf(leg.contender, desk.journal, settings, leg.firstIndex);
+      const result = buildResult(leg.strategy, run, settings, leg.firstIndex);
       return of({ type: "result", date: result.dates[result.dates.length - 1], result });
     };
-    return concat(daysOf(leg, desk, options.onProgress).pipe(concatMap(follow(desk.journal))), defer(finish));
+    return concat(runLeg(leg, run, options.onProgress).pipe(concatMap(follow(run))), defer(finish));
   });
 }
 
-/** Turns what each day has added to the journal into events. */
-function follow(journal: Journal): (day: TradingDay) => RunEvent[] {
-  let seen = { fills: 0, log: 0, attributions: 0, decisions: 0 };
-  return ({ date, insights, isTrading }) => {
-    const { fills, log, attributions, decisions, equity, cash } = journal;
+/** Turns what each day has added to the ledger, the journal and the order book into events. */
+function follow({ broker, journal, settings }: Run): (day: TargetDay) => RunEvent[] {
+  const { log, attributions, targets } = journal;
+  const { ledger } = broker;
+  const orders: PlacedOrder[] = [];
+  broker.orders.onChange = ({ id, symbolId, quantity, status }) =>
+    orders.push({ id, symbol: settings.market.symbols[symbolId], quantity, status });
+  let seen = { ledger: 0, log: 0, attributions: 0, targets: 0 };
+  return ({ today: { date, isTrading }, insights }) => {
     const events: RunEvent[] = [];
-    for (const trade of journal.trades(seen.fills)) events.push({ type: "trade", ...trade });
+    for (const entry of ledger.log.entries(seen.ledger)) events.push({ type: "ledger", date, entry });
+    for (const trade of ledger.log.trades(seen.ledger)) events.push({ type: "trade", ...trade });
     for (const line of log.slice(seen.log)) events.push({ type: "log", ...line });
     if (isTrading && insights.length > 0) events.push({ type: "insights", date, insights });
     for (const entry of attributions.slice(seen.attributions)) events.push({ type: "attribution", ...entry });
-    for (const entry of journal.targets(seen.decisions)) events.push({ type: "targets", ...entry });
-    if (isTrading)
-      events.push({ type: "close", date, equity: equity[equity.length - 1], cash: cash[cash.length - 1] });
+    for (const entry of targets.read(seen.targets)) events.push({ type: "targets", ...entry });
+    for (const order of orders.splice(0)) events.push({ type: "order", date, ...order });
+    if (isTrading) events.push({ type: "close", date, equity: broker.equity, cash: ledger.cash });
     seen = {
-      fills: fills.length,
+      ledger: ledger.log.length,
       log: log.length,
       attributions: attributions.length,
-      decisions: decisions.length,
+      targets: targets.length,
     };
     return events;
   };

@@ -1,5 +1,5 @@
-import type { RiskContext, RiskModel, Targets } from "../engine/stages.js";
-import { fraction, parseOptions } from "../math/options.js";
+import { fraction, parseOptions } from "../core/options.js";
+import type { RiskContext, RiskModel, Targets } from "../engine/strategy/stages.js";
 
 export interface DrawdownLimitOptions {
   /** The fall from the portfolio's peak at which everything is sold. Default 0.2. */

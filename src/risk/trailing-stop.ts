@@ -1,6 +1,6 @@
-import type { History } from "../engine/history.js";
-import type { RiskContext, RiskModel, Targets } from "../engine/stages.js";
-import { fraction, parseOptions } from "../math/options.js";
+import { fraction, parseOptions } from "../core/options.js";
+import type { RiskContext, RiskModel, Targets } from "../engine/strategy/stages.js";
+import type { History } from "../market/history.js";
 
 export interface TrailingStopOptions {
   /** The move against a position, from its best close since the fill, at which it is closed. Default 0.1. */

@@ -1,6 +1,6 @@
-import type { History } from "../engine/history.js";
-import type { RiskContext, RiskModel, Targets } from "../engine/stages.js";
-import { count, fraction, parseOptions } from "../math/options.js";
+import { count, fraction, parseOptions } from "../core/options.js";
+import type { RiskContext, RiskModel, Targets } from "../engine/strategy/stages.js";
+import type { History } from "../market/history.js";
 import { deviation } from "../math/statistics.js";
 
 export interface VolatilityTargetOptions {

@@ -1,7 +1,7 @@
 import * as z from "zod";
-import type { Slice, UniverseModel } from "../engine/stages.js";
-import { InputError } from "../math/errors.js";
-import { parseOptions } from "../math/options.js";
+import { InputError } from "../core/errors.js";
+import { parseOptions } from "../core/options.js";
+import type { Slice, UniverseModel } from "../engine/strategy/stages.js";
 
 /** From `start` up to but not including `end`, as `YYYY-MM-DD`. Either may be left open. */
 export interface MembershipSpell {

@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { type Schedule, scheduleSchema } from "../engine/schedule.js";
-import type { Slice, UniverseModel } from "../engine/stages.js";
-import { listNames } from "../engine/symbol-table.js";
-import { count, parseOptions } from "../math/options.js";
+import { listNames } from "../core/lists.js";
+import { count, parseOptions } from "../core/options.js";
+import type { Slice, UniverseModel } from "../engine/strategy/stages.js";
+import { type Schedule, scheduleSchema } from "../market/schedule.js";
 import { topBy } from "./top.js";
 
 export interface LargestByCapOptions {

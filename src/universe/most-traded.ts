@@ -1,7 +1,7 @@
-import { type Schedule, scheduleSchema } from "../engine/schedule.js";
-import type { Slice, UniverseModel } from "../engine/stages.js";
-import { InputError } from "../math/errors.js";
-import { count, parseOptions } from "../math/options.js";
+import { InputError } from "../core/errors.js";
+import { count, parseOptions } from "../core/options.js";
+import type { Slice, UniverseModel } from "../engine/strategy/stages.js";
+import { type Schedule, scheduleSchema } from "../market/schedule.js";
 import { topBy } from "./top.js";
 
 export interface MostTradedOptions {

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { HmmRegimeAlpha } from "../../src/alphas/hmm-regime/alpha.js";
 import { LogReturns } from "../../src/alphas/hmm-regime/log-returns.js";
 import { marketFromArrays } from "../../src/data/from-arrays.js";
-import { History } from "../../src/engine/history.js";
+import { History } from "../../src/market/history.js";
 import { normalCdf } from "../../src/math/normal.js";
 import { Random } from "../../src/math/random.js";
 import { mean, sampleCovariance } from "../../src/math/statistics.js";
@@ -70,8 +70,7 @@ test("between refits the filter follows a change of regime", () => {
 
 test("with an overwhelming prior, the view is the return that the market implies", () => {
   const [insight] = updateAt(new HmmRegimeAlpha({ meanPriorBars: 1e12 }), market);
-  const year = Object.values(returns).map((values) => values.slice(-252));
-  const implied = 2.5 * mean(year.map((other) => sampleCovariance(year[0], other)));
+  const [implied] = new History(market, market.days.length - 1).impliedReturns(market.symbols);
   expect(insight.expectedReturn).toBeCloseTo((1 + implied) ** 21 - 1, 8);
 });
 

@@ -2,9 +2,9 @@ import { expect, test } from "vitest";
 import { GaussianNaiveBayesAlpha } from "../../src/alphas/naive-bayes/alpha.js";
 import { dayReturns } from "../../src/alphas/naive-bayes/features.js";
 import { marketFromArrays } from "../../src/data/from-arrays.js";
-import { History } from "../../src/engine/history.js";
-import { classProbabilities, fitNaiveBayes } from "../../src/learn/naive-bayes.js";
-import { fromRows } from "../../src/math/matrix.js";
+import { classProbabilities, fitNaiveBayes } from "../../src/learn/naive-bayes/naive-bayes.js";
+import { History } from "../../src/market/history.js";
+import { fromRows } from "../../src/math/linalg/matrix.js";
 import { Random } from "../../src/math/random.js";
 import { closesFrom, updateAt } from "../support/slices.js";
 

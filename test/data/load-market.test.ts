@@ -103,7 +103,7 @@ test("symbols stay what they are", async () => {
 test("a symbol is never a path", async () => {
   const folder = folderWith({ "secret.csv": bar, "data/prices/A.csv": bar });
   await expect(loadMarket(join(folder, "data"), { symbols: ["../../secret"] })).rejects.toThrow(
-    /has no symbol/,
+    /secret, which is not in/,
   );
 });
 
@@ -124,7 +124,7 @@ test("caps take their heading's unit and their mark as estimates", async () => {
 });
 
 test.each([
-  [{ "AAPL.csv": bar }, { symbols: ["aapl"] }, /no symbol "aapl". Did you mean AAPL/],
+  [{ "AAPL.csv": bar }, { symbols: ["aapl"] }, /aapl, which is not in .* Did you mean AAPL/],
   [{ "AAPL.csv": bar }, { symbol: "AAPL" }, /no option "symbol"/],
   [{ "AAPL.csv": bar }, { timeZone: "Mars" }, /time zone "Mars" is unknown/],
   [{ "notes.md": "" }, {}, /has no prices/],

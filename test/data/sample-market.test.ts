@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { History } from "../../src/engine/history.js";
 import { marketFromArrays, sampleMarket } from "../../src/index.js";
+import { History } from "../../src/market/history.js";
 import { deviation, mean, sampleCovariance } from "../../src/math/statistics.js";
 
 const market = sampleMarket();

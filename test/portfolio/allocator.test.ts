@@ -1,10 +1,10 @@
 import { describe, expect, it } from "vitest";
-import { estimateCovariance } from "../../src/math/estimate-covariance.js";
-import { FullCovariance } from "../../src/math/full-covariance.js";
-import { dot, fromRows } from "../../src/math/matrix.js";
+import { estimateCovariance } from "../../src/math/covariance/estimate-covariance.js";
+import { FullCovariance } from "../../src/math/covariance/full-covariance.js";
+import { dot, fromRows } from "../../src/math/linalg/matrix.js";
+import { distance } from "../../src/math/optimise/weight-limits.js";
 import { Random } from "../../src/math/random.js";
 import { sum } from "../../src/math/statistics.js";
-import { distance } from "../../src/math/weight-limits.js";
 import { Allocator } from "../../src/portfolio/allocator.js";
 import { fixture } from "../support/files.js";
 import { factorReturns, gap, randomCovariance } from "../support/matrices.js";

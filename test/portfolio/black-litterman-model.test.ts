@@ -1,6 +1,5 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { History } from "../../src/engine/history.js";
 import {
   BayesianRegressionAlpha,
   BlackLitterman,
@@ -14,8 +13,9 @@ import {
   maxSharpe,
   sampleMarket,
 } from "../../src/index.js";
-import { estimateCovariance } from "../../src/math/estimate-covariance.js";
-import { toRows } from "../../src/math/matrix.js";
+import { History } from "../../src/market/history.js";
+import { estimateCovariance } from "../../src/math/covariance/estimate-covariance.js";
+import { toRows } from "../../src/math/linalg/matrix.js";
 import { alphaOf, strategyWith } from "../support/runs.js";
 
 const market = sampleMarket({ symbols: 5, years: 1.1 });

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { simpleReturns } from "../../src/analytics/metrics.js";
 import { BlackLitterman, backtest, loadMarket, marketFromArrays, Random } from "../../src/index.js";
 import { deviation, mean } from "../../src/math/statistics.js";
-import { returnsOf } from "../../src/research/metrics.js";
 import { dataPath, describeWithData } from "../support/needs.js";
 import { alphaOf, FREE, strategyWith } from "../support/runs.js";
 
@@ -48,7 +48,7 @@ function world(seed) {
       ...FREE,
     });
     return {
-      returns: returnsOf(result.equity).subarray(120 * MONTH),
+      returns: simpleReturns(result.equity).subarray(120 * MONTH),
       records: result.attributions.map(({ alphas: [first] }) => first),
     };
   };

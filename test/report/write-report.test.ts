@@ -58,7 +58,7 @@ test.each([
     Object.assign(written, contentsOf(folder));
   }
   const files = Object.entries(written).filter(([name]) => name.endsWith(".csv"));
-  expect(files).toHaveLength(7);
+  expect(files).toHaveLength(8);
   for (const [name, csv] of files) {
     expect(csv, name).toContain(cell);
     expect(csv.replaceAll(cell, ""), name).not.toContain(text.slice(0, 6));
@@ -95,9 +95,9 @@ test("a write that fails leaves the previous results whole", () => {
   const folder = folderWith();
   writeOutputFolder(folder, { run: 1 }, { "a.csv": "old" });
   const before = contentsOf(folder);
-  expect(() => writeOutputFolder(folder, { run: 2 }, { "a.csv": "new", "nowhere/b.csv": "" })).toThrow(
-    "ENOENT",
-  );
+  expect(() =>
+    writeOutputFolder(folder, { run: 2 }, { "a.csv": "new", [`d/${"b".repeat(300)}.csv`]: "" }),
+  ).toThrow("ENAMETOOLONG");
   expect(contentsOf(folder)).toEqual(before);
 });
 

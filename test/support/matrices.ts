@@ -1,4 +1,4 @@
-import { estimateCovariance } from "../../src/math/estimate-covariance.js";
+import { estimateCovariance } from "../../src/math/covariance/estimate-covariance.js";
 import type { Random } from "../../src/math/random.js";
 
 /** Daily returns of `assets` that share one factor, a window an asset. */

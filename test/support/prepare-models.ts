@@ -7,7 +7,7 @@ import { Network } from "../../src/learn/text/onnx/network.js";
 import { quantise } from "../../src/learn/text/onnx/quantise.js";
 import { networkFile, openTransformer } from "../../src/learn/text/transformer.js";
 import { writeFiles } from "../../src/learn/text/tuned-folder.js";
-import { transpose } from "../../src/math/matrix.js";
+import { transpose } from "../../src/math/linalg/matrix.js";
 
 const readFixture = (name) => readFileSync(new URL(`../fixtures/${name}`, import.meta.url));
 

@@ -1,4 +1,4 @@
-import { History } from "../../src/engine/history.js";
+import { History } from "../../src/market/history.js";
 
 /** What the engine would hand to `alpha` at a calendar index; by default the last. */
 export function sliceFor(alpha, market, index = market.days.length - 1) {

@@ -1,14 +1,13 @@
 import * as z from "zod";
-import type { Chart } from "../../engine/chart.js";
-import type { History } from "../../engine/history.js";
-import type { Insight } from "../../engine/insight.js";
-import type { Schedule } from "../../engine/schedule.js";
-import type { AlphaModel, Slice } from "../../engine/stages.js";
+import type { Chart } from "../../core/chart.js";
+import { count, limit, parseOptions, positive } from "../../core/options.js";
+import type { Insight } from "../../engine/insights/insight.js";
+import type { AlphaModel, Slice } from "../../engine/strategy/stages.js";
 import { OnlineRegression } from "../../learn/regression.js";
-import { count, limit, parseOptions, positive } from "../../math/options.js";
+import type { History } from "../../market/history.js";
+import type { Schedule } from "../../market/schedule.js";
 import { deviation, sampleCovariance } from "../../math/statistics.js";
 import { type AlphaOptions, alphaShape } from "../alpha-options.js";
-import { COVARIANCE_BARS, impliedReturns } from "../implied-returns.js";
 import { type CustomFactor, type Factor, factorSchema, resolveFactor } from "./factors.js";
 
 /** The default `name` is `"regression"`. */
@@ -21,7 +20,7 @@ export interface BayesianRegressionOptions extends AlphaOptions {
   readonly halfLifeBars?: number;
   /** The independent outcomes that the prior of no effect counts for. Default 100. */
   readonly priorObservations?: number;
-  /** δ in the market-implied return. Keep it equal to the portfolio model's. Default 2.5. */
+  /** δ in the market-implied return. Default: the portfolio model's. */
   readonly riskAversion?: number;
 }
 
@@ -31,9 +30,10 @@ const OPTIONS = {
   horizonBars: count().default(21),
   halfLifeBars: limit.default(756),
   priorObservations: positive.default(100),
-  riskAversion: z.number().min(0).default(2.5),
+  riskAversion: z.number().min(0).optional(),
 };
 
+const VOLATILITY_BARS = 252;
 /** The first update learns from this many half-lives of history. */
 const REPLAYED_HALF_LIVES = 2;
 /** A daily deviation below this is a price that stands still. */
@@ -69,7 +69,7 @@ export class BayesianRegressionAlpha implements AlphaModel {
     this.name = name;
     this.schedule = schedule;
     this.#factors = factors.map(resolveFactor);
-    this.warmUpBars = Math.max(COVARIANCE_BARS + 1, ...this.#factors.map(({ warmUpBars = 0 }) => warmUpBars));
+    this.warmUpBars = Math.max(VOLATILITY_BARS + 1, ...this.#factors.map(({ warmUpBars = 0 }) => warmUpBars));
     this.#regression = new OnlineRegression(factors.length, priorObservations);
   }
 
@@ -123,8 +123,8 @@ export class BayesianRegressionAlpha implements AlphaModel {
 
   #cases(history: History, symbols: readonly string[]): Case[] {
     const { horizonBars, riskAversion } = this.#options;
-    const returns = history.alignedReturns(symbols, COVARIANCE_BARS);
-    const implied = impliedReturns(history, symbols, returns, riskAversion);
+    const returns = history.alignedReturns(symbols, VOLATILITY_BARS);
+    const implied = history.impliedReturns(symbols, riskAversion);
     return symbols
       .map((symbol, index) => ({
         symbol,
@@ -139,7 +139,7 @@ export class BayesianRegressionAlpha implements AlphaModel {
 
 /** What one of n symbols' outcomes on the same day counts for: 1 / (1 + (n − 1) ρ), with ρ their mean correlation. */
 function independentShare(cases: readonly Case[]): number {
-  const total = new Float64Array(COVARIANCE_BARS);
+  const total = new Float64Array(VOLATILITY_BARS);
   for (const { returns } of cases) {
     const scale = 1 / deviation(returns);
     for (let day = 0; day < total.length; day++) total[day] += scale * returns[day];

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import type { History } from "../../engine/history.js";
-import { callable, count } from "../../math/options.js";
+import { callable, count } from "../../core/options.js";
+import type { History } from "../../market/history.js";
 import { deviation } from "../../math/statistics.js";
 import { readSeries, type SeriesInput, seriesInputSchema } from "../series-input.js";
 

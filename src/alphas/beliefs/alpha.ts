@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import * as z from "zod";
+import { count, parseOptions } from "../../core/options.js";
 import { conventionsShape } from "../../data/files/conventions.js";
-import type { Insight } from "../../engine/insight.js";
-import type { AlphaModel, Slice } from "../../engine/stages.js";
-import { count, parseOptions } from "../../math/options.js";
+import type { Insight } from "../../engine/insights/insight.js";
+import type { AlphaModel, Slice } from "../../engine/strategy/stages.js";
 import { ManualViews } from "../manual-views.js";
 import { type BeliefOptions, readBeliefs } from "./read.js";
 

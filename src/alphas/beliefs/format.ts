@@ -1,5 +1,5 @@
 import { type Cell, formatCsv } from "../../data/csv.js";
-import type { IssuedInsight } from "../../engine/insight.js";
+import type { IssuedInsight } from "../../engine/insights/insight.js";
 import { normalCdf } from "../../math/normal.js";
 
 /** An insight, or any belief of the same shape. */
@@ -11,7 +11,7 @@ export interface Belief extends Partial<Omit<IssuedInsight, "symbol">> {
 
 type Columns = Record<string, (belief: Belief) => Cell>;
 
-function probabilityOf({ probability, expectedReturn, confidence, stdev }: Belief): number | undefined {
+function gainProbability({ probability, expectedReturn, confidence, stdev }: Belief): number | undefined {
   if (probability !== undefined || expectedReturn === undefined) return probability;
   if (stdev === undefined) return 0.5 + (Math.sign(expectedReturn) * (confidence ?? 0.5)) / 2;
   return expectedReturn === 0 ? 0.5 : normalCdf(expectedReturn / stdev);
@@ -20,7 +20,7 @@ function probabilityOf({ probability, expectedReturn, confidence, stdev }: Belie
 const ABSOLUTE: Columns = {
   Ticker: ({ symbol }) => symbol,
   ExpectedReturn: ({ expectedReturn }) => expectedReturn,
-  ProbabilityPositive: probabilityOf,
+  ProbabilityPositive: gainProbability,
   Confidence: ({ confidence }) => confidence,
 };
 
@@ -29,7 +29,7 @@ const RELATIVE: Columns = {
   Asset_B: ({ versus }) => versus,
   MeanRelativeReturn: ({ expectedReturn }) => expectedReturn,
   StdRelativeReturn: ({ stdev }) => stdev,
-  ProbabilityOutperform: probabilityOf,
+  ProbabilityOutperform: gainProbability,
 };
 
 const WHERE_USED: Columns = {

@@ -1,9 +1,9 @@
+import { InputError } from "../../core/errors.js";
 import { formatDay } from "../../data/day.js";
 import type { Conventions } from "../../data/files/conventions.js";
 import { DATE_HEADINGS, SYMBOL_HEADINGS } from "../../data/files/header.js";
 import { readTable } from "../../data/files/read-table.js";
-import { insightFault } from "../../engine/insight-fault.js";
-import { InputError } from "../../math/errors.js";
+import { insightFault } from "../../engine/insights/insight-fault.js";
 import type { ManualView } from "../manual-views.js";
 
 export interface BeliefOptions extends Conventions {

@@ -1,5 +1,5 @@
-import type { Ohlcv } from "../../engine/period-bars.js";
-import { type Matrix, zeros } from "../../math/matrix.js";
+import type { Ohlcv } from "../../market/period-bars.js";
+import { type Matrix, zeros } from "../../math/linalg/matrix.js";
 import type { FactorColumn } from "./factors.js";
 
 export function longestLookback(factors: readonly FactorColumn[]): number {

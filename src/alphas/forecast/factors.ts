@@ -1,6 +1,7 @@
-import type { Ohlcv } from "../../engine/period-bars.js";
 import type { ForecastTarget } from "../../learn/forecaster.js";
-import { pooledCopy, pooledVector } from "../../math/vector-pool.js";
+import type { Ohlcv } from "../../market/period-bars.js";
+import { averageTrueRange, exponentialAverage, relativeStrength } from "../../market/smoothing.js";
+import { copyVector, newVector } from "../../math/linalg/vector.js";
 
 /** A factor as a whole column, which is far quicker than taking an indicator of each bar's window. */
 export interface FactorColumn {
@@ -23,13 +24,13 @@ const SETTLING_BARS = 100;
 
 /** `values` ÷ `base` as it was `lag` bars before, less 1. */
 function change(values: Float64Array, base: Float64Array, lag = 0): Float64Array {
-  const changes = pooledVector(values.length).fill(Number.NaN, 0, lag);
+  const changes = newVector(values.length).fill(Number.NaN, 0, lag);
   for (let bar = lag; bar < values.length; bar++) changes[bar] = values[bar] / base[bar - lag] - 1;
   return changes;
 }
 
 function rollingMean(values: Float64Array, bars: number, first: number): Float64Array {
-  const means = pooledVector(values.length);
+  const means = newVector(values.length);
   for (let last = first; last < values.length; last++) {
     let total = 0;
     for (let bar = last + 1 - bars; bar <= last; bar++) total += values[bar];
@@ -44,7 +45,7 @@ function rollingDeviation(
   first: number,
   means = rollingMean(values, bars, first),
 ): Float64Array {
-  const deviations = pooledVector(values.length);
+  const deviations = newVector(values.length);
   for (let last = first; last < values.length; last++) {
     let squares = 0;
     for (let bar = last + 1 - bars, mean = means[last]; bar <= last; bar++)
@@ -54,13 +55,9 @@ function rollingDeviation(
   return deviations;
 }
 
-/** Moves `rate` of the way to each value, from the first that is a number. */
-function smoothed(values: Float64Array, rate: number): Float64Array {
-  const averages = pooledCopy(values);
-  for (let bar = 1; bar < values.length; bar++) {
-    const before = averages[bar - 1];
-    if (!Number.isNaN(before)) averages[bar] = before + rate * (values[bar] - before);
-  }
+function emaColumn(values: Float64Array, bars: number): Float64Array {
+  const averages = newVector(values.length);
+  exponentialAverage(values, bars, averages);
   return averages;
 }
 
@@ -71,19 +68,17 @@ function logOverMean(values: Float64Array, bars: number, first: number): Float64
 }
 
 function tradedValue({ close, volume }: Ohlcv, first: number): Float64Array {
-  const traded = pooledCopy(close);
+  const traded = copyVector(close);
   for (let bar = 0; bar < close.length; bar++) traded[bar] *= volume[bar];
   return logOverMean(traded, 60, first);
 }
 
-function averageTrueRange({ high, low, close }: Ohlcv): Float64Array {
-  const ranges = pooledVector(close.length).fill(Number.NaN, 0, 1);
-  for (let bar = 1; bar < close.length; bar++) {
-    ranges[bar] = Math.max(high[bar], close[bar - 1]) - Math.min(low[bar], close[bar - 1]);
-  }
-  const averages = smoothed(ranges, 1 / 14);
-  for (let bar = 0; bar < close.length; bar++) averages[bar] /= close[bar];
-  return averages;
+function atrOverClose(bars: Ohlcv): Float64Array {
+  const { close } = bars;
+  const ranges = newVector(close.length);
+  averageTrueRange(bars, 14, ranges);
+  for (let bar = 0; bar < close.length; bar++) ranges[bar] /= close[bar];
+  return ranges;
 }
 
 function bollinger({ close }: Ohlcv, first: number): Float64Array {
@@ -96,16 +91,9 @@ function bollinger({ close }: Ohlcv, first: number): Float64Array {
   return scores;
 }
 
-function relativeStrength({ close }: Ohlcv): Float64Array {
-  const gains = pooledVector(close.length).fill(Number.NaN, 0, 1);
-  const moves = pooledCopy(gains);
-  for (let bar = 1; bar < close.length; bar++) {
-    const move = close[bar] - close[bar - 1];
-    moves[bar] = Math.abs(move);
-    gains[bar] = (moves[bar] + move) / 2;
-  }
-  const [shares, usualMoves] = [smoothed(gains, 1 / 14), smoothed(moves, 1 / 14)];
-  for (let bar = 0; bar < close.length; bar++) shares[bar] /= usualMoves[bar];
+function rsiColumn({ close }: Ohlcv): Float64Array {
+  const shares = newVector(close.length);
+  relativeStrength(close, 14, shares);
   return shares;
 }
 
@@ -130,13 +118,13 @@ export const STANDARD_FACTORS: readonly FactorColumn[] = [
   flow("close", 1, ({ close }) => change(close, close, 1)),
   flow("volume", 19, ({ volume }, first) => logOverMean(volume, 20, first)),
   flow("traded-value", 59, tradedValue),
-  level("atr", SETTLING_BARS, averageTrueRange),
+  level("atr", SETTLING_BARS, atrOverClose),
   level("deviation", 20, ({ close }, first) => rollingDeviation(change(close, close, 1), 20, first)),
   level("sma-5", 4, ({ close }, first) => change(close, rollingMean(close, 5, first))),
   level("sma-60", 59, ({ close }, first) => change(close, rollingMean(close, 60, first))),
-  level("macd", SETTLING_BARS, ({ close }) => change(smoothed(close, 2 / 13), smoothed(close, 2 / 27))),
+  level("macd", SETTLING_BARS, ({ close }) => change(emaColumn(close, 12), emaColumn(close, 26))),
   level("bollinger", 19, bollinger),
-  level("rsi", SETTLING_BARS, relativeStrength),
+  level("rsi", SETTLING_BARS, rsiColumn),
   level("rate-of-change", 10, ({ close }) => change(close, close, 10)),
 ];
 

@@ -1,5 +1,5 @@
+import { InputError } from "../../core/errors.js";
 import { Store } from "../../data/cache/store.js";
-import { InputError } from "../../math/errors.js";
 
 const fits = new Store("forecasts", { files: 2000, bytes: 1e9 });
 

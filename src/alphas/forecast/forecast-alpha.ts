@@ -1,10 +1,10 @@
 import * as z from "zod";
-import type { Chart } from "../../engine/chart.js";
-import type { Insight } from "../../engine/insight.js";
-import type { Schedule } from "../../engine/schedule.js";
-import type { AlphaModel, Slice } from "../../engine/stages.js";
+import type { Chart } from "../../core/chart.js";
+import { parseOptions } from "../../core/options.js";
+import type { Insight } from "../../engine/insights/insight.js";
+import type { AlphaModel, Slice } from "../../engine/strategy/stages.js";
 import { type BoostingOptions, boostingSettings } from "../../learn/boosting/boosting.js";
-import { parseOptions } from "../../math/options.js";
+import type { Schedule } from "../../market/schedule.js";
 import type { AlphaOptions } from "../alpha-options.js";
 import { ForecastRecord } from "./forecast-record.js";
 import { type ForecastAlphaOptions, forecastShape } from "./options.js";

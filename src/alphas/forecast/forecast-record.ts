@@ -1,5 +1,5 @@
-import type { Chart } from "../../engine/chart.js";
-import type { Slice } from "../../engine/stages.js";
+import type { Chart } from "../../core/chart.js";
+import type { Slice } from "../../engine/strategy/stages.js";
 import type { ReturnForecast } from "./walk-forward.js";
 
 interface Pending extends ReturnForecast {

@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { scheduleSchema } from "../../engine/schedule.js";
+import { callable, count } from "../../core/options.js";
 import type { Forecaster } from "../../learn/forecaster.js";
-import { callable, count } from "../../math/options.js";
+import { scheduleSchema } from "../../market/schedule.js";
 import type { AlphaOptions } from "../alpha-options.js";
 import { type Refit, refitSchema } from "../refit-clock.js";
 import type { ForecastFactor } from "./user-factor.js";

@@ -1,3 +1,4 @@
+import { InputError } from "../../core/errors.js";
 import {
   type BoostedTrees,
   type BoostingOptions,
@@ -6,8 +7,7 @@ import {
   predictBoostedTrees,
 } from "../../learn/boosting/boosting.js";
 import type { Forecaster, ForecastProblem, Origin } from "../../learn/forecaster.js";
-import { InputError } from "../../math/errors.js";
-import type { Matrix } from "../../math/matrix.js";
+import type { Matrix } from "../../math/linalg/matrix.js";
 import { CLOSE_COLUMN, type FactorColumn } from "./factors.js";
 import { fitScaler, type Scaler, standardise } from "./scaler.js";
 import { splitByDate } from "./splits.js";
@@ -74,7 +74,7 @@ export async function fitReturnModel(
   );
   const tables = windows.map(({ factors }) => factors);
   const scaler = fitScaler(tables, parts[0]);
-  const problem = problemOf(method, tables, scaler);
+  const problem = buildProblem(method, tables, scaler);
   // When the symbols change a cut can move back, and the last fit has then seen rows that are now held out.
   const warm = previous?.starts.every((start, part) => start <= starts[part]);
   const state = await forecaster.fit({
@@ -99,7 +99,7 @@ export async function fitReturnModel(
   const misses = toReturns(predictor, validation.features, horizon).map(
     (value, i) => value - validation.labels[i],
   );
-  return { ...predictor, starts, ...errorsOf(misses, last, windows, POOLED_FORECASTS * horizon) };
+  return { ...predictor, starts, ...estimateErrors(misses, last, windows, POOLED_FORECASTS * horizon) };
 }
 
 /** The simple return over the horizon from the last row of each table of factors. */
@@ -109,7 +109,7 @@ export async function predictReturns(
   tables: readonly Matrix[],
 ): Promise<Float64Array> {
   const origins = tables.map(({ rows }, series) => ({ series, row: rows - 1 }));
-  const problem = problemOf(method, tables, model.scaler);
+  const problem = buildProblem(method, tables, model.scaler);
   return toReturns(
     model,
     await forecast(method.forecaster, model.state, problem, origins),
@@ -117,7 +117,7 @@ export async function predictReturns(
   );
 }
 
-function problemOf(method: Method, tables: readonly Matrix[], scaler: Scaler): ForecastProblem {
+function buildProblem(method: Method, tables: readonly Matrix[], scaler: Scaler): ForecastProblem {
   const targets = method.factors.map(({ target }, column) => ({ column, kind: target }));
   return {
     series: tables.map((table) => standardise(table, scaler)),
@@ -159,7 +159,7 @@ function toReturns({ scaler, trees }: Predictor, forecasts: Matrix, horizon: num
 }
 
 /** A symbol has few independent errors, so its mean square is drawn towards the pooled one by `priorCount` rows. */
-function errorsOf(
+function estimateErrors(
   misses: Float64Array,
   origins: readonly Origin[],
   windows: readonly SymbolWindow[],

@@ -1,5 +1,5 @@
 import type { Origin } from "../../learn/forecaster.js";
-import type { Matrix } from "../../math/matrix.js";
+import type { Matrix } from "../../math/linalg/matrix.js";
 import { clamp, deviation, mean } from "../../math/statistics.js";
 
 /** One mean and one deviation for each column. */

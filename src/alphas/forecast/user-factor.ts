@@ -1,5 +1,5 @@
-import type { Ohlcv } from "../../engine/period-bars.js";
-import { InputError } from "../../math/errors.js";
+import { InputError } from "../../core/errors.js";
+import type { Ohlcv } from "../../market/period-bars.js";
 import type { FactorColumn } from "./factors.js";
 
 /** A factor of your own. It is handed no bar after the one that it describes, so it cannot look ahead. */
@@ -13,7 +13,7 @@ export interface ForecastFactor {
   value(bars: Ohlcv): number;
 }
 
-export function columnOf(factor: ForecastFactor): FactorColumn {
+export function toFactorColumn(factor: ForecastFactor): FactorColumn {
   const { name, windowBars, target = "last" } = factor;
   return {
     name,
@@ -21,7 +21,7 @@ export function columnOf(factor: ForecastFactor): FactorColumn {
     lookbackBars: windowBars - 1,
     values(bars): Float64Array {
       const valueAt = (bar: number, priceScale = 1): number => {
-        const value = factor.value(windowOf(bars, bar + 1 - windowBars, bar + 1, priceScale));
+        const value = factor.value(sliceWindow(bars, bar + 1 - windowBars, bar + 1, priceScale));
         if (typeof value === "number") return value;
         throw new InputError(`The factor "${name}" must give a number, or NaN where it has none.`);
       };
@@ -37,7 +37,7 @@ export function columnOf(factor: ForecastFactor): FactorColumn {
   };
 }
 
-function windowOf(bars: Ohlcv, start: number, end: number, priceScale: number): Ohlcv {
+function sliceWindow(bars: Ohlcv, start: number, end: number, priceScale: number): Ohlcv {
   const [open, high, low, close] = [bars.open, bars.high, bars.low, bars.close].map((prices) =>
     prices.subarray(start, end).map((price) => price * priceScale),
   );

@@ -1,7 +1,7 @@
+import { InputError } from "../../core/errors.js";
 import { digest } from "../../data/cache/store.js";
-import type { Slice } from "../../engine/stages.js";
+import type { Slice } from "../../engine/strategy/stages.js";
 import type { BoostingOptions } from "../../learn/boosting/boosting.js";
-import { InputError } from "../../math/errors.js";
 import { RefitClock } from "../refit-clock.js";
 import { factorTable, longestLookback } from "./factor-table.js";
 import { STANDARD_FACTORS } from "./factors.js";
@@ -15,7 +15,7 @@ import {
   type ReturnModel,
   type SymbolWindow,
 } from "./return-model.js";
-import { columnOf } from "./user-factor.js";
+import { toFactorColumn } from "./user-factor.js";
 
 export interface WalkForwardSettings
   extends Required<TrainingOptions>,
@@ -54,7 +54,7 @@ export class WalkForward {
       forecaster,
       horizonBars,
       boosting,
-      factors: [...STANDARD_FACTORS, ...extraFactors.map(columnOf)],
+      factors: [...STANDARD_FACTORS, ...extraFactors.map(toFactorColumn)],
     };
     const leastBars = longestLookback(this.method.factors) + leastRows(this.method);
     if (windowBars < leastBars) {

@@ -1,20 +1,19 @@
-import type { Chart } from "../../engine/chart.js";
-import type { Insight } from "../../engine/insight.js";
-import type { Schedule } from "../../engine/schedule.js";
-import type { AlphaModel, Slice } from "../../engine/stages.js";
-import { compoundedMoments } from "../../learn/hmm-forecast.js";
-import { InputError } from "../../math/errors.js";
-import { row } from "../../math/matrix.js";
+import type { Chart } from "../../core/chart.js";
+import { InputError } from "../../core/errors.js";
+import type { Insight } from "../../engine/insights/insight.js";
+import type { AlphaModel, Slice } from "../../engine/strategy/stages.js";
+import { compoundedMoments } from "../../learn/hmm/forecast.js";
+import type { Schedule } from "../../market/schedule.js";
+import { row } from "../../math/linalg/matrix.js";
 import { Random } from "../../math/random.js";
 import { deviation, mean } from "../../math/statistics.js";
 import { MOST_JOINT_SYMBOLS, meanSeries } from "../baskets.js";
-import { impliedReturns } from "../implied-returns.js";
 import { RefitClock } from "../refit-clock.js";
 import { type Asset, assetsByState } from "./assets.js";
 import { fanChart, RegimeDiary } from "./charts.js";
 import { LogReturns } from "./log-returns.js";
 import { type HmmRegimeOptions, readOptions } from "./options.js";
-import { pathsOf } from "./paths.js";
+import { simulatePaths } from "./paths.js";
 import { advanceRegimes, type RegimeSetting, type RegimeState, refitRegimes, statesOn } from "./regimes.js";
 
 const LEAST_FAN_BARS = 63;
@@ -61,7 +60,7 @@ export class HmmRegimeAlpha implements AlphaModel {
     const returns = symbols.map(returnsOf);
     const regimes = this.#follow({ ...slice, symbols }, returns);
 
-    const priors = impliedReturns(history, symbols, returns, riskAversion);
+    const priors = Array.from(history.impliedReturns(symbols, riskAversion));
     const assets = assetsByState(returns, regimes.probabilities, priors, meanPriorBars);
     this.#outlook = { slice, regimes, symbols, assets, priorReturn: mean(priors) };
 
@@ -97,7 +96,7 @@ export class HmmRegimeAlpha implements AlphaModel {
     const simple = seasoned.map((series) => series.map(Math.expm1));
     const returns = meanSeries(simple, days).map(Math.log1p);
     const universe = assetsByState([returns], regimes.probabilities, [priorReturn], meanPriorBars);
-    const simulated = pathsOf(regimes, universe, paths, new Random(slice.seed, slice.date, "fan"));
+    const simulated = simulatePaths(regimes, universe, paths, new Random(slice.seed, slice.date, "fan"));
     return [this.#diary.chart(), fanChart(simulated, Math.max(horizonBars, LEAST_FAN_BARS), slice.date)];
   }
 
@@ -126,7 +125,7 @@ export class HmmRegimeAlpha implements AlphaModel {
     const outcomes: Float64Array[] = [];
     for (let first = 0; first < assets.length; first += MOST_JOINT_SYMBOLS) {
       const group = assets.slice(first, first + MOST_JOINT_SYMBOLS);
-      const { totals } = pathsOf(regimes, group, paths, random).advance(horizonBars);
+      const { totals } = simulatePaths(regimes, group, paths, random).advance(horizonBars);
       outcomes.push(...group.map((_, index) => row(totals, index).map(Math.expm1)));
     }
     return outcomes;

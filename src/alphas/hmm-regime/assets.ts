@@ -1,6 +1,6 @@
-import type { StateMoments } from "../../learn/hmm-forecast.js";
-import { sumByState } from "../../learn/hmm-states.js";
-import type { Matrix } from "../../math/matrix.js";
+import type { StateMoments } from "../../learn/hmm/forecast.js";
+import { sumByState } from "../../learn/hmm/states.js";
+import type { Matrix } from "../../math/linalg/matrix.js";
 import { sum } from "../../math/statistics.js";
 
 /** Days of the asset's overall variance that each state starts with. */

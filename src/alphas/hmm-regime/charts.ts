@@ -1,7 +1,7 @@
-import type { FanChart, RegimesChart } from "../../engine/chart.js";
-import type { History } from "../../engine/history.js";
-import type { HmmPaths } from "../../learn/hmm-forecast.js";
-import { type Matrix, row } from "../../math/matrix.js";
+import type { FanChart, RegimesChart } from "../../core/chart.js";
+import type { HmmPaths } from "../../learn/hmm/forecast.js";
+import type { History } from "../../market/history.js";
+import { type Matrix, row } from "../../math/linalg/matrix.js";
 import { quantile } from "../../math/statistics.js";
 
 const FAN_PERCENTILES = [5, 25, 50, 75, 95];

@@ -1,4 +1,4 @@
-import type { History } from "../../engine/history.js";
+import type { History } from "../../market/history.js";
 
 interface Window {
   /** Filled from the end. */

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { InputError } from "../../math/errors.js";
-import { count, parseOptions } from "../../math/options.js";
+import { InputError } from "../../core/errors.js";
+import { count, parseOptions } from "../../core/options.js";
 import { type AlphaOptions, alphaShape } from "../alpha-options.js";
 import { type Refit, refitSchema } from "../refit-clock.js";
 import { type SeriesInput, seriesInputSchema } from "../series-input.js";
@@ -23,7 +23,7 @@ export interface HmmRegimeOptions extends AlphaOptions {
   readonly series?: readonly (string | SeriesInput)[];
   /** The days of evidence that the market-implied return counts for in each state's mean. Default 1,008. */
   readonly meanPriorBars?: number;
-  /** δ in that implied return. Keep it equal to the portfolio model's. Default 2.5. */
+  /** δ in that implied return. Default: the portfolio model's. */
   readonly riskAversion?: number;
   /** A view states the exact `"deviation"` (the default), or the confidence 2|P(`"gain"`) − 0.5|. */
   readonly confidence?: "deviation" | "gain";
@@ -33,8 +33,8 @@ export interface HmmRegimeOptions extends AlphaOptions {
   readonly paths?: number;
 }
 
-type Settled = Required<Omit<HmmRegimeOptions, "schedule" | "series">> &
-  Pick<HmmRegimeOptions, "schedule"> & { readonly series: readonly SeriesInput[] };
+type Settled = Required<Omit<HmmRegimeOptions, "schedule" | "series" | "riskAversion">> &
+  Pick<HmmRegimeOptions, "schedule" | "riskAversion"> & { readonly series: readonly SeriesInput[] };
 
 const LEAST_WINDOW_BARS = 20;
 
@@ -50,7 +50,7 @@ const OPTIONS = {
     .array(z.union([z.string(), seriesInputSchema], "must be a series' name or { series, changeBars }"))
     .default([]),
   meanPriorBars: z.number().min(0).default(1008),
-  riskAversion: z.number().min(0).default(2.5),
+  riskAversion: z.number().min(0).optional(),
   confidence: z.enum(["deviation", "gain"]).default("deviation"),
   pairs: z.boolean().default(false),
   paths: count(2).default(1000),

@@ -1,12 +1,12 @@
-import { maximiseHmm } from "../../learn/hmm.js";
-import { HmmPaths, stepStates } from "../../learn/hmm-forecast.js";
-import { fromRows } from "../../math/matrix.js";
+import { HmmPaths, stepStates } from "../../learn/hmm/forecast.js";
+import { maximiseHmm } from "../../learn/hmm/hmm.js";
+import { fromRows } from "../../math/linalg/matrix.js";
 import type { Random } from "../../math/random.js";
 import type { Asset } from "./assets.js";
 import { lastDays, type RegimeState, statesOn, weakPrior } from "./regimes.js";
 
 /** Joint paths from today on. Assets keep their own means and variances, and take each state's correlations. */
-export function pathsOf(
+export function simulatePaths(
   regimes: RegimeState,
   assets: readonly Asset[],
   paths: number,

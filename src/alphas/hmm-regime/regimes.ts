@@ -1,14 +1,14 @@
-import type { History } from "../../engine/history.js";
+import { stepStates } from "../../learn/hmm/forecast.js";
 import {
   filterStates,
   fitHmm,
   type GaussianHmm,
   type HmmPrior,
   type StateAssignment,
-} from "../../learn/hmm.js";
-import { stepStates } from "../../learn/hmm-forecast.js";
-import { assignByVolatility, orderByVolatility } from "../../learn/hmm-states.js";
-import { fromRows, type Matrix, row, zeros } from "../../math/matrix.js";
+} from "../../learn/hmm/hmm.js";
+import { assignByVolatility, orderByVolatility } from "../../learn/hmm/states.js";
+import type { History } from "../../market/history.js";
+import { fromRows, type Matrix, row, zeros } from "../../math/linalg/matrix.js";
 import { formBaskets, meanSeries } from "../baskets.js";
 import { readSeries, type SeriesInput } from "../series-input.js";
 import type { LogReturns } from "./log-returns.js";

@@ -1,15 +1,19 @@
 import type * as z from "zod";
-import type { Chart } from "../../engine/chart.js";
-import type { History } from "../../engine/history.js";
-import type { Insight } from "../../engine/insight.js";
-import type { Schedule } from "../../engine/schedule.js";
-import type { AlphaModel, Slice } from "../../engine/stages.js";
-import { classProbabilities, fitNaiveBayes, type GaussianNaiveBayes } from "../../learn/naive-bayes.js";
-import { type Matrix, zeros } from "../../math/matrix.js";
-import { count, parseOptions } from "../../math/options.js";
+import type { Chart } from "../../core/chart.js";
+import { count, parseOptions } from "../../core/options.js";
+import type { Insight } from "../../engine/insights/insight.js";
+import type { AlphaModel, Slice } from "../../engine/strategy/stages.js";
+import {
+  classProbabilities,
+  fitNaiveBayes,
+  type GaussianNaiveBayes,
+} from "../../learn/naive-bayes/naive-bayes.js";
+import type { History } from "../../market/history.js";
+import type { Schedule } from "../../market/schedule.js";
+import { type Matrix, zeros } from "../../math/linalg/matrix.js";
 import { type AlphaOptions, alphaShape } from "../alpha-options.js";
 import { formBaskets, meanSeries } from "../baskets.js";
-import { directionOf } from "../direction.js";
+import { classifyDirection } from "../direction.js";
 import { type Refit, RefitClock, refitSchema } from "../refit-clock.js";
 import { dayReturns, writeLags } from "./features.js";
 
@@ -105,7 +109,7 @@ export class GaussianNaiveBayesAlpha implements AlphaModel {
     const labels: number[] = [];
     for (let barsAgo = windowBars + horizonBars; barsAgo > horizonBars; barsAgo--) {
       const earned = history.holdingReturn(symbol, barsAgo, horizonBars);
-      labels.push(earned === undefined ? UNKNOWN : FLAT + directionOf(earned));
+      labels.push(earned === undefined ? UNKNOWN : FLAT + classifyDirection(earned));
     }
     return labels;
   }

@@ -1,5 +1,5 @@
-import type { History } from "../../engine/history.js";
-import type { Matrix } from "../../math/matrix.js";
+import type { History } from "../../market/history.js";
+import type { Matrix } from "../../math/linalg/matrix.js";
 
 /**
  * The symbol's open-to-close return on each of the market's last `days` trading days, and 0 on a day when it

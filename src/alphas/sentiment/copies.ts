@@ -1,4 +1,4 @@
-import { isRetweet, wordsOf } from "../../learn/text/words.js";
+import { cleanText, isRetweet } from "../../learn/text/words.js";
 
 /** A retweet may be cut short, so it is matched on its opening. */
 const OPENING_CHARACTERS = 60;
@@ -18,7 +18,7 @@ export class Copies {
   isCopy(text: string, bar: number): boolean {
     if (text === "") return false;
     if (bar !== this.#bar) this.#advance(bar);
-    const words = wordsOf(text).toLowerCase();
+    const words = cleanText(text).toLowerCase();
     const opening = words.slice(0, OPENING_CHARACTERS);
     const seen = this.#lastSeen.has(isRetweet(text) ? opening : words);
     for (const key of [words, opening]) {

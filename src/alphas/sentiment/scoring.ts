@@ -1,8 +1,8 @@
 import * as z from "zod";
+import { count, parseOptions } from "../../core/options.js";
 import { cacheFolder } from "../../data/cache-folder.js";
 import type { Scorer } from "../../learn/text/scorer.js";
 import type { ModelSource } from "../../learn/text/transformer.js";
-import { count, parseOptions } from "../../math/options.js";
 
 export const DEFAULT_MODEL = "Xenova/finbert";
 

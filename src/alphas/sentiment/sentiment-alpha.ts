@@ -1,14 +1,14 @@
 import * as z from "zod";
-import type { Chart } from "../../engine/chart.js";
-import type { History, Post } from "../../engine/history.js";
-import type { Insight } from "../../engine/insight.js";
-import type { AlphaModel, Slice } from "../../engine/stages.js";
+import type { Chart } from "../../core/chart.js";
+import { count, parseOptions } from "../../core/options.js";
+import type { Insight } from "../../engine/insights/insight.js";
+import type { AlphaModel, Slice } from "../../engine/strategy/stages.js";
 import type { Scorer } from "../../learn/text/scorer.js";
-import { count, parseOptions } from "../../math/options.js";
+import type { History, Post } from "../../market/history.js";
 import { Copies } from "./copies.js";
 import { type ModelOptions, modelShape, openScorer } from "./scoring.js";
 import { SentimentRecord } from "./sentiment-charts.js";
-import { type Months, monthOf, studyBeliefs } from "./study.js";
+import { calendarMonth, type Months, studyBeliefs } from "./study.js";
 import { forgetUpTo, type Tally, tallyOver, tallyUnder } from "./tally.js";
 import { tilt } from "./tilt.js";
 
@@ -129,7 +129,7 @@ export class SentimentAlpha implements AlphaModel {
     for (const { ledger, bar, post } of arrivals) {
       const score = post.score ?? scores[next++];
       tallyUnder(ledger.byBar, bar, score);
-      if (recipe === "study") tallyUnder(ledger.byMonth, monthOf(post.time), score);
+      if (recipe === "study") tallyUnder(ledger.byMonth, calendarMonth(post.time), score);
       this.#record.addPost(ledger.symbol, score);
     }
     const today = slice.history.tradingDays;

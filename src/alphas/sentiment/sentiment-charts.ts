@@ -1,4 +1,4 @@
-import type { Chart } from "../../engine/chart.js";
+import type { Chart } from "../../core/chart.js";
 import { mean } from "../../math/statistics.js";
 
 const BINS = 20;

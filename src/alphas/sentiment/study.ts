@@ -26,7 +26,7 @@ export interface RelativeBelief {
   readonly probability: number;
 }
 
-function probabilityOf(sentiment: number): number {
+function sentimentToProbability(sentiment: number): number {
   return 1 / (1 + Math.exp(-STEEPNESS * sentiment));
 }
 
@@ -47,7 +47,7 @@ export function studyBeliefs(monthsBySymbol: ReadonlyMap<string, Months>): {
     const tallies = [...months.values()];
     const weighted = (value: (sentiment: number) => number): number =>
       sum(tallies.map((month) => month.count * value(month.mean))) / sum(tallies.map(({ count }) => count));
-    const probability = weighted(probabilityOf);
+    const probability = weighted(sentimentToProbability);
     const expectedReturn = weighted((sentiment) => RETURN_SCALE * sentiment);
     return { symbol, expectedReturn, probability, confidence: 2 * Math.abs(probability - 0.5) };
   });
@@ -59,7 +59,7 @@ export function studyBeliefs(monthsBySymbol: ReadonlyMap<string, Months>): {
       });
       const stdev = RETURN_SCALE * deviation(differences);
       if (!(Math.abs(mean(differences)) > LEAST_DIFFERENCE && stdev > Number.EPSILON)) return [];
-      const probability = mean(differences.map(probabilityOf));
+      const probability = mean(differences.map(sentimentToProbability));
       return [{ symbol, versus, expectedReturn: RETURN_SCALE * mean(differences), stdev, probability }];
     }),
   );
@@ -67,7 +67,7 @@ export function studyBeliefs(monthsBySymbol: ReadonlyMap<string, Months>): {
 }
 
 /** The calendar month, in UTC, of a time in milliseconds. */
-export function monthOf(time: number): number {
+export function calendarMonth(time: number): number {
   const date = new Date(time);
   return date.getUTCFullYear() * 12 + date.getUTCMonth();
 }

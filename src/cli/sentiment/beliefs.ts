@@ -1,14 +1,14 @@
 import { formatBeliefs } from "../../alphas/beliefs/format.js";
 import type { ModelOptions } from "../../alphas/sentiment/scoring.js";
-import { monthOf, studyBeliefs } from "../../alphas/sentiment/study.js";
+import { calendarMonth, studyBeliefs } from "../../alphas/sentiment/study.js";
 import { type Tally, tallyUnder } from "../../alphas/sentiment/tally.js";
+import { InputError } from "../../core/errors.js";
 import { DAY_MILLISECONDS, formatDay, parseDay } from "../../data/day.js";
 import type { Conventions, ExchangeClock } from "../../data/files/conventions.js";
 import { groupPosts, type PostRows, readPosts, symbolsOfPost } from "../../data/files/posts.js";
 import { loosely, unknownSymbol } from "../../data/files/symbols.js";
 import { isTimeZone } from "../../data/files/time-zone.js";
 import type { Posts } from "../../data/market.js";
-import { InputError } from "../../math/errors.js";
 import { checkOutputFolder, writeOutputFolder } from "../../report/output-folder.js";
 import { printNote } from "../progress.js";
 import { fillScores } from "./model-flags.js";
@@ -36,7 +36,7 @@ export async function beliefs(file: string, flags: BeliefFlags): Promise<void> {
   checkOutputFolder(out, [ABSOLUTE_FILE, RELATIVE_FILE]);
   const rows = await readPosts(file, { dateOrder, timeZone, closeTime });
 
-  const posts = postsOf(file, rows, flags.symbols)
+  const posts = selectPosts(file, rows, flags.symbols)
     .flatMap(({ symbol, times, knownOn, texts, scores }) =>
       texts.map((text, row) => ({ symbol, text, time: times[row], day: knownOn[row], score: scores[row] })),
     )
@@ -54,7 +54,7 @@ export async function beliefs(file: string, flags: BeliefFlags): Promise<void> {
   const monthsBySymbol = new Map<string, Map<number, Tally>>();
   for (const [place, { symbol, time }] of posts.entries()) {
     const months = monthsBySymbol.get(symbol) ?? new Map();
-    tallyUnder(months, monthOf(time), scores[place]);
+    tallyUnder(months, calendarMonth(time), scores[place]);
     monthsBySymbol.set(symbol, months);
   }
   const { absolute, relative } = studyBeliefs(monthsBySymbol);
@@ -71,7 +71,7 @@ export async function beliefs(file: string, flags: BeliefFlags): Promise<void> {
 }
 
 /** The posts of the wanted symbols in their order, or of all that the file names, sorted. */
-function postsOf(file: string, rows: PostRows, wanted?: readonly string[]): Posts[] {
+function selectPosts(file: string, rows: PostRows, wanted?: readonly string[]): Posts[] {
   const names = new Set(rows.texts.flatMap((_, row) => symbolsOfPost(rows, row)));
   const spellings = new Map(
     [...names]
@@ -83,6 +83,6 @@ function postsOf(file: string, rows: PostRows, wanted?: readonly string[]): Post
   const symbols = wanted ?? named;
   const groups = new Map(groupPosts(rows, symbols).map((posts) => [posts.symbol, posts]));
   const absent = wanted?.find((symbol) => !groups.has(symbol));
-  if (absent !== undefined) throw unknownSymbol(file, absent, named);
+  if (absent !== undefined) throw unknownSymbol("The symbols include", absent, named, file);
   return symbols.flatMap((symbol) => groups.get(symbol) ?? []);
 }

@@ -1,10 +1,10 @@
 import { type ModelOptions, modelSource } from "../../alphas/sentiment/scoring.js";
+import { InputError } from "../../core/errors.js";
 import { type Evaluation, evaluate } from "../../learn/text/evaluation.js";
 import { findModel } from "../../learn/text/model.js";
 import type { ModelSource } from "../../learn/text/transformer.js";
 import type { LabelledTexts } from "../../learn/text/tune.js";
 import { isTuned, readManifest } from "../../learn/text/tuned-folder.js";
-import { InputError } from "../../math/errors.js";
 import { REPORT_FILE } from "../../report/html/document.js";
 import { checkOutputFolder } from "../../report/output-folder.js";
 import { writeChartReport } from "../../report/write-report.js";

@@ -1,4 +1,4 @@
-import type { Chart } from "../../engine/chart.js";
+import type { Chart } from "../../core/chart.js";
 import type { Evaluation } from "../../learn/text/evaluation.js";
 import { SENTIMENTS } from "../../learn/text/labels.js";
 import { formatNumber } from "../../report/format.js";

@@ -1,8 +1,8 @@
+import { InputError } from "../../core/errors.js";
 import { TEXT_HEADINGS } from "../../data/files/posts.js";
 import { readTable } from "../../data/files/read-table.js";
-import { classOf, SENTIMENTS } from "../../learn/text/labels.js";
+import { parseLabel, SENTIMENTS } from "../../learn/text/labels.js";
 import type { LabelledTexts } from "../../learn/text/tune.js";
-import { InputError } from "../../math/errors.js";
 
 const COLUMNS = {
   text: TEXT_HEADINGS,
@@ -15,7 +15,7 @@ const NAMES = "negative, neutral or positive (or bearish or bullish)";
  * `names`. Rows without a text are left out.
  */
 export async function readLabelled(file: string, names?: string[]): Promise<LabelledTexts> {
-  const unknown = names?.find((name) => classOf(name) < 0);
+  const unknown = names?.find((name) => parseLabel(name) < 0);
   if (unknown !== undefined) throw new InputError(`--labels has "${unknown}". Each must be ${NAMES}.`);
   const table = await readTable(file, { columns: COLUMNS, required: ["text", "label"] });
   const [texts, cells] = [table.texts("text"), table.texts("label")];
@@ -28,7 +28,7 @@ export async function readLabelled(file: string, names?: string[]): Promise<Labe
   const labels = rows.map((row) => {
     const number = numbers[row];
     const numbered = isSigned ? SENTIMENTS[number + 1] : names?.[number];
-    const label = classOf(numbered ?? cells[row]);
+    const label = parseLabel(numbered ?? cells[row]);
     if (label >= 0) return label;
     if (Number.isNaN(number)) throw table.cellError(row, "label", `is not ${NAMES}.`);
     if (isSigned) throw table.cellError(row, "label", "is not -1, 0 or 1, though other labels are -1.");

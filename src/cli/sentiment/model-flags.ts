@@ -4,7 +4,7 @@ import {
   type ScoreOptions,
   scoreTexts,
 } from "../../alphas/sentiment/scoring.js";
-import { parseOptions } from "../../math/options.js";
+import { parseOptions } from "../../core/options.js";
 import { showProgress } from "../progress.js";
 
 export function modelOptions({ model, quantised, threads }: ModelOptions): ScoreOptions {

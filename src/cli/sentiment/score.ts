@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import type { ModelOptions } from "../../alphas/sentiment/scoring.js";
+import { InputError } from "../../core/errors.js";
+import { writeFileAtomically } from "../../core/write-file.js";
 import { type Cell, formatCsv } from "../../data/csv.js";
 import { TEXT_HEADINGS } from "../../data/files/posts.js";
 import { readBytes } from "../../data/files/read-bytes.js";
 import { readTable } from "../../data/files/read-table.js";
-import { writeFileAtomically } from "../../data/write-file.js";
-import { InputError } from "../../math/errors.js";
 import { formatNumber } from "../../report/format.js";
 import { print } from "../print.js";
 import { printNote } from "../progress.js";

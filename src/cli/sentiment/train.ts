@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { type ModelOptions, modelSource } from "../../alphas/sentiment/scoring.js";
+import { count, parseOptions } from "../../core/options.js";
 import { type TuningSettings, tune } from "../../learn/text/tune.js";
-import { count, parseOptions } from "../../math/options.js";
 import { print, printJson } from "../print.js";
 import { printNote } from "../progress.js";
 import { formatEvaluations } from "./figures.js";

@@ -1,7 +1,7 @@
 import { open } from "node:fs/promises";
 import { DefaultDeserializer, DefaultSerializer } from "node:v8";
 import { crc32 } from "node:zlib";
-import { writeFileAtomically } from "../write-file.js";
+import { writeFileAtomically } from "../../core/write-file.js";
 
 /**
  * A cache file is a header (the key, a checksum of the rest, the outline's length), the outline (the value

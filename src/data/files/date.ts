@@ -87,14 +87,14 @@ function readStamp(cell: string, order: DateOrder): Stamp | undefined {
   const day = parseDate(time ? text.slice(0, time.index) + (time[9] ?? "") : text, order);
   if (Number.isNaN(day)) return undefined;
   if (!time) return { day, clock: NaN, offset: NaN };
-  const clock = clockOf(time);
+  const clock = parseClock(time);
   const [zone, sign, hours, minutes] = time.slice(5);
   if (Number.isNaN(clock) || (zone && !ZONE_HOURS.has(zone)) || Number(hours) > 14) return undefined;
   const stated = sign && Number(`${sign}1`) * (Number(hours) * HOUR + Number(minutes ?? 0) * 60_000);
   return { day, clock, offset: typeof stated === "number" ? stated : (ZONE_HOURS.get(zone) ?? NaN) * HOUR };
 }
 
-function clockOf([, hours, minutes, seconds = "0", half]: RegExpExecArray): number {
+function parseClock([, hours, minutes, seconds = "0", half]: RegExpExecArray): number {
   const second = Number(seconds.replace(",", "."));
   if (Number(hours) > (half ? 12 : 23) || Number(minutes) > 59 || second >= 61) return NaN;
   const hour = half ? (Number(hours) % 12) + (half === "pm" ? 12 : 0) : Number(hours);
@@ -153,7 +153,7 @@ function fullYear(digits: string): number {
 }
 
 /** The only order in which a cell is a date; undefined for 2024-01-02, 01/02/2024 and text. */
-export function dateOrderOf(text: string): DateOrder | undefined {
+export function detectDateOrder(text: string): DateOrder | undefined {
   const dayFirst = parseStamp(text, "day-first") !== undefined;
   if (dayFirst === (parseStamp(text, "month-first") !== undefined)) return undefined;
   return dayFirst ? "day-first" : "month-first";

@@ -1,6 +1,6 @@
 import { readdirSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { InputError } from "../../math/errors.js";
+import { InputError } from "../../core/errors.js";
 import { TABLE_EXTENSION } from "./symbols.js";
 
 /** The files that a source of data is made of. */
@@ -19,10 +19,10 @@ const PROSE = /^(readme|licen[cs]e|sources?|notes?|notice|requirements|changelog
 const SIDE_TABLES = ["securities", "membership", "posts"];
 
 export function listContents(source: string): Contents {
-  const stats = statsOf(source);
+  const stats = statIfPresent(source);
   if (stats === undefined) throw new InputError(`There is no file or folder ${source}.`);
   const folder = resolve(source, stats.isDirectory() ? "." : "..");
-  if (basename(folder) === "daily" && entryOf(dirname(folder), "factor_files")) {
+  if (basename(folder) === "daily" && findEntry(dirname(folder), "factor_files")) {
     throw new InputError(
       `${source} is part of Lean's folder, and lacks its splits and dividends. Give ${dirname(folder)}, and choose with --symbols.`,
     );
@@ -30,32 +30,32 @@ export function listContents(source: string): Contents {
   if (!stats.isDirectory()) return { prices: [source], series: [] };
   const tables = tablesIn(source);
   const table = (name: string): string | undefined => {
-    const [file, another] = tables.filter((path) => stemOf(path) === name);
+    const [file, another] = tables.filter((path) => fileStem(path) === name);
     if (another)
       throw new InputError(`${source} has both ${basename(file)} and ${basename(another)}. Keep one.`);
     return file;
   };
   const sides = {
-    series: tablesIn(entryOf(source, "series")),
+    series: tablesIn(findEntry(source, "series")),
     securities: table("securities"),
     membership: table("membership"),
     posts: table("posts"),
-    manifest: entryOf(source, "credence.json"),
+    manifest: findEntry(source, "credence.json"),
   };
   const leanRoot = ["", "usa", "equity/usa", "data/equity/usa", "Data/equity/usa"]
     .map((path) => join(source, path))
-    .find((path) => tablesIn(entryOf(path, "daily")).some((file) => file.endsWith(".zip")));
+    .find((path) => tablesIn(findEntry(path, "daily")).some((file) => file.endsWith(".zip")));
   if (leanRoot !== undefined) {
     const [prices, maps, factors] = ["daily", "map_files", "factor_files"].map((name) =>
-      tablesIn(entryOf(leanRoot, name)),
+      tablesIn(findEntry(leanRoot, name)),
     );
     return { ...sides, prices, lean: { maps, factors } };
   }
   const stated = [
-    ...tablesIn(entryOf(source, "prices")),
-    ...tables.filter((file) => stemOf(file) === "prices"),
+    ...tablesIn(findEntry(source, "prices")),
+    ...tables.filter((file) => fileStem(file) === "prices"),
   ];
-  const prices = stated.length > 0 ? stated : tables.filter((file) => !SIDE_TABLES.includes(stemOf(file)));
+  const prices = stated.length > 0 ? stated : tables.filter((file) => !SIDE_TABLES.includes(fileStem(file)));
   if (prices.length === 0) {
     throw new InputError(
       `${source} has no prices. Put CSV or Parquet files in it, or in a folder "prices" inside it.`,
@@ -77,27 +77,27 @@ export function allFiles({
   return files.flat().filter((file) => file !== undefined);
 }
 
-function statsOf(path: string): Stats | undefined {
+function statIfPresent(path: string): Stats | undefined {
   return statSync(path, { throwIfNoEntry: false });
 }
 
-export function stemOf(file: string): string {
+export function fileStem(file: string): string {
   return basename(file).replace(TABLE_EXTENSION, "").toLowerCase();
 }
 
 function namesIn(folder: string | undefined): string[] {
-  return folder !== undefined && statsOf(folder)?.isDirectory() ? readdirSync(folder).sort() : [];
+  return folder !== undefined && statIfPresent(folder)?.isDirectory() ? readdirSync(folder).sort() : [];
 }
 
 /** A folder's entry, in whatever letter case it was written. */
-export function entryOf(folder: string, name: string): string | undefined {
+export function findEntry(folder: string, name: string): string | undefined {
   const entry = namesIn(folder).find((candidate) => candidate.toLowerCase() === name);
   return entry && join(folder, entry);
 }
 
 /** The same, or where it would go. */
 export function entryPath(folder: string, name: string): string {
-  return entryOf(folder, name) ?? join(folder, name);
+  return findEntry(folder, name) ?? join(folder, name);
 }
 
 /** Less hidden files, Office's lock files and read-me texts. */

@@ -1,4 +1,4 @@
-import { InputError } from "../../math/errors.js";
+import { InputError } from "../../core/errors.js";
 import { MAX_CELLS } from "./limits.js";
 import { cellText, type Scanner } from "./scanner.js";
 

@@ -1,4 +1,4 @@
-import { type Position, Scanner } from "./scanner.js";
+import { Scanner, type TextPosition } from "./scanner.js";
 
 /**
  * The headings that each column may have, best first. They are compared without case, spaces or punctuation,
@@ -20,7 +20,7 @@ const SEPARATORS = Buffer.from(",;\t|");
 const SEARCHED_RECORDS = 40;
 
 /** A record near the top of a file, as one separator splits it. */
-export interface Candidate extends Position {
+export interface Candidate extends TextPosition {
   readonly separator: number;
   readonly cells: readonly string[];
   /** The record before it. */

@@ -1,4 +1,4 @@
-import { InputError } from "../../math/errors.js";
+import { InputError } from "../../core/errors.js";
 
 /** Bounds well above real use, so that a wrong or damaged file is refused before it fills the memory. */
 const MAX_BARS = 50_000_000;

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import * as z from "zod";
-import { InputError } from "../../math/errors.js";
-import { writeFileAtomically } from "../write-file.js";
+import { InputError } from "../../core/errors.js";
+import { writeFileAtomically } from "../../core/write-file.js";
 
 const FORMAT = 1;
 

@@ -35,7 +35,7 @@ function withoutCurrency(text: string): string {
 }
 
 /** The only decimal mark under which a cell is a number; undefined for `12`, `1.234` and text. */
-export function decimalMarkOf(text: string): DecimalMark | undefined {
+export function detectDecimalMark(text: string): DecimalMark | undefined {
   const withPoint = !Number.isNaN(parseNumber(text, "."));
   const withComma = !Number.isNaN(parseNumber(text, ","));
   if (withPoint === withComma) return undefined;

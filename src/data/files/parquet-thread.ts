@@ -1,6 +1,6 @@
 import { Piscina } from "piscina";
-import { InputError } from "../../math/errors.js";
-import { builtFile } from "../../math/wasm.js";
+import { builtFile } from "../../core/built-file.js";
+import { InputError } from "../../core/errors.js";
 
 /** Many times what a sound file takes on a busy machine. */
 const LEAST_SECONDS = 10;

@@ -1,6 +1,6 @@
 import zlib from "node:zlib";
 import { parquetMetadata, parquetRead, parquetSchema, type SchemaElement } from "hyparquet";
-import { InputError } from "../../math/errors.js";
+import { InputError } from "../../core/errors.js";
 import { type Cell, formatCell, formatCsv } from "../csv.js";
 import { checkBarCount, MAX_FILE_BYTES, tooLarge } from "./limits.js";
 
@@ -35,8 +35,8 @@ export async function parquetToCsv(name: string, bytes: Uint8Array): Promise<Buf
     ]),
   );
   const columns = parquetSchema(metadata).children.map(({ element }) => element);
-  const formats = columns.map(formatterOf);
-  const chunks = [Buffer.from(headerOf(columns.map((column) => column.name)))];
+  const formats = columns.map(cellFormatter);
+  const chunks = [Buffer.from(formatHeader(columns.map((column) => column.name)))];
   let size = 0;
   let rowStart = 0;
   for (const group of metadata.row_groups) {
@@ -65,7 +65,7 @@ export async function parquetToCsv(name: string, bytes: Uint8Array): Promise<Buf
   return Buffer.concat(chunks);
 }
 
-function headerOf(names: readonly string[]): string {
+function formatHeader(names: readonly string[]): string {
   const levels = names.map((name) => TWO_LEVELS.exec(name)?.slice(1) ?? [name, ""]);
   const second = levels.map(([, name]) => name);
   return formatCsv(
@@ -75,7 +75,7 @@ function headerOf(names: readonly string[]): string {
 }
 
 /** A timestamp that Parquet holds without a zone is written without one. */
-function formatterOf({ logical_type: type }: SchemaElement): (value: unknown) => string {
+function cellFormatter({ logical_type: type }: SchemaElement): (value: unknown) => string {
   const zone = type?.type === "TIMESTAMP" && !type.isAdjustedToUTC ? "" : "Z";
   return (value) =>
     value instanceof Date

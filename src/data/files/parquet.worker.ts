@@ -1,4 +1,4 @@
-import { InputError } from "../../math/errors.js";
+import { InputError } from "../../core/errors.js";
 import { parquetToCsv } from "./parquet.js";
 
 /** The file as CSV, or why it was refused: an error loses its class between threads. */

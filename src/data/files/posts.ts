@@ -1,4 +1,4 @@
-import { InputError } from "../../math/errors.js";
+import { InputError } from "../../core/errors.js";
 import { DAY_MILLISECONDS } from "../day.js";
 import type { Posts } from "../market.js";
 import type { Conventions, ExchangeClock } from "./conventions.js";

@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
-import { InputError } from "../../math/errors.js";
+import { InputError } from "../../core/errors.js";
 import { expansionLimit, MAX_FILE_BYTES, tooLarge } from "./limits.js";
 
 const GZIP_CHUNK_BYTES = 256 * 1024;

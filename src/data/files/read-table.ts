@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { InputError } from "../../math/errors.js";
+import { InputError } from "../../core/errors.js";
 import type { Conventions } from "./conventions.js";
 import { scanGrid } from "./grid.js";
 import { type Candidate, type Columns, findHeader, matchColumns, topRecords } from "./header.js";

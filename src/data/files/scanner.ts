@@ -5,7 +5,7 @@ const RETURN = 13;
 const SPACE = 32;
 const QUOTE = 34;
 
-export interface Position {
+export interface TextPosition {
   readonly offset: number;
   readonly line: number;
 }
@@ -20,7 +20,7 @@ export class Scanner {
   constructor(
     readonly bytes: Buffer,
     private readonly separator: number,
-    start: Position,
+    start: TextPosition,
   ) {
     this.offset = start.offset;
     this.line = start.line;

@@ -1,4 +1,4 @@
-import { InputError } from "../../math/errors.js";
+import { InputError } from "../../core/errors.js";
 import type { Membership, Snapshot } from "../market.js";
 import type { Conventions } from "./conventions.js";
 import { dataRange } from "./dated-rows.js";

@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { unescape as decodePercents } from "node:querystring";
-import { InputError } from "../../math/errors.js";
+import { InputError } from "../../core/errors.js";
+import { listNames } from "../../core/lists.js";
 
 export const TABLE_EXTENSION = /\.((csv|tsv|txt)(\.gz|\.zip)?|parquet|zip|gz)$/i;
 
@@ -25,9 +26,14 @@ export function symbolFinder(symbols: readonly string[]): (name: string) => stri
   };
 }
 
-export function unknownSymbol(source: string, symbol: string, symbols: readonly string[]): InputError {
-  const near = symbolFinder(symbols)(symbol);
-  const listed = symbols.toSorted().slice(0, 12).join(", ") + (symbols.length > 12 ? ", …" : "");
-  const hint = near ? `Did you mean ${near}?` : `It has ${symbols.length}: ${listed}.`;
-  return new InputError(`${source} has no symbol "${symbol}". ${hint}`);
+/** `context` begins the message, and says who named the symbol. `source` is what lacks it. */
+export function unknownSymbol(
+  context: string,
+  symbol: string,
+  symbols: readonly string[],
+  source = "the data",
+): InputError {
+  const near = symbolFinder(symbols)(String(symbol));
+  const hint = near ? `Did you mean ${near}?` : `It has ${listNames(symbols.toSorted())}.`;
+  return new InputError(`${context} ${symbol}, which is not in ${source}. ${hint}`);
 }

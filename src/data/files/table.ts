@@ -1,10 +1,10 @@
-import { InputError } from "../../math/errors.js";
+import { InputError } from "../../core/errors.js";
 import type { Conventions } from "./conventions.js";
 
-import { type DateOrder, dateOrderOf, parsePlainDay, parseStamp } from "./date.js";
+import { type DateOrder, detectDateOrder, parsePlainDay, parseStamp } from "./date.js";
 import { evidenceIn } from "./evidence.js";
 import { columnTexts, type Grid, selectRows } from "./grid.js";
-import { type DecimalMark, decimalMarkOf, isMissing, parseNumber, parsePlainNumber } from "./number.js";
+import { type DecimalMark, detectDecimalMark, isMissing, parseNumber, parsePlainNumber } from "./number.js";
 import { cellText } from "./scanner.js";
 
 /** A column of dates and times as written: see `Stamp`. All three are NaN in a blank cell. */
@@ -24,8 +24,8 @@ export interface Heading<Name extends string> {
 
 /** The rows under a header, read a column at a time. A column is given by its name or its index. */
 export class Table<Name extends string> {
-  private decimalMarkIn = evidenceIn(this, decimalMarkOf);
-  private dateOrderIn = evidenceIn(this, dateOrderOf);
+  private decimalMarkIn = evidenceIn(this, detectDecimalMark);
+  private dateOrderIn = evidenceIn(this, detectDateOrder);
 
   constructor(
     readonly file: string,
@@ -117,7 +117,7 @@ export class Table<Name extends string> {
       values[row] = parse(text, mark ?? ".");
       if (!Number.isNaN(values[row])) continue;
       const mixed =
-        mark && decimalMarkOf(text) ? ` with "${mark}" as its decimal mark, as the others have` : "";
+        mark && detectDecimalMark(text) ? ` with "${mark}" as its decimal mark, as the others have` : "";
       throw this.cellError(row, index, `is not a number${mixed}. Correct it, or leave it blank.`);
     }
     return values;
@@ -147,7 +147,7 @@ export class Table<Name extends string> {
       if (inDoubt) order = this.settleDateOrder(row, index);
       const settled = order && inDoubt ? parseStamp(text, order) : stamp;
       if (settled === undefined) {
-        const mixed = order && dateOrderOf(text) ? ` written ${order}, as the others are` : "";
+        const mixed = order && detectDateOrder(text) ? ` written ${order}, as the others are` : "";
         throw this.cellError(row, index, `is not a date${mixed}. Write it as YYYY-MM-DD.`, text);
       }
       days[row] = settled.day;

@@ -1,5 +1,5 @@
 import { IANAZone } from "luxon";
-import { InputError } from "../../math/errors.js";
+import { InputError } from "../../core/errors.js";
 import { DAY_MILLISECONDS, type Day } from "../day.js";
 
 const MINUTE = 60_000;

@@ -1,4 +1,4 @@
-import { InputError } from "../../math/errors.js";
+import { InputError } from "../../core/errors.js";
 import { countUpTo } from "../../math/statistics.js";
 import { roundSplit } from "../adjustment.js";
 import type { Contents } from "../files/folder.js";

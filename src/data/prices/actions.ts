@@ -23,7 +23,7 @@ const LEAST_TELLING_MOVES = 50;
 const LARGEST_DIVIDEND_BESIDE_SPLIT = 0.025;
 
 /** The splits and dividends that are not yet inside the closes, each once. */
-export function actionsOf(file: Adjustments, report: Report): CorporateAction[] {
+export function inferActions(file: Adjustments, report: Report): CorporateAction[] {
   const { days, close, adjustedClose, dividend, split } = file;
   if (adjustedClose && !adjustsSplitsOnly(adjustedClose, file))
     return actionsBehind(adjustedClose, file, report);
@@ -73,8 +73,8 @@ function splitsAreInside({ close, split, fromYfinance = false }: Adjustments): b
  */
 function actionsBehind(adjusted: Float64Array, file: Adjustments, report: Report): CorporateAction[] {
   const { days, close } = file;
-  const adjustedRounding = roundingOf(adjusted);
-  const closeRounding = isExact(close, adjusted, adjustedRounding) ? 0 : roundingOf(close);
+  const adjustedRounding = detectRounding(adjusted);
+  const closeRounding = isExact(close, adjusted, adjustedRounding) ? 0 : detectRounding(close);
   const actions: CorporateAction[] = [];
   let level = NaN;
   let levelNoise = 0;
@@ -151,7 +151,7 @@ function isExact(close: Float64Array, adjusted: Float64Array, adjustedRounding: 
 }
 
 /** Half a unit of the last decimal that any value has, and at most half a cent. */
-function roundingOf(values: Float64Array): number {
+function detectRounding(values: Float64Array): number {
   let scale = 100;
   for (let bar = 0; bar < values.length && scale < 1e9; bar++) {
     while (scale < 1e9 && Math.abs(values[bar] * scale - Math.round(values[bar] * scale)) > 1e-3) scale *= 10;

@@ -1,6 +1,6 @@
 import type { Report } from "../findings.js";
 import type { Bars } from "../market.js";
-import { actionsOf, adjustedFromRestated } from "./actions.js";
+import { adjustedFromRestated, inferActions } from "./actions.js";
 import type { NumberColumn } from "./columns.js";
 import { arePositive, inspectMoves, inspectRanges } from "./inspect.js";
 import { settleOpens } from "./opens.js";
@@ -42,7 +42,7 @@ export function barsFrom(
     high: filled(numbers.high, (bar) => Math.max(close[bar], open?.[bar] ?? 0)),
     low: filled(numbers.low, (bar) => Math.min(close[bar], open?.[bar] ?? Infinity)),
     volume: has(/^(ts_code|成交量)$/i) ? volume?.map((lots) => Math.round(lots * SHARES_IN_A_LOT)) : volume,
-    actions: actionsOf({ ...numbers, days, adjustedClose, fromYfinance: has(/^stock.?splits$/i) }, report),
+    actions: inferActions({ ...numbers, days, adjustedClose, fromYfinance: has(/^stock.?splits$/i) }, report),
   };
   settleOpens(bars, report);
   inspectMoves(bars, report);

@@ -1,4 +1,4 @@
-import { InputError } from "../../math/errors.js";
+import { InputError } from "../../core/errors.js";
 import { readsAsDate } from "../files/date.js";
 import { dataRange } from "../files/dated-rows.js";
 import { isMissing } from "../files/number.js";
@@ -25,8 +25,8 @@ const ROW_NUMBERS = /^(|#|unnamed: \d+|index|__index_level_\d+__)$/i;
 const UNIT = /^(USD|EUR|GB[PX]|JPY|CHF|CNY)$|[a-z\s()]/;
 
 /** Tells a file of one symbol from a long one, a wide one, and yfinance's with a row of tickers. */
-export function layoutOf(whole: PriceTable): Layout {
-  const dateColumn = dateColumnOf(whole);
+export function detectLayout(whole: PriceTable): Layout {
+  const dateColumn = findDateColumn(whole);
   const [start, end] = dataRange(whole, dateColumn);
   if (!whole.has("date") && (start === end || !readsAsDate(whole.text(start, 0)))) {
     throw new InputError(`${whole.file} has no column for the date. Name one "date".`);
@@ -37,7 +37,7 @@ export function layoutOf(whole: PriceTable): Layout {
 }
 
 /** pandas writes dates under no heading, and a wide file may also have a ticker such as DAY. */
-function dateColumnOf(table: PriceTable): number {
+function findDateColumn(table: PriceTable): number {
   if (!table.has("date")) return 0;
   const first = table.rowCount > 0 && table.header.cells[0] === "" ? table.text(0, 0) : "";
   return /\d[-/]\d/.test(first) && readsAsDate(first) && !table.has("close") ? 0 : table.indexOf("date");

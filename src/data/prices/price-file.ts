@@ -9,7 +9,7 @@ import type { Bars } from "../market.js";
 import { barsFrom, type Numbers } from "./bars.js";
 import { impliedPriceHeader, PRICE_COLUMNS, type PriceTable, twoLevelHeader } from "./columns.js";
 import { tradingDays } from "./dates.js";
-import { type Layout, layoutOf, type Placement } from "./layout.js";
+import { detectLayout, type Layout, type Placement } from "./layout.js";
 import { barRows, pick } from "./rows.js";
 
 export interface PriceOptions extends Conventions {
@@ -40,7 +40,7 @@ export function readPriceTable(file: string, conventions: Conventions): Promise<
 }
 
 export async function readPriceFile(file: string, options: PriceOptions): Promise<Prices> {
-  const layout = layoutOf(await readPriceTable(file, options));
+  const layout = detectLayout(await readPriceTable(file, options));
   const wanted = options.symbols && new Set(options.symbols);
   const placements = layout.placements.filter(({ symbol }) => wanted?.has(symbol) ?? true);
   const findings: Finding[] = [];

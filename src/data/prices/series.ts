@@ -1,4 +1,4 @@
-import { InputError } from "../../math/errors.js";
+import { InputError } from "../../core/errors.js";
 import { adjustmentFactors, placeActions } from "../adjustment.js";
 import { DAY_MILLISECONDS, type Day } from "../day.js";
 import { type DecimalMark, parseNumber } from "../files/number.js";
@@ -6,7 +6,7 @@ import { nameOfFile } from "../files/symbols.js";
 import { type Finding, reporter } from "../findings.js";
 import type { Series } from "../market.js";
 
-import { layoutOf } from "./layout.js";
+import { detectLayout } from "./layout.js";
 import {
   type PriceOptions,
   parseSplit,
@@ -25,7 +25,7 @@ export async function readSeries(
   options: PriceOptions,
   findings: Finding[],
 ): Promise<Series[]> {
-  const layout = layoutOf(await readPriceTable(file, options));
+  const layout = detectLayout(await readPriceTable(file, options));
   const availableColumn = layout.table.has("available") ? layout.table.indexOf("available") : undefined;
   const placements = layout.placements.filter(({ columns }) => columns.close !== availableColumn);
   if (placements.length === 0 || layout.table.rowCount === 0) {

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { count, parseOptions } from "../../math/options.js";
+import { count, parseOptions } from "../../core/options.js";
 import { buildMarket } from "../build-market.js";
 import { parseDay } from "../day.js";
 import { checkBarCount } from "../files/limits.js";

@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { writeFileAtomically } from "../../core/write-file.js";
 import { cacheFolder } from "../cache-folder.js";
 import type { Day } from "../day.js";
-import { writeFileAtomically } from "../write-file.js";
 import type { Download } from "./download.js";
-import { fileNameOf } from "./file-name.js";
+import { toFileName } from "./file-name.js";
 import type { DayRange, Item, Source } from "./request.js";
 
 export interface CachedDownload extends Download {
@@ -23,7 +23,7 @@ const RETRY_COMPANY_AFTER = HOUR_MILLISECONDS / 6;
 
 /** A symbol's download from the user's cache, or from `source` where Yahoo may have more of the range by now. */
 export async function cachedDownload(item: Item, range: DayRange, source: Source): Promise<CachedDownload> {
-  const path = join(cacheFolder("yahoo"), item.role, `${fileNameOf(item.symbol)}.json`);
+  const path = join(cacheFolder("yahoo"), item.role, `${toFileName(item.symbol)}.json`);
   const cached = read(path);
   if (cached !== undefined && covers(cached, range)) return cached;
   const from = Math.min(range.from, cached?.from ?? Infinity);

@@ -1,4 +1,4 @@
-import { InputError } from "../../math/errors.js";
+import { InputError } from "../../core/errors.js";
 import { DAY_MILLISECONDS, type Day } from "../day.js";
 import type { YahooClient } from "./client.js";
 import { type Company, inTradedShares } from "./market-caps.js";
@@ -29,29 +29,33 @@ export async function download(
   }
   if (role === "series" || history.bars.length === 0) return history;
   try {
-    return { ...history, company: await companyOf(client, symbol, history) };
+    return { ...history, company: await downloadCompany(client, symbol, history) };
   } catch (error) {
     return { ...history, companyFailure: (error as Error).message.slice(0, LONGEST_MESSAGE) };
   }
 }
 
-function statusOf(error: unknown): number | undefined {
+function httpStatus(error: unknown): number | undefined {
   return error instanceof RequestError ? error.status : undefined;
 }
 
 function explain(error: Error): string {
-  if (statusOf(error) === 404) return "Yahoo does not know this symbol. It may be misspelt or delisted.";
-  if (statusOf(error) === 400) return "Yahoo has no prices for these dates.";
+  if (httpStatus(error) === 404) return "Yahoo does not know this symbol. It may be misspelt or delisted.";
+  if (httpStatus(error) === 400) return "Yahoo has no prices for these dates.";
   if (error instanceof RequestError) return `${error.message} Try again later.`;
   return `Yahoo's reply could not be read (${error.message.slice(0, LONGEST_MESSAGE)}).`;
 }
 
 /** Yahoo answers 404 where it has no fundamentals, as for a fund. */
 function orNothing(error: unknown): undefined {
-  if (statusOf(error) !== 404) throw error;
+  if (httpStatus(error) !== 404) throw error;
 }
 
-async function companyOf(client: YahooClient, symbol: string, history: TradedHistory): Promise<Company> {
+async function downloadCompany(
+  client: YahooClient,
+  symbol: string,
+  history: TradedHistory,
+): Promise<Company> {
   const summary = await client.summary(symbol).catch(orNothing);
   const sector = summary?.summaryProfile?.sector || undefined;
   const { marketCap, regularMarketPrice } = summary?.price ?? {};

@@ -1,12 +1,12 @@
 import * as z from "zod";
-import { InputError } from "../../math/errors.js";
-import { parseOptions } from "../../math/options.js";
+import { InputError } from "../../core/errors.js";
+import { parseOptions } from "../../core/options.js";
 import type { SymbolOutcome } from "./outcome.js";
 import {
   type Item,
   inOrder,
-  itemsOf,
-  rangeOf,
+  listItems,
+  parseRange,
   type YahooOptions,
   yahooOptions,
   yahooSource,
@@ -29,10 +29,10 @@ export interface FetchYahooResult {
 /** Writes or updates a data folder from Yahoo. A symbol that fails is reported, and does not stop the others. */
 export async function fetchYahoo(options: FetchYahooOptions): Promise<FetchYahooResult> {
   const settings = parseOptions("fetchYahoo", { ...yahooOptions, out: z.string().min(1) }, options);
-  const range = rangeOf(settings);
+  const range = parseRange(settings);
   const { YahooFolder } = await import("./yahoo-folder.js");
   const folder = await YahooFolder.open(settings.out);
-  const named = itemsOf(settings.symbols, settings.series);
+  const named = listItems(settings.symbols, settings.series);
   const items = named.length > 0 ? named : folder.fetched.map(({ symbol, role }) => ({ symbol, role }));
   if (items.length === 0) {
     throw new InputError(

@@ -1,17 +1,8 @@
 import { createHash } from "node:crypto";
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { InputError } from "../../math/errors.js";
+import { DraftFolder } from "../../core/draft-folder.js";
+import { InputError } from "../../core/errors.js";
 import { cacheFolder } from "../cache-folder.js";
 import { DAY_MILLISECONDS } from "../day.js";
 import type { CachedDownload } from "./download-cache.js";
@@ -31,24 +22,23 @@ export async function cachedFolder(
   const path = join(cacheFolder("yahoo"), "folders", key);
   if (isWhole(path)) return path;
 
-  rmSync(path, { recursive: true, force: true });
-  mkdirSync(dirname(path), { recursive: true });
+  const draft = new DraftFolder(dirname(path));
   removeOldFolders(dirname(path));
-  const draft = mkdtempSync(`${path}-`);
   try {
     const { YahooFolder } = await import("./yahoo-folder.js");
-    const folder = await YahooFolder.open(draft);
+    const folder = await YahooFolder.open(draft.path);
     for (const [item, download] of downloads) {
       const outcome = folder.save(item, await folder.read(item), download, range);
       if (outcome.status === "failed") throw new InputError(`${item.symbol}: ${outcome.error}`);
     }
     folder.close();
-    writeFileSync(join(draft, SIZES), sizesIn(draft));
-    renameSync(draft, path);
-  } catch (error) {
-    rmSync(draft, { recursive: true, force: true });
+    draft.write({ [SIZES]: sizesIn(draft.path) });
     // Another process may have finished the same folder first.
+    if (!isWhole(path)) draft.moveTo(path);
+  } catch (error) {
     if (!isWhole(path)) throw error;
+  } finally {
+    draft.discard();
   }
   return path;
 }

@@ -1,5 +1,5 @@
-import { InputError } from "../../math/errors.js";
-import { count, parseOptions } from "../../math/options.js";
+import { InputError } from "../../core/errors.js";
+import { count, parseOptions } from "../../core/options.js";
 import { loadMarket } from "../load-market.js";
 import type { Market } from "../market.js";
 import { type CachedDownload, cachedDownload } from "./download-cache.js";
@@ -9,8 +9,8 @@ import {
   EARLIEST_DAY,
   type Item,
   inOrder,
-  itemsOf,
-  rangeOf,
+  listItems,
+  parseRange,
   type YahooOptions,
   yahooOptions,
   yahooSource,
@@ -39,12 +39,12 @@ export async function loadYahoo(options: LoadYahooOptions): Promise<Market> {
   );
   if (settings.symbols.length === 0)
     throw new InputError("Name the symbols to take from Yahoo, such as AAPL.");
-  const { from, to } = rangeOf(settings);
+  const { from, to } = parseRange(settings);
   const warmUpDays = settings.warmUpBars && Math.ceil(settings.warmUpBars * DAYS_A_BAR) + SPARE_DAYS;
   const range = { from: Math.max(from - warmUpDays, EARLIEST_DAY), to };
 
   const source = yahooSource(settings);
-  const items = itemsOf(settings.symbols, settings.series);
+  const items = listItems(settings.symbols, settings.series);
   const downloads = new Map<Item, CachedDownload>();
   const failures: string[] = [];
   const outcomes = inOrder(items, (item) => cachedDownload(item, range, source), settings.onProgress);

@@ -1,4 +1,4 @@
-import { type Day, periodOf } from "../day.js";
+import { type Day, periodNumber } from "../day.js";
 import type { CorporateAction, Snapshot } from "../market.js";
 import { type Bar, byDay, splitsAfter } from "./traded-history.js";
 
@@ -51,7 +51,7 @@ export function inTradedShares(
  * became public. Before the earliest count did, each quarter has an estimate from that count.
  * `actions` must run to the present.
  */
-export function snapshotsOf(
+export function buildSnapshots(
   symbol: string,
   { sector, counts }: Company,
   bars: readonly Bar[],
@@ -62,7 +62,8 @@ export function snapshotsOf(
   const published = counts.map(({ day }) => day + PUBLICATION_DAYS);
   const quarterStarts = bars
     .filter(
-      ({ day }, bar) => bar > 0 && periodOf(day, "quarterly") !== periodOf(bars[bar - 1].day, "quarterly"),
+      ({ day }, bar) =>
+        bar > 0 && periodNumber(day, "quarterly") !== periodNumber(bars[bar - 1].day, "quarterly"),
     )
     .map(({ day }) => day);
   const days = [

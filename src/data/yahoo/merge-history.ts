@@ -1,9 +1,9 @@
-import { InputError } from "../../math/errors.js";
+import { InputError } from "../../core/errors.js";
 import { formatDay } from "../day.js";
 import type { CorporateAction } from "../market.js";
 import type { Growth } from "./outcome.js";
 import { actionsOnBars } from "./price-file.js";
-import { byDay, type History } from "./traded-history.js";
+import { byDay, type PriceHistory } from "./traded-history.js";
 
 /** Well above the rounding of prices that Yahoo has adjusted for a split since they were stored. */
 const REVISION = 0.005;
@@ -15,10 +15,10 @@ const REWRITTEN_RUN = 5;
  * prices, which no later split or dividend changes, so wholesale disagreement is refused.
  */
 export function mergeHistory(
-  stored: History,
-  fresh: History,
+  stored: PriceHistory,
+  fresh: PriceHistory,
   path: string,
-): History & { revisedBars: number } {
+): PriceHistory & { revisedBars: number } {
   const first = fresh.bars[0].day;
   const last = fresh.bars[fresh.bars.length - 1].day;
   const bars = new Map(stored.bars.map((bar) => [bar.day, bar]));
@@ -51,7 +51,7 @@ export function mergeHistory(
   return { bars: [...bars.values()].sort(byDay), actions: actions.sort(byDay), revisedBars };
 }
 
-export function growthOf(before: History, after: History): Growth {
+export function measureGrowth(before: PriceHistory, after: PriceHistory): Growth {
   const countNew = (isKind: (action: CorporateAction) => boolean): number => {
     const known = new Set(before.actions.filter(isKind).map(({ day }) => day));
     return actionsOnBars(after).filter((action) => isKind(action) && !known.has(action.day)).length;

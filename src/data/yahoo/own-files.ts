@@ -1,8 +1,8 @@
 import { basename, dirname } from "node:path";
-import { InputError } from "../../math/errors.js";
-import { entryOf, listContents, stemOf, tablesIn } from "../files/folder.js";
+import { InputError } from "../../core/errors.js";
+import { fileStem, findEntry, listContents, tablesIn } from "../files/folder.js";
 import { nameOfFile, symbolFinder } from "../files/symbols.js";
-import { layoutOf } from "../prices/layout.js";
+import { detectLayout } from "../prices/layout.js";
 import { readPriceTable } from "../prices/price-file.js";
 import type { Item } from "./request.js";
 
@@ -23,15 +23,15 @@ export async function guardOwnFiles(
 ): Promise<(item: Item) => void> {
   const prices = priceFilesIn(folder).filter((file) => !fetched.has(file));
   const loose = prices.find(
-    (file) => dirname(file) !== entryOf(folder, "prices") && stemOf(file) !== "prices",
+    (file) => dirname(file) !== findEntry(folder, "prices") && fileStem(file) !== "prices",
   );
   const fileOf = { prices: new Map<string, string>(), series: new Map<string, string>() };
   for (const file of loose ? [] : prices) {
-    const { placements } = layoutOf(await readPriceTable(file, {}));
+    const { placements } = detectLayout(await readPriceTable(file, {}));
     for (const name of [nameOfFile(file), ...placements.map(({ symbol }) => symbol)])
       fileOf.prices.set(name, file);
   }
-  for (const file of tablesIn(entryOf(folder, "series"))) {
+  for (const file of tablesIn(findEntry(folder, "series"))) {
     if (!fetched.has(file)) fileOf.series.set(nameOfFile(file), file);
   }
   const find = {

@@ -1,14 +1,14 @@
-import { InputError } from "../../math/errors.js";
+import { InputError } from "../../core/errors.js";
 import { formatCsv } from "../csv.js";
 import { formatDay, indexFrom } from "../day.js";
 import { readTable } from "../files/read-table.js";
 import type { CorporateAction } from "../market.js";
-import { type History, roundPrice } from "./traded-history.js";
+import { type PriceHistory, roundPrice } from "./traded-history.js";
 
 const HEADER = ["date", "symbol", "open", "high", "low", "close", "volume", "dividend", "split"];
 
 /** Moves each action to the first bar on or after its day, and joins those that then share a bar. */
-export function actionsOnBars({ bars, actions }: History): CorporateAction[] {
+export function actionsOnBars({ bars, actions }: PriceHistory): CorporateAction[] {
   const days = Int32Array.from(bars, ({ day }) => day);
   const placed = new Map<number, CorporateAction>();
   // On one day the split comes first, because the dividend is for each new share.
@@ -25,7 +25,7 @@ export function actionsOnBars({ bars, actions }: History): CorporateAction[] {
   return [...placed.values()];
 }
 
-export function formatFetchedFile(symbol: string, history: History): string {
+export function formatFetchedFile(symbol: string, history: PriceHistory): string {
   const actions = new Map(actionsOnBars(history).map((action) => [action.day, action]));
   const rows = history.bars.map(({ day, open, high, low, close, volume }) => {
     const { split = 1, dividend = 0 } = actions.get(day) ?? {};
@@ -35,7 +35,7 @@ export function formatFetchedFile(symbol: string, history: History): string {
 }
 
 /** Reads back a file that was fetched. One that the user has added to is refused, so that it is not replaced. */
-export async function readFetchedFile(path: string, symbol: string): Promise<History> {
+export async function readFetchedFile(path: string, symbol: string): Promise<PriceHistory> {
   const columns = Object.fromEntries(HEADER.map((name) => [name, [name]]));
   const table = await readTable(path, { columns, required: HEADER });
   const days = table.days("date");

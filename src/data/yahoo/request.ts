@@ -1,10 +1,10 @@
 import * as z from "zod";
-import { InputError } from "../../math/errors.js";
-import { callable, count } from "../../math/options.js";
+import { InputError } from "../../core/errors.js";
+import { callable, count } from "../../core/options.js";
 import { type Day, parseDay } from "../day.js";
 import type { YahooClient } from "./client.js";
 import type { Download } from "./download.js";
-import { fileNameOf } from "./file-name.js";
+import { toFileName } from "./file-name.js";
 import type { Fetch, Patience } from "./patient-fetch.js";
 import type { Role } from "./traded-history.js";
 
@@ -43,7 +43,7 @@ const symbol = z
   .string()
   .trim()
   .regex(/^(?!\.+$)[^\s,\p{C}]+$/u, "must be one symbol as Yahoo spells it, such as BRK-B")
-  .refine((text) => fileNameOf(text).length <= LONGEST_FILE_NAME, "is too long for a symbol");
+  .refine((text) => toFileName(text).length <= LONGEST_FILE_NAME, "is too long for a symbol");
 
 export const yahooOptions = {
   symbols: z.array(symbol).default([]),
@@ -63,7 +63,7 @@ export interface DayRange {
   readonly to: Day;
 }
 
-export function rangeOf({ from, to }: Pick<YahooOptions, "from" | "to">): DayRange {
+export function parseRange({ from, to }: Pick<YahooOptions, "from" | "to">): DayRange {
   const range = {
     from: from === undefined ? EARLIEST_DAY : parseDay(from, "The first date"),
     to: to === undefined ? Infinity : parseDay(to, "The last date"),
@@ -72,7 +72,7 @@ export function rangeOf({ from, to }: Pick<YahooOptions, "from" | "to">): DayRan
   return range;
 }
 
-export function itemsOf(symbols: readonly string[], series: readonly string[]): Item[] {
+export function listItems(symbols: readonly string[], series: readonly string[]): Item[] {
   return [
     ...Array.from(new Set(symbols), (symbol): Item => ({ symbol, role: "prices" })),
     ...Array.from(new Set(series), (symbol): Item => ({ symbol, role: "series" })),

@@ -1,13 +1,13 @@
 import { createHash } from "node:crypto";
 import { readFileSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
+import { writeFileAtomically } from "../../core/write-file.js";
 import { formatCsv } from "../csv.js";
 import { formatDay } from "../day.js";
-import { stemOf, tablesIn } from "../files/folder.js";
+import { fileStem, tablesIn } from "../files/folder.js";
 import { readSnapshots } from "../files/securities.js";
 import { symbolFinder } from "../files/symbols.js";
 import type { Snapshot } from "../market.js";
-import { writeFileAtomically } from "../write-file.js";
 import { EARLIEST_DAY } from "./request.js";
 import { byDay } from "./traded-history.js";
 
@@ -29,7 +29,7 @@ export class SecuritiesFile {
   }
 
   static async open(folder: string): Promise<SecuritiesFile> {
-    const file = tablesIn(folder).find((path) => stemOf(path) === "securities");
+    const file = tablesIn(folder).find((path) => fileStem(path) === "securities");
     return new SecuritiesFile(folder, file, file ? await readSnapshots(file, {}) : []);
   }
 

@@ -17,12 +17,12 @@ export interface Bar {
 }
 
 /** Bars in traded prices and their actions, both oldest first. */
-export interface History {
+export interface PriceHistory {
   readonly bars: readonly Bar[];
   readonly actions: readonly CorporateAction[];
 }
 
-export interface TradedHistory extends History {
+export interface TradedHistory extends PriceHistory {
   readonly currency?: string;
   /** How many of Yahoo's units make one of `currency`: 100 for pence. */
   readonly subunits: number;

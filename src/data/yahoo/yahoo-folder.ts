@@ -1,25 +1,25 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { InputError } from "../../math/errors.js";
+import { InputError } from "../../core/errors.js";
+import { writeFileAtomically } from "../../core/write-file.js";
 import type { Day } from "../day.js";
-import { entryOf, entryPath } from "../files/folder.js";
+import { entryPath, findEntry } from "../files/folder.js";
 import { type Manifest, readManifest, saveManifest } from "../files/manifest.js";
-import { writeFileAtomically } from "../write-file.js";
 import type { Download } from "./download.js";
-import { fileNameOf } from "./file-name.js";
-import { snapshotsOf } from "./market-caps.js";
-import { growthOf, mergeHistory } from "./merge-history.js";
+import { toFileName } from "./file-name.js";
+import { buildSnapshots } from "./market-caps.js";
+import { measureGrowth, mergeHistory } from "./merge-history.js";
 import { notesOn, type Saved, type SymbolOutcome } from "./outcome.js";
 import { guardOwnFiles } from "./own-files.js";
 import { formatFetchedFile, readFetchedFile } from "./price-file.js";
 import type { DayRange, Item } from "./request.js";
 import { SecuritiesFile } from "./securities-file.js";
-import type { History } from "./traded-history.js";
+import type { PriceHistory } from "./traded-history.js";
 
 const NAMED_IN_A_NOTE = 20;
 
-function pathOf(folder: string, { symbol, role }: Item): string {
-  return join(entryPath(folder, role), `${fileNameOf(symbol)}.csv`);
+function itemPath(folder: string, { symbol, role }: Item): string {
+  return join(entryPath(folder, role), `${toFileName(symbol)}.csv`);
 }
 
 /** A data folder that downloads are saved into. Call `close` after the last. */
@@ -34,25 +34,25 @@ export class YahooFolder {
   ) {}
 
   static async open(folder: string): Promise<YahooFolder> {
-    const manifest = readManifest(entryOf(folder, "credence.json"));
-    const guard = await guardOwnFiles(folder, new Set(manifest.yahoo.map((item) => pathOf(folder, item))));
+    const manifest = readManifest(findEntry(folder, "credence.json"));
+    const guard = await guardOwnFiles(folder, new Set(manifest.yahoo.map((item) => itemPath(folder, item))));
     return new YahooFolder(folder, manifest, await SecuritiesFile.open(folder), guard);
   }
 
   /** What earlier fetches wrote and is still there. */
   get fetched(): Manifest["yahoo"] {
-    return this.manifest.yahoo.filter((item) => existsSync(pathOf(this.folder, item)));
+    return this.manifest.yahoo.filter((item) => existsSync(itemPath(this.folder, item)));
   }
 
   /** What an earlier fetch stored of an item. Refuses one that the user's own files hold. */
-  async read(item: Item): Promise<History> {
+  async read(item: Item): Promise<PriceHistory> {
     this.refuseOwn(item);
-    const path = pathOf(this.folder, item);
+    const path = itemPath(this.folder, item);
     return existsSync(path) ? readFetchedFile(path, item.symbol) : { bars: [], actions: [] };
   }
 
   /** Saves the download's bars over the range, the stored ones, and any gap between the two. */
-  save(item: Item, stored: History, download: Download, range: DayRange): SymbolOutcome {
+  save(item: Item, stored: PriceHistory, download: Download, range: DayRange): SymbolOutcome {
     try {
       return this.write(item, stored, download, range);
     } catch (error) {
@@ -86,15 +86,15 @@ export class YahooFolder {
     return notes;
   }
 
-  private write(item: Item, stored: History, download: Download, range: DayRange): Saved {
+  private write(item: Item, stored: PriceHistory, download: Download, range: DayRange): Saved {
     const from = Math.min(range.from, stored.bars[0]?.day ?? Infinity);
     const to = Math.max(range.to, stored.bars.at(-1)?.day ?? -Infinity);
     const isWanted = (day: Day): boolean => day >= from && day <= to;
     const bars = download.bars.filter(({ day }) => isWanted(day));
     if (bars.length === 0) throw new InputError("Yahoo has no prices for these dates.");
-    const path = pathOf(this.folder, item);
+    const path = itemPath(this.folder, item);
     const { revisedBars, ...history } = mergeHistory(stored, { bars, actions: download.actions }, path);
-    const growth = growthOf(stored, history);
+    const growth = measureGrowth(stored, history);
     this.admit(item, download, growth.to);
 
     const text = formatFetchedFile(item.symbol, history);
@@ -103,7 +103,7 @@ export class YahooFolder {
     if (download.company) {
       const lastDay = history.bars[history.bars.length - 1].day;
       const actions = [...history.actions, ...download.actions.filter(({ day }) => day > lastDay)];
-      this.securities.add(item.symbol, snapshotsOf(item.symbol, download.company, history.bars, actions));
+      this.securities.add(item.symbol, buildSnapshots(item.symbol, download.company, history.bars, actions));
     }
     const notes = notesOn(download, this.manifest.currency);
     if (revisedBars > 0) notes.push(`Yahoo has revised ${revisedBars} of the stored closes.`);
@@ -117,7 +117,7 @@ export class YahooFolder {
     const listed = manifest.yahoo.find(
       (entry) => entry.role === role && entry.symbol.toUpperCase() === symbol.toUpperCase(),
     );
-    if (listed && listed.symbol !== symbol && existsSync(pathOf(this.folder, listed))) {
+    if (listed && listed.symbol !== symbol && existsSync(itemPath(this.folder, listed))) {
       throw new InputError(`Yahoo ignores letter case, and the data already has it as ${listed.symbol}.`);
     }
     if (role === "prices") {

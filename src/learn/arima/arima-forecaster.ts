@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { type Matrix, zeros } from "../../math/matrix.js";
-import { count, parseOptions } from "../../math/options.js";
+import { count, parseOptions } from "../../core/options.js";
+import { type Matrix, zeros } from "../../math/linalg/matrix.js";
 import { mean } from "../../math/statistics.js";
 import type { Forecaster, ForecastProblem, ForecastTarget, ForecastTraining, Origin } from "../forecaster.js";
 import { type ArimaModel, type ArimaOrder, arimaPredictor, fitArima } from "./arima.js";
@@ -59,7 +59,7 @@ export class ArimaForecaster implements Forecaster<ArimaModel[]> {
     const { series, targets, horizon } = problem;
     const forecasts = zeros(origins.length, targets.length);
     targets.forEach(({ column, kind }, target) => {
-      const { constant, weights } = ruleOf(models[target], this.inputRows, horizon, kind);
+      const { constant, weights } = linearRule(models[target], this.inputRows, horizon, kind);
       for (let index = 0; index < origins.length; index++) {
         const { columns, data } = series[origins[index].series];
         let total = constant;
@@ -81,7 +81,7 @@ interface Rule {
 const rules = new WeakMap<ArimaModel, Map<string, Rule>>();
 
 /** Each weight is the forecast from a window with a single 1, so the filter runs once a model, not once a forecast. */
-function ruleOf(model: ArimaModel, rows: number, horizon: number, kind: ForecastTarget["kind"]): Rule {
+function linearRule(model: ArimaModel, rows: number, horizon: number, kind: ForecastTarget["kind"]): Rule {
   const known = rules.get(model) ?? new Map<string, Rule>();
   rules.set(model, known);
   const key = `${rows} ${horizon} ${kind}`;

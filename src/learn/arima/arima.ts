@@ -1,4 +1,4 @@
-import { InputError } from "../../math/errors.js";
+import { InputError } from "../../core/errors.js";
 import { sum } from "../../math/statistics.js";
 import { type ArmaCoefficients, ArmaFilter } from "./arma-filter.js";
 import { minimise } from "./minimise.js";

@@ -1,4 +1,4 @@
-import { dot } from "../../math/matrix.js";
+import { dot } from "../../math/linalg/matrix.js";
 
 /** y_t = Σ ar_i y_{t−i} + ε_t + Σ ma_j ε_{t−j}, stationary and invertible. */
 export interface ArmaCoefficients {
@@ -32,7 +32,7 @@ export class ArmaFilter {
     this.state = new Float64Array(size + 1);
     const noise = new Float64Array(size);
     noise.set([1, ...ma]);
-    [this.#gains, this.#variances] = gainsOf(this.#ar, noise, length);
+    [this.#gains, this.#variances] = kalmanGains(this.#ar, noise, length);
   }
 
   /** Filters `values` − `mean`, and returns Σ v_t² ÷ F_t over the one-step errors v and their variances F. */
@@ -76,7 +76,7 @@ export class ArmaFilter {
 }
 
 /** A value reveals the state's first entry, so each step's covariance is the rest of the last one, shifted up. */
-function gainsOf(ar: Float64Array, noise: Float64Array, length: number): [Float64Array, Float64Array] {
+function kalmanGains(ar: Float64Array, noise: Float64Array, length: number): [Float64Array, Float64Array] {
   const size = ar.length;
   const covariance = stationaryCovariance(ar, noise).map((row) => Float64Array.of(...row, 0));
   covariance.push(new Float64Array(size + 1));

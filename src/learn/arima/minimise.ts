@@ -1,4 +1,4 @@
-import { dot } from "../../math/matrix.js";
+import { dot } from "../../math/linalg/matrix.js";
 
 const MAX_ITERATIONS = 100;
 const DIFFERENCE = 1e-7;

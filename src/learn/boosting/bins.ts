@@ -1,4 +1,4 @@
-import type { Matrix } from "../../math/matrix.js";
+import type { Matrix } from "../../math/linalg/matrix.js";
 
 const MISSING_BIN = 255;
 const MAX_BINS = 255;

@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { InputError } from "../../math/errors.js";
-import type { Matrix } from "../../math/matrix.js";
-import { count, fraction, parseOptions } from "../../math/options.js";
+import { InputError } from "../../core/errors.js";
+import { count, fraction, parseOptions } from "../../core/options.js";
+import type { Matrix } from "../../math/linalg/matrix.js";
 import { Random } from "../../math/random.js";
 import { mean, sum } from "../../math/statistics.js";
 import { addGains, addTree, type Tree } from "./tree.js";

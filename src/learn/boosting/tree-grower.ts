@@ -1,4 +1,4 @@
-import type { Matrix } from "../../math/matrix.js";
+import type { Matrix } from "../../math/linalg/matrix.js";
 import { Kernels } from "../../math/wasm.js";
 import { binColumn, binEdges } from "./bins.js";
 import type { Tree } from "./tree.js";

@@ -1,4 +1,4 @@
-import type { Matrix } from "../../math/matrix.js";
+import type { Matrix } from "../../math/linalg/matrix.js";
 
 export interface Split {
   readonly column: number;

@@ -1,7 +1,7 @@
 import { Random } from "../../math/random.js";
 import type { Sparsity } from "../tensor/attention.js";
 import type { Graph, Tensor } from "../tensor/graph.js";
-import { type Layer, LayerNorm, Linear, parametersOf } from "../tensor/layers.js";
+import { collectParameters, type Layer, LayerNorm, Linear } from "../tensor/layers.js";
 import { add, elu } from "../tensor/operations.js";
 import { maxRows, reshape } from "../tensor/rows.js";
 import { range, rowPicker } from "./network.js";
@@ -77,7 +77,7 @@ export function distilling(graph: Graph, width: number, length: number): Sequenc
     centres.flatMap((row) => [Math.max(row - 1, 0), row, Math.min(row + 1, length - 1)]),
   );
   return {
-    parameters: parametersOf(mix, norm),
+    parameters: collectParameters(mix, norm),
     forward: (x, batch) => maxRows(pools(elu(norm.forward(mix.forward(x, batch))), batch), 3),
   };
 }

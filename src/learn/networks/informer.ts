@@ -1,7 +1,7 @@
-import { count, parseOptions } from "../../math/options.js";
+import { count, parseOptions } from "../../core/options.js";
 import { EncoderLayer, type EncoderShape } from "../tensor/encoder-layer.js";
 import type { Graph, Tensor } from "../tensor/graph.js";
-import { type Layer, LayerNorm, MultiHeadAttention, parametersOf } from "../tensor/layers.js";
+import { collectParameters, type Layer, LayerNorm, MultiHeadAttention } from "../tensor/layers.js";
 import { add, dropout } from "../tensor/operations.js";
 import { distilling, embedding, probSparse, type SequenceLayer } from "./informer-layers.js";
 import { type Network, type NetworkShape, outputLayer, pathToTargets, range, rowPicker } from "./network.js";
@@ -39,7 +39,7 @@ function encoder(graph: Graph, { inputRows, columns }: NetworkShape, settings: S
     return depth + 1 < settings.layers ? [attend, distilling(graph, settings.width, length)] : [attend];
   });
   return {
-    parameters: parametersOf(embed, ...stages),
+    parameters: collectParameters(embed, ...stages),
     forward: (windows, batch) =>
       stages.reduce(
         (x, stage) => stage.forward(x, batch),
@@ -62,7 +62,7 @@ function decoder(graph: Graph, { inputRows, columns, horizon }: NetworkShape, se
   const sparsity = probSparse(length, settings.samplingFactor);
   const future = rowPicker(length, range(length).slice(known.length));
   return {
-    parameters: parametersOf(embed, selfAttention, norm, cross),
+    parameters: collectParameters(embed, selfAttention, norm, cross),
     forward(windows, memory, batch): Tensor {
       const x = dropout(embed.forward(windows, batch), settings.dropout);
       const attended = selfAttention.forward(x, x, {
@@ -83,7 +83,7 @@ export function informerNetwork(graph: Graph, shape: NetworkShape, settings: Set
   const output = outputLayer(graph, settings.width, shape.columns);
   const toTargets = pathToTargets(graph, shape, (step, column) => step * shape.columns + column);
   return {
-    parameters: parametersOf(encode, decode, output),
+    parameters: collectParameters(encode, decode, output),
     forward(windows): Tensor {
       const batch = windows.rows / shape.inputRows;
       return toTargets(output.forward(decode.forward(windows, encode.forward(windows, batch), batch)));

@@ -1,7 +1,7 @@
-import { parseOptions } from "../../math/options.js";
+import { parseOptions } from "../../core/options.js";
 import { EncoderLayer, type EncoderShape } from "../tensor/encoder-layer.js";
 import { type Graph, Tensor } from "../tensor/graph.js";
-import { Linear, parametersOf } from "../tensor/layers.js";
+import { collectParameters, Linear } from "../tensor/layers.js";
 import { add, dropout } from "../tensor/operations.js";
 import { type Network, type NetworkShape, outputLayer, pathToTargets, range, rowPicker } from "./network.js";
 import { NetworkForecaster } from "./network-forecaster.js";
@@ -29,7 +29,7 @@ export function iTransformerNetwork(
   const pickIdentities = rowPicker(0, range(columns));
   const toTargets = pathToTargets(graph, shape, (step, column) => column * horizon + step);
   return {
-    parameters: [identities, ...parametersOf(embedding, ...layers, output)],
+    parameters: [identities, ...collectParameters(embedding, ...layers, output)],
     forward(windows): Tensor {
       const batch = windows.rows / inputRows;
       const lengths = new Array(batch).fill(columns);

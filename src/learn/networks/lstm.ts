@@ -1,6 +1,6 @@
-import { parseOptions } from "../../math/options.js";
+import { parseOptions } from "../../core/options.js";
 import type { Graph } from "../tensor/graph.js";
-import { Linear, parametersOf } from "../tensor/layers.js";
+import { collectParameters, Linear } from "../tensor/layers.js";
 import { lstm } from "../tensor/lstm.js";
 import { type Network, type NetworkShape, outputLayer } from "./network.js";
 import { NetworkForecaster } from "./network-forecaster.js";
@@ -18,7 +18,7 @@ export function lstmNetwork(graph: Graph, shape: NetworkShape, { width }: { widt
   forgetBias.fill(1);
   const output = outputLayer(graph, width, shape.targets.length);
   return {
-    parameters: parametersOf(gates, output),
+    parameters: collectParameters(gates, output),
     forward: (windows) => output.forward(lstm(windows, shape.inputRows, gates.weight, gates.bias)),
   };
 }

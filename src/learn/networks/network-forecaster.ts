@@ -1,5 +1,5 @@
-import { InputError } from "../../math/errors.js";
-import type { Matrix } from "../../math/matrix.js";
+import { InputError } from "../../core/errors.js";
+import type { Matrix } from "../../math/linalg/matrix.js";
 import { Random } from "../../math/random.js";
 import type { Forecaster, ForecastProblem, ForecastTraining, Origin } from "../forecaster.js";
 import { Graph } from "../tensor/graph.js";

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { InputError } from "../../math/errors.js";
-import { count, positive } from "../../math/options.js";
+import { InputError } from "../../core/errors.js";
+import { count, positive } from "../../core/options.js";
 
 export interface NetworkOptions {
   /** How many rows a forecast reads. Default 12 for the LSTM, and 32 for the transformers. */

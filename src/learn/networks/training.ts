@@ -1,4 +1,4 @@
-import { InputError } from "../../math/errors.js";
+import { InputError } from "../../core/errors.js";
 import { type ForecastProblem, type ForecastTraining, type Origin, realisedTargets } from "../forecaster.js";
 import { Adam } from "../tensor/adam.js";
 import { type Graph, Tensor } from "../tensor/graph.js";
@@ -11,7 +11,7 @@ const CHECKS = 8;
 const MAX_VALIDATION_WINDOWS = 2048;
 const PREDICTION_BATCH = 64;
 
-export interface Schedule {
+export interface TrainingPlan {
   readonly windows: number;
   readonly batchSize: number;
   readonly learningRate: number;
@@ -86,7 +86,7 @@ function targetWeights(training: ForecastTraining): number[] {
  * They are scored after each pass over the training origins, and at least `CHECKS` times in a full schedule.
  * A warm start's own weights compete too, so a refit is never worse there than the fit before it.
  */
-export function train(model: Model, training: ForecastTraining, schedule: Schedule): Float32Array {
+export function train(model: Model, training: ForecastTraining, schedule: TrainingPlan): Float32Array {
   const { graph, network } = model;
   const validation = graph.random.shuffle([...training.validation]).slice(0, MAX_VALIDATION_WINDOWS);
   const realised = realisedTargets(training, validation).data;

@@ -1,6 +1,6 @@
 import type { AttentionLayout } from "./attention.js";
 import type { Graph, Tensor } from "./graph.js";
-import { type Layer, LayerNorm, Linear, MultiHeadAttention, parametersOf } from "./layers.js";
+import { collectParameters, type Layer, LayerNorm, Linear, MultiHeadAttention } from "./layers.js";
 import { add, dropout, gelu } from "./operations.js";
 
 export interface EncoderShape {
@@ -36,7 +36,7 @@ export class EncoderLayer implements Layer {
     this.expand = new Linear(graph, width, feedForwardWidth);
     this.contract = new Linear(graph, feedForwardWidth, width);
     this.outputNorm = new LayerNorm(graph, width, epsilon);
-    this.parameters = parametersOf(
+    this.parameters = collectParameters(
       this.attention,
       this.attentionNorm,
       this.expand,

@@ -1,6 +1,6 @@
 import type { Random } from "../../math/random.js";
 import { Kernels } from "../../math/wasm.js";
-import type { TensorKernels } from "./kernels.js";
+import type { TensorKernels } from "./workspace.js";
 
 export const FLOAT_BYTES = 4;
 

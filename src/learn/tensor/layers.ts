@@ -7,7 +7,7 @@ export interface Layer {
   readonly parameters: readonly Tensor[];
 }
 
-export function parametersOf(...layers: readonly Layer[]): Tensor[] {
+export function collectParameters(...layers: readonly Layer[]): Tensor[] {
   return layers.flatMap((layer) => layer.parameters);
 }
 
@@ -73,7 +73,7 @@ export class MultiHeadAttention implements Layer {
     this.key = new Linear(graph, width, width);
     this.value = new Linear(graph, width, width);
     this.output = new Linear(graph, width, width);
-    this.parameters = parametersOf(this.query, this.key, this.value, this.output);
+    this.parameters = collectParameters(this.query, this.key, this.value, this.output);
   }
 
   /** The rows of `x` attend to those of `memory`, which is `x` itself for self-attention. */

@@ -1,15 +1,21 @@
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { InputError } from "../../math/errors.js";
+import { DraftFolder } from "../../core/draft-folder.js";
+import { InputError } from "../../core/errors.js";
 import type { Random } from "../../math/random.js";
 import type { EncoderShape } from "../tensor/encoder-layer.js";
 import { findLayers, type StoredLayer } from "./onnx/encoder-layers.js";
 import { Network } from "./onnx/network.js";
 import { quantise } from "./onnx/quantise.js";
 import { type States, TopLayers } from "./top-layers.js";
-import { folderOf, type ModelSource, networkFile, openTransformer, TOKENISER_FILES } from "./transformer.js";
-import { writeFiles } from "./tuned-folder.js";
+import {
+  locateModel,
+  type ModelSource,
+  networkFile,
+  openTransformer,
+  TOKENISER_FILES,
+} from "./transformer.js";
 
 const OUTPUT = "last_hidden_state";
 const DROPOUT = 0.1;
@@ -35,7 +41,7 @@ export class BaseEncoder {
   }
 
   private constructor(source: ModelSource, count?: number) {
-    const read = (name: string): Buffer => readFileSync(join(folderOf(source), name));
+    const read = (name: string): Buffer => readFileSync(join(locateModel(source), name));
     this.#source = source;
     this.#file = read(networkFile());
     this.#tokeniserFiles = Object.fromEntries(TOKENISER_FILES.map((name) => [name, read(name)]));
@@ -96,12 +102,12 @@ export class BaseEncoder {
   /** What the network computes for each text, up to `value`. */
   async #run(texts: readonly string[], value: string): Promise<States[]> {
     const { downloads, threads, onProgress } = this.#source;
-    const model = mkdtempSync(join(tmpdir(), "credence-encoder-"));
+    const draft = new DraftFolder(tmpdir());
     const open = async (): ReturnType<typeof openTransformer> => {
-      writeFiles(model, { ...this.#tokeniserFiles, [networkFile()]: this.#endingAt(value).toBytes() });
-      return openTransformer({ model, downloads, threads }, OUTPUT);
+      draft.write({ ...this.#tokeniserFiles, [networkFile()]: this.#endingAt(value).toBytes() });
+      return openTransformer({ model: draft.path, downloads, threads }, OUTPUT);
     };
-    const transformer = await open().finally(() => rmSync(model, { recursive: true }));
+    const transformer = await open().finally(() => draft.discard());
     const states: States[] = new Array(texts.length);
     let done = 0;
     for await (const batch of transformer.run(texts.map(transformer.tokenise))) {

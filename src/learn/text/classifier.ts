@@ -1,5 +1,5 @@
-import { InputError } from "../../math/errors.js";
-import { classOf, SENTIMENTS, softmax } from "./labels.js";
+import { InputError } from "../../core/errors.js";
+import { parseLabel, SENTIMENTS, softmax } from "./labels.js";
 import { type ModelSource, openTransformer } from "./transformer.js";
 
 export interface Classifier {
@@ -12,7 +12,7 @@ export interface Classifier {
 export async function openPretrained(source: ModelSource): Promise<Classifier> {
   const transformer = await openTransformer(source, "logits");
   const { labels } = transformer;
-  const classes = labels.map(classOf);
+  const classes = labels.map(parseLabel);
   if (classes.includes(-1) || !classes.includes(0) || !classes.includes(2)) {
     await transformer.dispose();
     const has = labels.length > 0 ? `has the labels ${labels.join(", ")}` : "has no classifier";

@@ -8,13 +8,13 @@ const NAMES: Readonly<Record<Sentiment, RegExp>> = {
 };
 
 /** The place in `SENTIMENTS` of a label such as "Bullish" or "NEGATIVE"; −1 if its name does not say. */
-export function classOf(label: string): number {
+export function parseLabel(label: string): number {
   const name = label.normalize("NFKC").trim().replace(/\.$/, "").toLowerCase();
   return SENTIMENTS.findIndex((sentiment) => NAMES[sentiment].test(name));
 }
 
 /** P(positive) − P(negative), from probabilities in the order of `SENTIMENTS`. */
-export function scoreOf(probabilities: ArrayLike<number>): number {
+export function sentimentScore(probabilities: ArrayLike<number>): number {
   return probabilities[2] - probabilities[0];
 }
 

@@ -5,7 +5,7 @@ import { digest } from "./score-cache.js";
 import { isFolder, type ModelSource, networkFile, TOKENISER_FILES } from "./transformer.js";
 import { openTuned } from "./tuned-classifier.js";
 import { isTuned, readManifest, readTunedFolder } from "./tuned-folder.js";
-import { wordsOf } from "./words.js";
+import { cleanText } from "./words.js";
 
 /** A sentiment model, as far as it is known without loading it. */
 export interface TextModel {
@@ -19,18 +19,18 @@ export interface TextModel {
 export function findModel(source: ModelSource): TextModel {
   const { model, quantised } = source;
   if (!isTuned(model)) {
-    return { identity: identityOf(source), prepare: (text) => text, open: () => openPretrained(source) };
+    return { identity: identifyModel(source), prepare: (text) => text, open: () => openPretrained(source) };
   }
   const { files, blend } = readManifest(model);
   return {
     identity: digest(JSON.stringify([files, blend, networkFile(quantised)])),
-    prepare: wordsOf,
+    prepare: cleanText,
     open: async () => openTuned(source, readTunedFolder(model, quantised)),
   };
 }
 
 /** A model on the hub goes by its name, and one in a folder by its contents. */
-function identityOf({ model, quantised }: ModelSource): string {
+function identifyModel({ model, quantised }: ModelSource): string {
   if (!isFolder(model)) return digest(`${model} ${networkFile(quantised)}`);
   const files = [...TOKENISER_FILES, networkFile(quantised)];
   const paths = files.map((file) => join(model, file)).filter(existsSync);

@@ -24,7 +24,7 @@ interface Features {
   readonly values: Float32Array;
 }
 
-function bucketOf(hash: number): number {
+function toBucket(hash: number): number {
   return (hash ^ (hash >>> 15)) & (WORD_BUCKETS - 1);
 }
 
@@ -35,7 +35,7 @@ function extend(hash: number, text: string): number {
 }
 
 /** Words and pairs of words, then runs of 2 to 5 characters in a word. All cashtags are alike, as are numbers. */
-function bucketsOf(text: string): Int32Array {
+function hashNGrams(text: string): Int32Array {
   const plain = text
     .toLowerCase()
     .replace(/\$[a-z][a-z.]*/g, "$t")
@@ -43,9 +43,9 @@ function bucketsOf(text: string): Int32Array {
   const buckets = new Set<number>();
   let previous: number | undefined;
   for (const token of plain.match(TOKEN) ?? []) {
-    if (previous !== undefined) buckets.add(bucketOf(extend(previous, ` ${token}`)));
+    if (previous !== undefined) buckets.add(toBucket(extend(previous, ` ${token}`)));
     previous = extend(FNV_START, token);
-    buckets.add(bucketOf(previous));
+    buckets.add(toBucket(previous));
   }
   for (const word of plain.split(" ")) {
     const padded = ` ${word} `;
@@ -53,7 +53,7 @@ function bucketsOf(text: string): Int32Array {
       let hash = extend(FNV_START, padded[start]);
       for (let end = start + 1; end < Math.min(start + LONGEST_RUN, padded.length); end++) {
         hash = extend(hash, padded[end]);
-        buckets.add(WORD_BUCKETS + bucketOf(hash));
+        buckets.add(WORD_BUCKETS + toBucket(hash));
       }
     }
   }
@@ -61,7 +61,7 @@ function bucketsOf(text: string): Int32Array {
 }
 
 /** Inverse document frequencies, scaled so that the words and the characters each have length 1. */
-function featuresOf(buckets: Int32Array, weights: Float32Array): Features {
+function weighFeatures(buckets: Int32Array, weights: Float32Array): Features {
   const squares = [0, 0, 0];
   for (const bucket of buckets) squares[Math.floor(bucket / WORD_BUCKETS)] += weights[bucket * ROW] ** 2;
   const lengths = squares.map((total) => Math.sqrt(total) || 1);
@@ -72,7 +72,7 @@ function featuresOf(buckets: Int32Array, weights: Float32Array): Features {
   return { buckets, values };
 }
 
-function marginOf({ buckets, values }: Features, weights: Float32Array, label: number): number {
+function classMargin({ buckets, values }: Features, weights: Float32Array, label: number): number {
   let total = 0;
   for (let i = 0; i < buckets.length; i++) total += values[i] * weights[buckets[i] * ROW + 1 + label];
   return total;
@@ -80,8 +80,8 @@ function marginOf({ buckets, values }: Features, weights: Float32Array, label: n
 
 /** How far the text lies on the side of each class, in the order of `SENTIMENTS`. */
 export function nGramMargins(weights: Float32Array, text: string): number[] {
-  const features = featuresOf(bucketsOf(text), weights);
-  return SENTIMENTS.map((_, label) => marginOf(features, weights, label));
+  const features = weighFeatures(hashNGrams(text), weights);
+  return SENTIMENTS.map((_, label) => classMargin(features, weights, label));
 }
 
 /**
@@ -90,13 +90,13 @@ export function nGramMargins(weights: Float32Array, text: string): number[] {
  */
 export function fitNGrams(texts: readonly string[], labels: readonly number[], random: Random): Float32Array {
   const weights = new Float32Array(N_GRAM_WEIGHTS);
-  const present = texts.map(bucketsOf);
+  const present = texts.map(hashNGrams);
   for (const buckets of present) for (const bucket of buckets) weights[bucket * ROW]++;
   for (let at = 0; at < weights.length; at += ROW) {
     if (weights[at] > 0) weights[at] = 1 + Math.log((1 + texts.length) / (1 + weights[at]));
   }
   const examples = present.map((buckets, place) => {
-    const features = featuresOf(buckets, weights);
+    const features = weighFeatures(buckets, weights);
     const curvature = features.values.reduce((total, value) => total + value * value, 0.5 / COST);
     return { features, curvature, label: labels[place], duals: SENTIMENTS.map(() => 0) };
   });
@@ -105,7 +105,7 @@ export function fitNGrams(texts: readonly string[], labels: readonly number[], r
       const { buckets, values } = features;
       for (let rival = 0; rival < CLASSES; rival++) {
         const sign = rival === label ? 1 : -1;
-        const slope = sign * marginOf(features, weights, rival) - 1 + (0.5 / COST) * duals[rival];
+        const slope = sign * classMargin(features, weights, rival) - 1 + (0.5 / COST) * duals[rival];
         const step = Math.max(-slope / curvature, -duals[rival]);
         if (step === 0) continue;
         duals[rival] += step;

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Classifier } from "./classifier.js";
-import { scoreOf } from "./labels.js";
+import { sentimentScore } from "./labels.js";
 import { findModel, type TextModel } from "./model.js";
 import { digest, ScoreCache } from "./score-cache.js";
 import type { ModelSource } from "./transformer.js";
@@ -51,7 +51,7 @@ export class Scorer {
         this.#cache.add(
           batch.map(([place, probabilities]) => [
             keys[start + place],
-            Math.round(scoreOf(probabilities) * SCORE_STEPS) / SCORE_STEPS + 0,
+            Math.round(sentimentScore(probabilities) * SCORE_STEPS) / SCORE_STEPS + 0,
           ]),
         );
         done += batch.length;

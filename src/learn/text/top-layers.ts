@@ -1,9 +1,9 @@
-import { transpose } from "../../math/matrix.js";
+import { transpose } from "../../math/linalg/matrix.js";
 import type { Random } from "../../math/random.js";
 import { Adam } from "../tensor/adam.js";
 import { EncoderLayer, type EncoderShape } from "../tensor/encoder-layer.js";
 import { Graph, Tensor } from "../tensor/graph.js";
-import { Linear, parametersOf, readWeights } from "../tensor/layers.js";
+import { collectParameters, Linear, readWeights } from "../tensor/layers.js";
 import { crossEntropy } from "../tensor/losses.js";
 import { meanRows } from "../tensor/rows.js";
 import { SENTIMENTS } from "./labels.js";
@@ -32,7 +32,7 @@ export class TopLayers {
     this.#layers = layers.map(() => new EncoderLayer(this.#graph, shape));
     this.#head = new Linear(this.#graph, shape.width, SENTIMENTS.length);
     this.#head.weight.values.fill(0);
-    const parameters = parametersOf(...this.#layers);
+    const parameters = collectParameters(...this.#layers);
     const names = layers.flatMap(({ weights }) => weights);
     this.#stored = parameters.map((tensor, place) => ({ name: names[place], tensor }));
     for (const { name, tensor } of this.#stored) {

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { InputError } from "../../math/errors.js";
+import { InputError } from "../../core/errors.js";
 
 type Runtime = typeof import("@huggingface/transformers");
 
@@ -42,7 +42,7 @@ export function isFolder(model: string): boolean {
 }
 
 /** The folder that holds the model's files, once it has been opened. */
-export function folderOf({ model, downloads }: ModelSource): string {
+export function locateModel({ model, downloads }: ModelSource): string {
   return isFolder(model) ? resolve(model) : join(downloads, model);
 }
 

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { InputError } from "../../math/errors.js";
+import { InputError } from "../../core/errors.js";
 import { Random } from "../../math/random.js";
 import { BaseEncoder } from "./base-encoder.js";
 import { blended, chooseBlend } from "./blend.js";
@@ -9,7 +9,7 @@ import type { States } from "./top-layers.js";
 import { isFolder, type ModelSource } from "./transformer.js";
 import { headLogits } from "./tuned-classifier.js";
 import { checkModelFolder, type TunedModel, writeTunedFolder } from "./tuned-folder.js";
-import { wordsOf } from "./words.js";
+import { cleanText } from "./words.js";
 
 const LEAST_TEXTS = 20;
 const HELD_OUT_SHARE = 0.1;
@@ -60,7 +60,7 @@ export async function tune(
   checkModelFolder(folder);
   const { epochs, seed } = settings;
   const random = new Random(seed, "sentiment");
-  const words = texts.map(wordsOf);
+  const words = texts.map(cleanText);
   const heldOutWords = holdOut(words, labels, random);
   const encoder = await BaseEncoder.open(source, settings.layers);
   const { width } = encoder.shape;
@@ -70,8 +70,8 @@ export async function tune(
   const heldOut = all.filter((example) => heldOutWords.has(example.words));
   const kept = all.filter((example) => !heldOutWords.has(example.words));
 
-  const early = Array.from({ length: epochs - 1 }, () => batchesOf(kept, width, random)).flat();
-  const last = batchesOf(all, width, random);
+  const early = Array.from({ length: epochs - 1 }, () => makeBatches(kept, width, random)).flat();
+  const last = makeBatches(all, width, random);
   let step = 0;
   const learn = (batches: readonly Example[][]): void => {
     for (const batch of batches) {
@@ -116,7 +116,7 @@ function holdOut(words: readonly string[], labels: readonly number[], random: Ra
   return new Set(random.shuffle(distinct).slice(0, Math.round(HELD_OUT_SHARE * distinct.length)));
 }
 
-function batchesOf(examples: readonly Example[], width: number, random: Random): Example[][] {
+function makeBatches(examples: readonly Example[], width: number, random: Random): Example[][] {
   const batches: Example[][] = [];
   let tokens = Infinity;
   for (const example of random.shuffle([...examples])) {

@@ -1,17 +1,8 @@
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
-import { basename, dirname, join, resolve, sep } from "node:path";
+import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
+import { dirname, join, resolve, sep } from "node:path";
 import * as z from "zod";
-import { InputError } from "../../math/errors.js";
+import { DraftFolder } from "../../core/draft-folder.js";
+import { InputError } from "../../core/errors.js";
 import { digest } from "./score-cache.js";
 import { isFolder, networkFile, TOKENISER_FILES } from "./transformer.js";
 
@@ -91,13 +82,6 @@ export function checkModelFolder(folder: string): void {
   );
 }
 
-export function writeFiles(folder: string, files: Readonly<Record<string, Uint8Array | string>>): void {
-  for (const [name, contents] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), contents);
-  }
-}
-
 /** Writes the model beside `folder` and then swaps it in, so that no folder ever holds part of one. */
 export function writeTunedFolder(
   folder: string,
@@ -113,18 +97,15 @@ export function writeTunedFolder(
   const files = Object.fromEntries(FILES.map((name) => [name, digest(contents[name])]));
   const manifest: Manifest = { format: FORMAT, ...description, files };
   const target = existsSync(folder) ? realpathSync(folder) : resolve(folder);
-  mkdirSync(dirname(target), { recursive: true });
-  const staging = mkdtempSync(join(dirname(target), `${basename(target)}-`));
-  const fresh = join(staging, "new");
-  writeFiles(fresh, { ...contents, [MANIFEST]: `${JSON.stringify(manifest, null, 2)}\n` });
+  const draft = new DraftFolder(dirname(target));
+  draft.write({ ...contents, [MANIFEST]: `${JSON.stringify(manifest, null, 2)}\n` });
   try {
     checkModelFolder(folder);
-    if (existsSync(target)) renameSync(target, join(staging, "old"));
-    renameSync(fresh, target);
+    draft.moveTo(target);
   } catch (error) {
-    throw new InputError(`${(error as Error).message} The new model is in ${fresh}.`);
+    throw new InputError(`${(error as Error).message} The new model is in ${draft.path}.`);
   }
-  rmSync(staging, { recursive: true });
+  draft.discard();
 }
 
 function damaged(path: string): InputError {

@@ -8,7 +8,7 @@ export function isRetweet(text: string): boolean {
 }
 
 /** What a post says: its text on one line, without links or the marks of a retweet. */
-export function wordsOf(text: string): string {
+export function cleanText(text: string): string {
   const own = isRetweet(text) ? text.replace(RETWEET, "").replace(CUT_END, "") : text;
   return own
     .replace(LINK, "")

@@ -1,5 +1,6 @@
 import type * as z from "zod";
-import type { IssuedInsight } from "../../engine/insight.js";
+import { parseOptions } from "../../core/options.js";
+import type { IssuedInsight } from "../../engine/insights/insight.js";
 import type {
   Observation,
   PortfolioContext,
@@ -7,17 +8,16 @@ import type {
   PortfolioSetting,
   Targets,
   WeightBounds,
-} from "../../engine/stages.js";
-import type { Covariance } from "../../math/covariance.js";
-import { FullCovariance } from "../../math/full-covariance.js";
-import { addMultiple } from "../../math/matrix.js";
-import { parseOptions } from "../../math/options.js";
+} from "../../engine/strategy/stages.js";
+import { type Equilibrium, MarketPrior } from "../../market/equilibrium.js";
+import type { Covariance } from "../../math/covariance/covariance.js";
+import { FullCovariance } from "../../math/covariance/full-covariance.js";
+import { addMultiple } from "../../math/linalg/matrix.js";
 import { Allocator } from "../allocator.js";
 import { withinUniverse } from "../within-universe.js";
-import { type Equilibrium, equilibriumOf } from "./equilibrium.js";
+import { AlphaViews } from "./alpha-views.js";
 import { type BlackLittermanOptions, blackLittermanShape } from "./options.js";
-import { type Posterior, posteriorOf } from "./posterior.js";
-import { Voice } from "./voice.js";
+import { computePosterior, type Posterior } from "./posterior.js";
 
 /**
  * Starts from the returns that market caps imply, moves them towards each alpha's views as far as that
@@ -28,14 +28,17 @@ export class BlackLitterman implements PortfolioModel {
   readonly warmUpBars: number;
   readonly recordBars: number;
   readonly bounds: WeightBounds;
+  /** @internal */
+  readonly prior: MarketPrior;
   readonly #options: z.output<z.ZodObject<typeof blackLittermanShape>>;
   readonly #allocator: Allocator;
-  readonly #voices = new Map<string, Voice>();
+  readonly #alphas = new Map<string, AlphaViews>();
   #equilibrium: Equilibrium | undefined;
 
   constructor(options?: BlackLittermanOptions) {
     this.#options = parseOptions("BlackLitterman", blackLittermanShape, options);
     this.#allocator = new Allocator(this.#options);
+    this.prior = new MarketPrior(this.#options);
     this.warmUpBars = this.#options.windowBars + 1;
     this.recordBars = this.#options.calibrate ? this.#options.recordBars : 0;
     this.bounds = this.#allocator.bounds;
@@ -44,13 +47,13 @@ export class BlackLitterman implements PortfolioModel {
   /** Insights issued between rebalances are measured from the latest rebalance's prior. */
   observe(observation: Observation): void {
     const { slice, insights, isRebalance } = observation;
-    for (const { record } of this.#voices.values()) record.advance(slice.history);
+    for (const { record } of this.#alphas.values()) record.advance(slice.history);
     if (slice.symbols.length === 0) return;
     if (isRebalance) this.#equilibrium = undefined;
-    for (const [voice, own] of this.#byVoice(insights)) {
+    for (const [alpha, own] of this.#groupByAlpha(insights)) {
       if (own.length === 0) continue;
-      this.#equilibrium ??= equilibriumOf(observation, this.#options);
-      voice.hear(own, this.#equilibrium, observation);
+      this.#equilibrium ??= this.#equilibriumToday(observation);
+      alpha.recordInsights(own, this.#equilibrium, observation);
     }
   }
 
@@ -62,13 +65,13 @@ export class BlackLitterman implements PortfolioModel {
     const { prior, market, covariance } = equilibrium;
     for (const text of market.notes) context.note(text);
 
-    const voices = [...this.#byVoice(insights)];
-    const statements = voices.map(([voice, own]) => voice.speak(own, equilibrium, context));
-    const update = posteriorOf(
+    const groups = [...this.#groupByAlpha(insights)];
+    const weighed = groups.map(([alpha, own]) => alpha.weighInsights(own, equilibrium, context));
+    const update = computePosterior(
       covariance,
-      statements.map(({ views }) => views),
+      weighed.map(({ views }) => views),
     );
-    const alphas = voices.map(([voice], i) => voice.attribute(statements[i], update.shifts[i], symbols));
+    const alphas = groups.map(([alpha], i) => alpha.attribute(weighed[i], update.shifts[i], symbols));
     const posterior = prior.map((value, i) => alphas.reduce((total, { shift }) => total + shift[i], value));
     const weights = this.#allocator.allocate(context, {
       symbols,
@@ -86,9 +89,8 @@ export class BlackLitterman implements PortfolioModel {
     return targets;
   }
 
-  #equilibriumToday(setting: PortfolioSetting): Equilibrium {
-    if (this.#equilibrium?.date !== setting.slice.date)
-      this.#equilibrium = equilibriumOf(setting, this.#options);
+  #equilibriumToday({ slice, barsPerYear }: PortfolioSetting): Equilibrium {
+    this.#equilibrium = this.prior.equilibrium(slice.history, slice.symbols, barsPerYear);
     return this.#equilibrium;
   }
 
@@ -97,17 +99,19 @@ export class BlackLitterman implements PortfolioModel {
     return new FullCovariance(addMultiple(covariance.toMatrix(), this.#options.tau, update.uncertainty()));
   }
 
-  /** Every alpha heard so far, with its share of the insights. */
-  #byVoice(insights: readonly IssuedInsight[]): Map<Voice, IssuedInsight[]> {
-    const shares = new Map<Voice, IssuedInsight[]>([...this.#voices.values()].map((voice) => [voice, []]));
+  /** Every alpha that has given insights so far, with its share of the insights. */
+  #groupByAlpha(insights: readonly IssuedInsight[]): Map<AlphaViews, IssuedInsight[]> {
+    const shares = new Map<AlphaViews, IssuedInsight[]>(
+      [...this.#alphas.values()].map((alpha) => [alpha, []]),
+    );
     for (const insight of insights) {
-      let voice = this.#voices.get(insight.alpha);
-      if (!voice) {
-        voice = new Voice(insight.alpha, this.#options.calibrate && insight.calibrate, this.#options);
-        this.#voices.set(insight.alpha, voice);
-        shares.set(voice, []);
+      let alpha = this.#alphas.get(insight.alpha);
+      if (!alpha) {
+        alpha = new AlphaViews(insight.alpha, this.#options.calibrate && insight.calibrate, this.#options);
+        this.#alphas.set(insight.alpha, alpha);
+        shares.set(alpha, []);
       }
-      shares.get(voice)?.push(insight);
+      shares.get(alpha)?.push(insight);
     }
     return shares;
   }

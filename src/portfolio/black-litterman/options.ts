@@ -1,6 +1,7 @@
 import * as z from "zod";
-import { type CovarianceMethod, covarianceMethod } from "../../math/estimate-covariance.js";
-import { count, fraction, limit } from "../../math/options.js";
+import { count, fraction, limit } from "../../core/options.js";
+import { DEFAULT_PRIOR } from "../../market/equilibrium.js";
+import { type CovarianceMethod, covarianceMethod } from "../../math/covariance/estimate-covariance.js";
 import { type AllocationOptions, allocationShape } from "../allocator.js";
 
 export interface BlackLittermanOptions extends AllocationOptions {
@@ -41,8 +42,8 @@ export const blackLittermanShape = {
     .default(0.05),
   viewDamping: fraction.lt(1, "must be below 1").default(0),
   marketWeights: z.record(z.string(), z.number().min(0, "must be at least 0")).optional(),
-  windowBars: count(2).default(252),
-  covariance: covarianceMethod.default("ledoit-wolf"),
+  windowBars: count(2).default(DEFAULT_PRIOR.windowBars),
+  covariance: covarianceMethod.default(DEFAULT_PRIOR.covariance),
   halfLifeBars: count().optional(),
   weightsFrom: z.enum(["prior", "posterior"]).default("prior"),
   tau: fraction.positive().default(0.05),

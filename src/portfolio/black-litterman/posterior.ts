@@ -1,9 +1,9 @@
-import type { Covariance } from "../../math/covariance.js";
-import type { Matrix } from "../../math/matrix.js";
-import { portfolioReturn } from "../../math/portfolios.js";
+import { ViewUpdate } from "../../math/black-litterman/view-update.js";
+import type { Covariance } from "../../math/covariance/covariance.js";
+import type { Matrix } from "../../math/linalg/matrix.js";
+import { portfolioReturn } from "../../math/linalg/portfolios.js";
 import { sum } from "../../math/statistics.js";
-import { ViewUpdate } from "../../math/view-update.js";
-import { NO_LEG, nameOf, portfolioOf, type View } from "./view.js";
+import { describeView, type InsightView, NO_LEG, viewLegs } from "./view.js";
 
 export interface Posterior {
   /** For each group of views, how far it moves the expected returns. Together they give posterior − prior. */
@@ -20,7 +20,10 @@ export interface Posterior {
  * The usual group has a view on every symbol, all at one confidence c. Its errors are then a multiple of Σ, so it
  * is averaged with the prior at odds c ÷ (1 − c), and only the other groups' views need a system solved.
  */
-export function posteriorOf(covariance: Covariance, groups: readonly (readonly View[])[]): Posterior {
+export function computePosterior(
+  covariance: Covariance,
+  groups: readonly (readonly InsightView[])[],
+): Posterior {
   const odds = groups.map((group) => oddsIfComplete(group, covariance.size));
   const precision = 1 + sum(odds);
   const averaged = groups.map((group, g) => {
@@ -38,9 +41,9 @@ export function posteriorOf(covariance: Covariance, groups: readonly (readonly V
   if (views.length === 0) return { shifts: averaged, uncertainty: () => scaled(covariance.toMatrix()) };
   const owners = others.flatMap((group, g) => group.map(() => g));
   const noisy = views.map((view, k) => {
-    const { assets, weights } = portfolioOf(view);
+    const { assets, weights } = viewLegs(view);
     const error = (precision * (1 - view.confidence)) / view.confidence;
-    return { name: nameOf(view), assets, weights, error, source: owners[k] };
+    return { name: describeView(view), assets, weights, error, source: owners[k] };
   });
   const update = new ViewUpdate(covariance, noisy);
   const unexplained = averaged.map((shift, g) =>
@@ -55,7 +58,7 @@ export function posteriorOf(covariance: Covariance, groups: readonly (readonly V
 }
 
 /** c ÷ (1 − c) for a group with an absolute view on every symbol at one confidence c < 1, and otherwise 0. */
-function oddsIfComplete(group: readonly View[], symbols: number): number {
+function oddsIfComplete(group: readonly InsightView[], symbols: number): number {
   if (group.length !== symbols) return 0;
   const { confidence } = group[0];
   const isUniform = group.every((view) => view.short === NO_LEG && view.confidence === confidence);

@@ -1,8 +1,8 @@
-import { InputError } from "../../math/errors.js";
-import { FullCovariance } from "../../math/full-covariance.js";
-import { zeros } from "../../math/matrix.js";
+import { InputError } from "../../core/errors.js";
+import { FullCovariance } from "../../math/covariance/full-covariance.js";
+import { zeros } from "../../math/linalg/matrix.js";
 import { clamp } from "../../math/statistics.js";
-import { NO_LEG, nameOf, type View } from "./view.js";
+import { describeView, type InsightView, NO_LEG } from "./view.js";
 
 /** Annual returns closer than this agree. */
 const AGREEMENT = 1e-9;
@@ -17,17 +17,17 @@ const LARGEST_ODDS = 1e6;
  * With `certaintyBinds`, views of confidence 1 never move, and are refused if they contradict each other.
  */
 export function independentViews(
-  views: readonly View[],
+  views: readonly InsightView[],
   symbols: number,
   certaintyBinds: boolean,
-): readonly View[] {
+): readonly InsightView[] {
   if (views.every(({ short }) => short === NO_LEG)) return views;
-  const isCertain = (view: View): boolean => certaintyBinds && view.confidence === 1;
-  const rank = (view: View): number =>
+  const isCertain = (view: InsightView): boolean => certaintyBinds && view.confidence === 1;
+  const rank = (view: InsightView): number =>
     (isCertain(view) ? 4 : 0) + (view.short === NO_LEG ? 2 : 0) + view.confidence;
   const forest = new Forest(symbols);
-  const kept: View[] = [];
-  const disagreeing: View[] = [];
+  const kept: InsightView[] = [];
+  const disagreeing: InsightView[] = [];
   for (const view of views.toSorted((a, b) => rank(b) - rank(a))) {
     if (forest.join(view)) kept.push(view);
     else if (Math.abs(forest.residual(view)) > AGREEMENT) {
@@ -48,10 +48,10 @@ export function independentViews(
   );
 }
 
-function contradiction(view: View, others: readonly View[]): InputError {
+function contradiction(view: InsightView, others: readonly InsightView[]): InputError {
   return new InputError(
-    `Views with confidence 1 contradict each other: ${nameOf(view)} cannot hold together with ` +
-      `${others.map(nameOf).join(" and ")}. Change one, or lower its confidence.`,
+    `Views with confidence 1 contradict each other: ${describeView(view)} cannot hold together with ` +
+      `${others.map(describeView).join(" and ")}. Change one, or lower its confidence.`,
   );
 }
 
@@ -65,17 +65,17 @@ class Forest {
     this.#surprises = new Float64Array(symbols + 1);
   }
 
-  connects(a: View, b: View): boolean {
+  connects(a: InsightView, b: InsightView): boolean {
     return this.#trees[a.long + 1] === this.#trees[b.long + 1];
   }
 
   /** How far the view is from what the forest implies. */
-  residual({ long, short, surprise }: View): number {
+  residual({ long, short, surprise }: InsightView): number {
     return surprise - (this.#surprises[long + 1] - this.#surprises[short + 1]);
   }
 
   /** Adds the view as an edge, unless its legs are connected already. */
-  join(view: View): boolean {
+  join(view: InsightView): boolean {
     const longTree = this.#trees[view.long + 1];
     const shortTree = this.#trees[view.short + 1];
     if (longTree === shortTree) return false;
@@ -89,7 +89,7 @@ class Forest {
   }
 
   /** The move of each node that minimises the views' squared residuals, weighted by their stated precision. */
-  compromise(views: readonly View[]): Float64Array {
+  compromise(views: readonly InsightView[]): Float64Array {
     const size = this.#trees.length;
     const laplacian = zeros(size, size);
     const pulls = new Float64Array(size);

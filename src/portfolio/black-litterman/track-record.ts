@@ -1,18 +1,18 @@
-import type { AlphaAttribution } from "../../engine/attribution.js";
-import type { History } from "../../engine/history.js";
-import type { PortfolioSetting } from "../../engine/stages.js";
-import { type Bet, betOn } from "./bet.js";
-import type { Equilibrium } from "./equilibrium.js";
-import type { Evidence } from "./say.js";
-import type { View } from "./view.js";
+import type { AlphaAttribution } from "../../engine/strategy/attribution.js";
+import type { PortfolioSetting } from "../../engine/strategy/stages.js";
+import type { Equilibrium } from "../../market/equilibrium.js";
+import type { History } from "../../market/history.js";
+import type { Evidence } from "./confidence.js";
+import type { InsightView } from "./view.js";
+import { buildViewPortfolio, type ViewPortfolio } from "./view-portfolio.js";
 
-/** The risk model's word on the size of errors counts for this many scored bets. */
+/** The scatter of payoffs starts at what the risk model predicts, with the weight of this many outcomes. */
 const PRIOR_BETS = 4;
 
 /** Views of one day and horizon, waiting for their outcome. */
 interface OpenBet {
-  readonly views: readonly View[];
-  readonly bet: Bet;
+  readonly views: readonly InsightView[];
+  readonly bet: ViewPortfolio;
   readonly symbols: readonly string[];
   /** In `History.tradingDays`. */
   readonly madeAt: number;
@@ -24,7 +24,7 @@ interface OpenBet {
 
 const SUMS = [
   "bets",
-  "claim",
+  "expectedPayoff",
   "payoff",
   "squaredPayoff",
   "variance",
@@ -43,7 +43,7 @@ export type RecordSummary = Pick<
 
 /**
  * One alpha's record. Each set of views is scored as the bet that it calls for, from the next open to the open
- * after its horizon. Payoff ÷ claim is then the generalised least-squares slope of realised on predicted
+ * after its horizon. Payoff ÷ expectedPayoff is then the generalised least-squares slope of realised on predicted
  * surprise, so correlated assets count once, and the variance of the summed payoffs allows for overlap.
  */
 export class TrackRecord {
@@ -57,9 +57,13 @@ export class TrackRecord {
   }
 
   /** Takes in today's independent views of one horizon. */
-  add(views: readonly View[], equilibrium: Equilibrium, { slice, barsPerYear }: PortfolioSetting): void {
-    const bet = betOn(views, equilibrium);
-    if (!(bet.claim > 0)) return;
+  add(
+    views: readonly InsightView[],
+    equilibrium: Equilibrium,
+    { slice, barsPerYear }: PortfolioSetting,
+  ): void {
+    const bet = buildViewPortfolio(views, equilibrium);
+    if (!(bet.expectedPayoff > 0)) return;
     const madeAt = slice.history.tradingDays;
     const bars = views[0].insight.horizonBars;
     const exposures = equilibrium.covariance.times(bet.weights);
@@ -73,7 +77,7 @@ export class TrackRecord {
         if (position !== undefined) overlapping += sharedBars * earlier.bet.weights[i] * exposures[position];
       }
     }
-    const variance = (bars * bet.claim + 2 * overlapping) / barsPerYear;
+    const variance = (bars * bet.expectedPayoff + 2 * overlapping) / barsPerYear;
     this.#open.push({
       views,
       bet,
@@ -98,32 +102,32 @@ export class TrackRecord {
   }
 
   get evidence(): Evidence {
-    const { bets, claim, payoff, squaredPayoff } = this.#sums;
-    if (!(claim > 0)) return { slope: 0, precision: 0 };
-    const slope = payoff / claim;
+    const { bets, expectedPayoff, payoff, squaredPayoff } = this.#sums;
+    if (!(expectedPayoff > 0)) return { slope: 0, precision: 0 };
+    const slope = payoff / expectedPayoff;
     // Real payoffs are often wider than the risk model says. They are never taken to be narrower.
     const dispersion = Math.max(
       (squaredPayoff - slope * payoff + PRIOR_BETS) / (Math.max(bets - 1, 0) + PRIOR_BETS),
       1,
     );
-    return { slope, precision: (claim * this.#independence) / dispersion };
+    return { slope, precision: (expectedPayoff * this.#independence) / dispersion };
   }
 
   get summary(): RecordSummary {
-    const { claim, payoff, breadth, calls, hits, xx, xy, yy } = this.#sums;
-    if (!(claim > 0 && yy > 0))
+    const { expectedPayoff, payoff, breadth, calls, hits, xx, xy, yy } = this.#sums;
+    if (!(expectedPayoff > 0 && yy > 0))
       return { recordSize: 0, hitRate: null, informationCoefficient: null, slope: null };
     return {
       recordSize: breadth * this.#independence,
       hitRate: hits / calls,
       informationCoefficient: xy / Math.sqrt(xx * yy),
-      slope: payoff / claim,
+      slope: payoff / expectedPayoff,
     };
   }
 
   /** 1 for bets that never overlap, and about 1/21 for the same 21-bar bet made daily. */
   get #independence(): number {
-    return this.#sums.claim / Math.max(this.#sums.variance, this.#sums.claim);
+    return this.#sums.expectedPayoff / Math.max(this.#sums.variance, this.#sums.expectedPayoff);
   }
 
   #remembered(bars: number): number {
@@ -152,9 +156,9 @@ export class TrackRecord {
       sums.yy += weight * realised * realised;
     });
     sums.bets += weight;
-    sums.claim += weight * bet.claim * years;
+    sums.expectedPayoff += weight * bet.expectedPayoff * years;
     sums.payoff += weight * payoff;
-    sums.squaredPayoff += (weight * payoff * payoff) / (bet.claim * years);
+    sums.squaredPayoff += (weight * payoff * payoff) / (bet.expectedPayoff * years);
     sums.variance += weight * variance;
     sums.breadth += weight * bet.breadth;
   }

@@ -1,8 +1,8 @@
-import type { IssuedInsight } from "../../engine/insight.js";
-import type { PortfolioSetting } from "../../engine/stages.js";
-import { varianceOf } from "../../math/covariance.js";
-import type { Portfolio } from "../../math/portfolios.js";
-import type { Equilibrium } from "./equilibrium.js";
+import type { IssuedInsight } from "../../engine/insights/insight.js";
+import type { PortfolioSetting } from "../../engine/strategy/stages.js";
+import type { Equilibrium } from "../../market/equilibrium.js";
+import { portfolioVariance } from "../../math/covariance/covariance.js";
+import type { Portfolio } from "../../math/linalg/portfolios.js";
 
 /** A score of 1 is a surprise of this many standard deviations over the view's horizon. */
 const SCORE_SCALE = 0.1;
@@ -12,7 +12,7 @@ const LEAST_VARIANCE = 1e-14;
 export const NO_LEG = -1;
 
 /** An insight in Black-Litterman's terms. Returns and variances are annual. */
-export interface View {
+export interface InsightView {
   readonly insight: IssuedInsight;
   /** Positions in the equilibrium's symbols. An absolute view's `short` is `NO_LEG`. */
   readonly long: number;
@@ -28,18 +28,18 @@ export interface View {
 }
 
 /** The views among the insights. One with no confidence, no risk, or a leg outside the equilibrium is left out. */
-export function viewsOf(
+export function toViews(
   insights: readonly IssuedInsight[],
   equilibrium: Equilibrium,
   { riskFreeRate, barsPerYear }: PortfolioSetting,
-): View[] {
+): InsightView[] {
   const { positions, covariance, prior } = equilibrium;
-  const views: View[] = [];
+  const views: InsightView[] = [];
   for (const insight of insights) {
     const long = positions.get(insight.symbol);
     const short = insight.versus === undefined ? NO_LEG : positions.get(insight.versus);
     if (long === undefined || short === undefined) continue;
-    const variance = varianceOf(covariance, portfolioOf({ long, short }));
+    const variance = portfolioVariance(covariance, viewLegs({ long, short }));
     const years = insight.horizonBars / barsPerYear;
     const confidence =
       insight.stdev === undefined
@@ -59,18 +59,18 @@ export function viewsOf(
 const ONE_LEG = [1];
 const TWO_LEGS = [1, -1];
 
-export function portfolioOf({ long, short }: Pick<View, "long" | "short">): Portfolio {
+export function viewLegs({ long, short }: Pick<InsightView, "long" | "short">): Portfolio {
   return short === NO_LEG
     ? { assets: [long], weights: ONE_LEG }
     : { assets: [long, short], weights: TWO_LEGS };
 }
 
-export function nameOf({ insight: { alpha, symbol, versus, date } }: View): string {
+export function describeView({ insight: { alpha, symbol, versus, date } }: InsightView): string {
   return `${alpha}'s view of ${date} on ${symbol}${versus === undefined ? "" : ` versus ${versus}`}`;
 }
 
 /** Scales each surprise by its confidence relative to the highest, so that confidences only rank the views. */
-export function ranked(views: readonly View[]): View[] {
+export function scaleByConfidence(views: readonly InsightView[]): InsightView[] {
   const highest = views.reduce((most, { confidence }) => Math.max(most, confidence), 0);
   return views.map((view) =>
     view.confidence === highest ? view : { ...view, surprise: (view.surprise * view.confidence) / highest },

@@ -1,9 +1,9 @@
+import { indexFrom } from "../../data/day.js";
 import type { Market } from "../../data/market.js";
-import { History } from "../../engine/history.js";
-import type { DatedTargets } from "../../engine/journal.js";
-import { countUpTo } from "../../math/statistics.js";
+import type { DatedTargets } from "../../engine/journal/target-log.js";
+import { History } from "../../market/history.js";
 import type { BacktestResult } from "../../research/result.js";
-import { dayOf, rounded, sayingCut, thinned } from "./compact.js";
+import { rounded, sayingCut, thinned, toDay } from "./compact.js";
 import type { Plot, Section, Series } from "./page.js";
 
 const MOST_DATES = 600;
@@ -28,7 +28,7 @@ function standingTargets(targets: readonly DatedTargets[]): DatedTargets[] {
 }
 
 /** The net weight of each group on each date, the `named` largest first, then the rest as long and short. */
-function layersOf(
+function stackWeights(
   standing: readonly DatedTargets[],
   groupOf: (symbol: string, at: number) => string,
   named: number,
@@ -70,8 +70,8 @@ export function allocationSection({ targets, dates }: BacktestResult, market: Ma
   const shown = standing.length;
   const end = dates[dates.length - 1];
   if (shown > 0 && standing[shown - 1].date < end) standing.push({ ...standing[shown - 1], date: end });
-  const x = standing.map(({ date }) => dayOf(date));
-  const histories = x.map((day) => new History(market, countUpTo(market.days, day) - 1));
+  const x = standing.map(({ date }) => toDay(date));
+  const histories = x.map((day) => new History(market, indexFrom(market.days, day)));
   const stack = (title: string, caption: string, series: Series[]): Plot => ({
     kind: "plot",
     style: "stack",
@@ -82,8 +82,8 @@ export function allocationSection({ targets, dates }: BacktestResult, market: Ma
     unit: "percent",
     series,
   });
-  const symbols = layersOf(standing, (symbol) => symbol, NAMED_SYMBOLS);
-  const sectors = layersOf(
+  const symbols = stackWeights(standing, (symbol) => symbol, NAMED_SYMBOLS);
+  const sectors = stackWeights(
     standing,
     (symbol, at) => histories[at].sector(symbol) ?? NO_SECTOR,
     NAMED_SECTORS,

@@ -1,7 +1,7 @@
-import type { Chart, ChartLine, HeatMapChart, LinesChart, RegimesChart } from "../../engine/chart.js";
+import type { Chart, ChartLine, HeatMapChart, LinesChart, RegimesChart } from "../../core/chart.js";
 import { sum } from "../../math/statistics.js";
 import { chartFault } from "./chart-fault.js";
-import { dayOf, sayingCut, significant, thinned } from "./compact.js";
+import { sayingCut, significant, thinned, toDay } from "./compact.js";
 import type { Block, HeatMap, Plot } from "./page.js";
 
 /** About 0.7 MB of JSON, for all of a page's charts over time. */
@@ -13,18 +13,18 @@ const MOST_CELLS_ACROSS = 40;
 
 type DatedChart = LinesChart | RegimesChart;
 
-function linesOf(chart: DatedChart): readonly ChartLine[] {
+function chartLines(chart: DatedChart): readonly ChartLine[] {
   return chart.kind === "lines" ? chart.lines : [chart.price, ...chart.states];
 }
 
 function pointsIn(chart: Chart): number {
   if (chart.kind !== "lines" && chart.kind !== "regimes") return 0;
-  return chart.dates.length * (1 + Math.min(linesOf(chart).length, MOST_LINES));
+  return chart.dates.length * (1 + Math.min(chartLines(chart).length, MOST_LINES));
 }
 
 /** Keeps `share` of the dates. */
 function datedPlot(chart: DatedChart, share: number): Plot {
-  const given = linesOf(chart);
+  const given = chartLines(chart);
   const { kind: style, title, unit = "number", dates } = chart;
   const lines = given.slice(0, MOST_LINES);
   const kept = thinned([...dates.keys()], Math.max(share * dates.length, FEWEST_DATES));
@@ -35,7 +35,7 @@ function datedPlot(chart: DatedChart, share: number): Plot {
     title,
     caption: sayingCut(caption, kept.length, dates.length, "dates, evenly spaced"),
     half: style === "lines" && lines.length <= 4,
-    x: kept.map((i) => dayOf(dates[i])),
+    x: kept.map((i) => toDay(dates[i])),
     xUnit: "day",
     unit,
     series: lines.map(({ name, values }, colour) => ({
@@ -61,7 +61,7 @@ function heatMap({ title, caption, unit = "number", rows, columns, values, centr
   };
 }
 
-function blockOf(chart: Chart, share: number): Block {
+function toBlock(chart: Chart, share: number): Block {
   const { title, caption, unit = "number" } = chart;
   const card = { title, caption, unit, half: true };
   switch (chart.kind) {
@@ -106,6 +106,6 @@ export function chartBlocks(charts: readonly Chart[]): Block[] {
   return charts.map((chart, i) =>
     faults[i]
       ? { kind: "notes", title: chart.title, notes: [`This chart cannot be drawn: ${faults[i]}.`] }
-      : blockOf(chart, share),
+      : toBlock(chart, share),
   );
 }

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Chart } from "../../engine/chart.js";
+import type { Chart } from "../../core/chart.js";
 
 const DATE = /^\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])$/;
 

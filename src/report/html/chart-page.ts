@@ -1,4 +1,4 @@
-import type { Chart } from "../../engine/chart.js";
+import type { Chart } from "../../core/chart.js";
 import { SIMULATED } from "../wording.js";
 import { chartBlocks } from "./chart-blocks.js";
 import type { Block, Page, ReportTable } from "./page.js";

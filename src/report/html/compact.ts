@@ -33,6 +33,6 @@ export function sayingCut(caption: string | undefined, shown: number, total: num
   return [caption, shown < total && cut].filter(Boolean).join(" ");
 }
 
-export function dayOf(date: string): Day {
+export function toDay(date: string): Day {
   return Date.parse(date) / DAY_MILLISECONDS;
 }

@@ -4,10 +4,10 @@ import { counted } from "../format.js";
 import { SIMULATED } from "../wording.js";
 import { allocationSection } from "./allocation.js";
 import { chartBlocks } from "./chart-blocks.js";
-import { dayOf } from "./compact.js";
+import { toDay } from "./compact.js";
 import type { Page, Section } from "./page.js";
 import { equitySection, returnsSection } from "./performance.js";
-import { recipeOf, repeatSection } from "./repeat.js";
+import { buildRecipe, repeatSection } from "./repeat.js";
 import { tradingSection } from "./trading.js";
 import { verdictSection } from "./verdict.js";
 import { viewsSection } from "./views.js";
@@ -22,7 +22,7 @@ function modelsSection({ charts }: BacktestResult): Section {
 /** Every portfolio's curves, and the first one's decisions. */
 export function detailSections(comparison: Comparison): Section[] {
   const [strategy] = comparison.portfolios;
-  const days = comparison.dates.map(dayOf);
+  const days = comparison.dates.map(toDay);
   return [
     equitySection(comparison, days),
     returnsSection(comparison, days),
@@ -43,7 +43,7 @@ export function comparisonPage(comparison: Comparison, command?: string): Page {
     sections: [
       verdictSection(comparison),
       ...detailSections(comparison),
-      repeatSection({ ...recipeOf(conditions), parameters, command }),
+      repeatSection({ ...buildRecipe(conditions), parameters, command }),
     ],
   };
 }

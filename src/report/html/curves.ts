@@ -12,7 +12,7 @@ export interface Curve {
   readonly equity: Float64Array;
 }
 
-export function curvesOf({ portfolios, benchmark }: Comparison): Curve[] {
+export function listCurves({ portfolios, benchmark }: Comparison): Curve[] {
   const curves: Curve[] = portfolios.map(({ name, isBaseline, metrics, equity }, colour) => ({
     name,
     colour,
@@ -23,6 +23,6 @@ export function curvesOf({ portfolios, benchmark }: Comparison): Curve[] {
   return benchmark ? [...curves, { ...benchmark, colour: "grey", faint: true }] : curves;
 }
 
-export function seriesOf({ name, colour, faint }: Curve, values: Series["values"]): Series {
+export function toSeries({ name, colour, faint }: Curve, values: Series["values"]): Series {
   return { name, colour, faint, values };
 }

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { builtFile } from "../../math/wasm.js";
+import { builtFile } from "../../core/built-file.js";
 import type { Page } from "./page.js";
 
 export const REPORT_FILE = "report.html";

@@ -1,5 +1,5 @@
 import type { Metrics } from "../../research/result.js";
-import { type MetricColumn, metricCells, titlesOf } from "../metric-columns.js";
+import { columnTitles, type MetricColumn, metricCells } from "../metric-columns.js";
 import type { Colour, Table } from "./page.js";
 
 /** A portfolio without a colour has that of its place. */
@@ -11,7 +11,7 @@ export function metricTable(
   return {
     kind: "table",
     title,
-    header: ["Portfolio", ...titlesOf(columns)],
+    header: ["Portfolio", ...columnTitles(columns)],
     rows: portfolios.map(({ name, metrics }) => [name, ...metricCells(metrics, columns)]),
     colours: portfolios.map(({ colour }, place) => colour ?? place),
   };

@@ -1,4 +1,4 @@
-import type { ChartUnit, HeatMapChart } from "../../engine/chart.js";
+import type { ChartUnit, HeatMapChart } from "../../core/chart.js";
 
 /** A report as plain data. Node builds it, and the script in `../page` draws it. All text in it stays text. */
 export interface Page {

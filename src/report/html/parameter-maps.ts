@@ -1,6 +1,6 @@
 import { quantile } from "../../math/statistics.js";
 import type { Sweep, SweepRun } from "../../research/search/results.js";
-import { columnOf } from "../metric-columns.js";
+import { metricColumn } from "../metric-columns.js";
 import { sayingCut } from "./compact.js";
 import type { Block } from "./page.js";
 
@@ -14,7 +14,7 @@ interface Axis {
   readonly placeOf: (run: SweepRun) => number;
 }
 
-function axisOf(name: string, runs: readonly SweepRun[]): Axis {
+function buildAxis(name: string, runs: readonly SweepRun[]): Axis {
   const values = [...new Set(runs.map(({ parameters }) => parameters[name]))].sort((a, b) =>
     a < b ? -1 : Number(a > b),
   );
@@ -43,8 +43,8 @@ function medians(
 
 /** A heat map for each pair of varied parameters, or bars where there is only one. */
 export function parameterMaps(sweep: Sweep): Block[] {
-  const { title, unit } = columnOf(sweep.metric);
-  const axes = sweep.varied.map((name) => axisOf(name, sweep.runs));
+  const { title, unit } = metricColumn(sweep.metric);
+  const axes = sweep.varied.map((name) => buildAxis(name, sweep.runs));
   const caption =
     "Where several runs share a place, it shows their median. " +
     "Trust a broad plateau more than a lone peak.";

@@ -1,18 +1,19 @@
-import { usualBarsPerYear } from "../../data/day.js";
+import { periodReturns, rollingMoments } from "../../analytics/curve-statistics.js";
+import { findDrawdowns, underwater } from "../../analytics/drawdowns.js";
+import { excessReturns, simpleReturns } from "../../analytics/metrics.js";
+import { indexFrom, usualBarsPerYear } from "../../data/day.js";
 import type { Comparison } from "../../research/compare.js";
 import type { Conditions } from "../../research/conditions.js";
-import { excessReturns, returnsOf } from "../../research/metrics.js";
-import { settingsOf } from "../../research/settings.js";
-import { drawdownsOf, periodReturns, rollingMoments, underwater } from "../curve-statistics.js";
+import { resolveSettings } from "../../research/settings.js";
 import { formatNumber, formatPercent } from "../format.js";
-import { columnsOf } from "../metric-columns.js";
+import { metricColumns } from "../metric-columns.js";
 import { rounded } from "./compact.js";
-import { type Curve, curvesOf, seriesOf } from "./curves.js";
+import { type Curve, listCurves, toSeries } from "./curves.js";
 import { metricTable } from "./metric-table.js";
 import type { Block, HeatMap, Plot, Section } from "./page.js";
 
 const WORST_DRAWDOWNS = 5;
-const FURTHER_COLUMNS = columnsOf(
+const FURTHER_COLUMNS = metricColumns(
   "annualReturn",
   "sortino",
   "calmar",
@@ -22,26 +23,26 @@ const FURTHER_COLUMNS = columnsOf(
   "allocationStability",
   "costsPaid",
 );
-const BENCHMARK_COLUMNS = columnsOf("alpha", "beta", "trackingError", "informationRatio");
+const BENCHMARK_COLUMNS = metricColumns("alpha", "beta", "trackingError", "informationRatio");
 const FURTHER_CAPTION =
   "Drawdown days are those of the deepest drawdown. Effective assets is the number of equal holdings that " +
   "would be as concentrated, and stability the share of the targets kept from one rebalance to the next.";
 const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
 
 function drawnCurves(comparison: Comparison): Curve[] {
-  return curvesOf(comparison).filter(({ equity }) => equity.length > 0);
+  return listCurves(comparison).filter(({ equity }) => equity.length > 0);
 }
 
 function worstDrawdowns({ name, equity }: Curve, dates: readonly string[]): Block[] {
-  const rows = drawdownsOf(equity)
+  const rows = findDrawdowns(equity)
     .slice(0, WORST_DRAWDOWNS)
-    .map(({ peak, trough, recovery, depth }) => [
+    .map(({ peak, trough, recovery, depth, bars }) => [
       dates[peak],
       dates[trough],
       recovery === undefined ? "not yet" : dates[recovery],
       formatPercent(depth),
       formatNumber(trough - peak, 0),
-      formatNumber((recovery ?? equity.length - 1) - peak, 0),
+      formatNumber(bars, 0),
     ]);
   const header = ["Peak", "Trough", "Recovered", "Depth", "Days falling", "Days under water"];
   return rows.length > 0
@@ -61,14 +62,14 @@ export function equitySection(comparison: Comparison, days: readonly number[]): 
     caption:
       "Drag across any chart to zoom them all, and double-click to go back. Click a name to hide its line.",
     unit: isSmall ? "number" : "whole",
-    series: curves.map((curve) => seriesOf(curve, rounded(curve.equity, isSmall ? 4 : 0))),
+    series: curves.map((curve) => toSeries(curve, rounded(curve.equity, isSmall ? 4 : 0))),
   };
   const drawdown: Plot = {
     ...plot,
     style: "area",
     title: "Drawdown",
     unit: "percent",
-    series: curves.map((curve) => seriesOf(curve, rounded(underwater(curve.equity), 5))),
+    series: curves.map((curve) => toSeries(curve, rounded(underwater(curve.equity), 5))),
   };
   return { title: "Equity", blocks: [equity, drawdown, ...worstDrawdowns(curves[0], comparison.dates)] };
 }
@@ -101,14 +102,14 @@ function rollingPlots(curves: readonly Curve[], days: readonly number[], conditi
   const { market, barsPerYear = usualBarsPerYear(market.days) } = conditions;
   const windowBars = days.length > 2 * barsPerYear ? barsPerYear : Math.ceil(barsPerYear / 4);
   if (days.length <= windowBars + 1) return [];
-  const rates = settingsOf(conditions).riskFreeRates.subarray(market.days.indexOf(days[0]));
+  const rates = resolveSettings(conditions).riskFreeRates.subarray(indexFrom(market.days, days[0]));
   const root = Math.sqrt(barsPerYear);
   const caption = `Over the last ${windowBars} trading days, annualised.`;
   const plot = { kind: "plot", style: "lines", half: true, caption, x: days, xUnit: "day" } as const;
   const sharpes = curves.map((curve) => {
-    const excess = excessReturns(returnsOf(curve.equity), rates, barsPerYear);
+    const excess = excessReturns(simpleReturns(curve.equity), rates, barsPerYear);
     const { means, deviations } = rollingMoments(excess, windowBars);
-    return seriesOf(
+    return toSeries(
       curve,
       rounded(
         means.map((mean, i) => (root * mean) / deviations[i]),
@@ -117,8 +118,8 @@ function rollingPlots(curves: readonly Curve[], days: readonly number[], conditi
     );
   });
   const volatilities = curves.map((curve) => {
-    const { deviations } = rollingMoments(returnsOf(curve.equity), windowBars);
-    return seriesOf(
+    const { deviations } = rollingMoments(simpleReturns(curve.equity), windowBars);
+    return toSeries(
       curve,
       rounded(
         deviations.map((deviation) => root * deviation),

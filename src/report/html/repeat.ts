@@ -1,7 +1,7 @@
 import manifest from "../../../package.json" with { type: "json" };
 import type { Market } from "../../data/market.js";
 import { marketHash } from "../../data/market-hash.js";
-import type { Parameters } from "../../engine/strategy.js";
+import type { Parameters } from "../../engine/strategy/strategy.js";
 import type { Conditions } from "../../research/conditions.js";
 import { formatNumber, formatPercent } from "../format.js";
 import { formatParameters } from "../wording.js";
@@ -18,7 +18,7 @@ export interface Recipe {
   readonly facts?: Readonly<Record<string, string>>;
 }
 
-export function recipeOf(conditions: Conditions): Recipe {
+export function buildRecipe(conditions: Conditions): Recipe {
   const { market, seed, param: parameters, cash, riskFree, symbols, fractional, lotSize } = conditions;
   const costs = [
     `fee ${conditions.feeBps} bp`,

@@ -1,19 +1,19 @@
 import type { Rolling } from "../../research/search/results.js";
 import { counted } from "../format.js";
-import { columnOf, mainColumns, metricCells, titlesOf } from "../metric-columns.js";
+import { columnTitles, mainColumns, metricCells, metricColumn } from "../metric-columns.js";
 import { overlapNotes, SIMULATED, windowLabel } from "../wording.js";
-import { dayOf, sayingCut, significant, thinned } from "./compact.js";
+import { sayingCut, significant, thinned, toDay } from "./compact.js";
 import { metricTable } from "./metric-table.js";
 import type { Block, Page, Section } from "./page.js";
-import { recipeOf, repeatSection } from "./repeat.js";
+import { buildRecipe, repeatSection } from "./repeat.js";
 import { failureNotes, failuresSection } from "./search.js";
 import { INTERVAL_CAPTION, intervalRow, inWords, notesBlocks } from "./verdict.js";
 
 const MOST_WINDOWS = 40;
 
-function verdictOf(result: Rolling): Section {
+function rollingVerdict(result: Rolling): Section {
   const { name, metric, wins, worst, medians, notes } = result;
-  const { title, format } = columnOf(metric);
+  const { title, format } = metricColumn(metric);
   const tallies = wins
     .filter(({ windows }) => windows > 0)
     .map((each) => `${each.baseline} in ${each.wins} of ${each.windows}`);
@@ -34,20 +34,20 @@ function verdictOf(result: Rolling): Section {
 
 function metricPlots({ windows, medians, metric }: Rolling): Block[] {
   const rolled = windows.filter(({ name }) => name === undefined);
-  const { title, unit } = columnOf(metric);
+  const { title, unit } = metricColumn(metric);
   const series = medians.map(({ name }, place) => ({
     name,
     colour: place,
     faint: place > 0,
     values: significant(rolled.map(({ portfolios }) => portfolios[place].metrics[metric] ?? null)),
   }));
-  const x = rolled.map(({ from }) => dayOf(from));
+  const x = rolled.map(({ from }) => toDay(from));
   const plot = { kind: "plot", style: "lines", xUnit: "day", x, unit, series } as const;
   return rolled.length > 1 ? [{ ...plot, title: `${title}, by the window's first day` }] : [];
 }
 
 function windowBlocks({ name, windows, medians, metric }: Rolling): Block[] {
-  const { title, unit } = columnOf(metric);
+  const { title, unit } = metricColumn(metric);
   const rolled = thinned(
     windows.filter((window) => window.name === undefined),
     MOST_WINDOWS,
@@ -82,7 +82,7 @@ function windowTable({ name, windows, metric }: Rolling): Block {
   return {
     kind: "table",
     title: `${name} in each window`,
-    header: ["Window", ...titlesOf(columns)],
+    header: ["Window", ...columnTitles(columns)],
     rows: windows.map((window) => [
       windowLabel(window),
       ...metricCells(window.portfolios[0].metrics, columns),
@@ -97,10 +97,10 @@ export function rollingPage(result: Rolling, command?: string): Page {
     subtitle: `${counted(windows.length, "window")}, each a fresh run`,
     warning: simulated ? SIMULATED : undefined,
     sections: [
-      verdictOf(result),
+      rollingVerdict(result),
       { title: "Windows", blocks: [...metricPlots(result), ...windowBlocks(result), windowTable(result)] },
       failuresSection(result),
-      repeatSection({ ...recipeOf(result.conditions), parameters, command }),
+      repeatSection({ ...buildRecipe(result.conditions), parameters, command }),
     ],
   };
 }

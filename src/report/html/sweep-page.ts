@@ -1,22 +1,22 @@
 import type { Sweep } from "../../research/search/results.js";
 import { counted, formatNumber, formatPercent } from "../format.js";
-import { columnOf, mainColumns } from "../metric-columns.js";
+import { mainColumns, metricColumn } from "../metric-columns.js";
 import { runTable } from "../search-tables.js";
 import { formatParameters, formatRange, SIMULATED } from "../wording.js";
 import { sayingCut } from "./compact.js";
 import { metricTable } from "./metric-table.js";
 import type { Block, Page, Section } from "./page.js";
 import { parameterMaps } from "./parameter-maps.js";
-import { recipeOf, repeatSection } from "./repeat.js";
+import { buildRecipe, repeatSection } from "./repeat.js";
 import { failureNotes, failuresSection } from "./search.js";
 import { notesBlocks } from "./verdict.js";
 
 const MOST_RUNS = 2000;
 
-function verdictOf(result: Sweep): Section {
+function sweepVerdict(result: Sweep): Section {
   const { runs, metric, baselines, overfitting, notes } = result;
   const [best] = runs;
-  const { title, format } = columnOf(metric);
+  const { title, format } = metricColumn(metric);
   const tiles = [
     {
       label: `Best run's ${title}`,
@@ -59,7 +59,7 @@ function runsBlock(result: Sweep): Block {
   return {
     ...table,
     kind: "table",
-    title: `Ranked by ${columnOf(result.metric).title}`,
+    title: `Ranked by ${metricColumn(result.metric).title}`,
     caption: sayingCut(undefined, table.rows.length, result.runs.length, "runs, the best"),
     textColumns: 1 + result.varied.length,
   };
@@ -72,11 +72,11 @@ export function sweepPage(result: Sweep, command?: string): Page {
     subtitle: `A sweep of ${counted(runs.length, "run")}, ${formatRange(result)}`,
     warning: simulated ? SIMULATED : undefined,
     sections: [
-      verdictOf(result),
+      sweepVerdict(result),
       { title: "Parameters", blocks: parameterMaps(result) },
       { title: "Runs", blocks: [runsBlock(result)] },
       failuresSection(result),
-      repeatSection({ ...recipeOf(result.conditions), command }),
+      repeatSection({ ...buildRecipe(result.conditions), command }),
     ],
   };
 }

@@ -1,4 +1,5 @@
-import type { Trade } from "../../engine/journal.js";
+import type { Trade } from "../../account/event-log.js";
+import { cumulativeCosts, cumulativeTurnover } from "../../analytics/activity.js";
 import type { Comparison } from "../../research/compare.js";
 import type { BacktestResult } from "../../research/result.js";
 import { formatNumber } from "../format.js";
@@ -6,23 +7,6 @@ import { rounded, sayingCut } from "./compact.js";
 import type { Block, Plot, Section, Series } from "./page.js";
 
 const MOST_TRADES = 1000;
-
-/** The running total of `amounts` ÷ the equity of the day before, without the day `skipped`. */
-function accumulated(amounts: Float64Array, equity: Float64Array, skipped?: number): Float64Array {
-  const totals = new Float64Array(amounts.length);
-  for (let day = 1; day < totals.length; day++) {
-    totals[day] = totals[day - 1] + (day === skipped ? 0 : amounts[day] / equity[day - 1]);
-  }
-  return totals;
-}
-
-function turnoverSoFar({ traded, equity }: BacktestResult): Series["values"] {
-  const firstPurchase = traded.findIndex((value) => value > 0);
-  return rounded(
-    accumulated(traded, equity, firstPurchase).map((total) => total / 2),
-    3,
-  );
-}
 
 function tradeTable(trades: readonly Trade[]): Block {
   const latest = trades.slice(-MOST_TRADES).reverse();
@@ -80,7 +64,7 @@ export function tradingSection({ portfolios }: Comparison, days: readonly number
   const plot = (
     title: string,
     caption: string,
-    valuesOf: (result: BacktestResult) => Series["values"],
+    toValues: (result: BacktestResult) => Series["values"],
   ): Plot => ({
     kind: "plot",
     style: "lines",
@@ -95,16 +79,18 @@ export function tradingSection({ portfolios }: Comparison, days: readonly number
         name: result.name,
         colour,
         faint: result.isBaseline,
-        values: valuesOf(result),
+        values: toValues(result),
       }))
       .filter(({ values }) => values.length > 0),
   });
   return {
     title: "Trading",
     blocks: [
-      plot("Turnover so far", "Half the value traded ÷ equity, without the first purchase.", turnoverSoFar),
-      plot("Costs so far", "Fees, slippage and borrowing ÷ equity.", ({ costs, equity }) =>
-        rounded(accumulated(costs, equity), 5),
+      plot("Turnover so far", "Half the value traded ÷ equity, without the first purchase.", (result) =>
+        rounded(cumulativeTurnover(result), 3),
+      ),
+      plot("Costs so far", "Fees, slippage and borrowing ÷ equity.", (result) =>
+        rounded(cumulativeCosts(result), 5),
       ),
       tradesBlock(portfolios[0].trades),
     ],

@@ -1,9 +1,9 @@
+import type { SharpeDifference } from "../../analytics/significance/sharpe-difference.js";
 import type { Comparison } from "../../research/compare.js";
-import type { SharpeDifference } from "../../research/significance/sharpe-difference.js";
 import { formatNumber, formatPercent } from "../format.js";
 import { mainColumns } from "../metric-columns.js";
 import { comparisonNotes, untestedSentence } from "../wording.js";
-import { curvesOf } from "./curves.js";
+import { listCurves } from "./curves.js";
 import { metricTable } from "./metric-table.js";
 import type { Block, Colour, RangeRow, Section } from "./page.js";
 
@@ -21,7 +21,7 @@ export function inWords(names: readonly string[]): string {
   return [names.slice(0, -1).join(", "), ...names.slice(-1)].filter(Boolean).join(" and ");
 }
 
-function leadOf({ portfolios, significance }: Comparison): Block {
+function leadBlock({ portfolios, significance }: Comparison): Block {
   const [{ name, metrics }] = portfolios;
   const own = significance.filter(({ strategy }) => strategy === name);
   const findings = Object.entries(FINDINGS).flatMap(([kind, sentence]) => {
@@ -74,8 +74,8 @@ export function verdictSection(comparison: Comparison, moreNotes: readonly strin
   return {
     title: "Verdict",
     blocks: [
-      leadOf(comparison),
-      metricTable("Net of costs", curvesOf(comparison), mainColumns()),
+      leadBlock(comparison),
+      metricTable("Net of costs", listCurves(comparison), mainColumns()),
       ...intervalBlocks(comparison),
       ...notesBlocks([...comparisonNotes(comparison), ...moreNotes]),
     ],

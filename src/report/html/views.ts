@@ -1,7 +1,7 @@
-import type { Attribution } from "../../engine/attribution.js";
+import type { Attribution } from "../../engine/strategy/attribution.js";
 import { mean } from "../../math/statistics.js";
 import { RECORD_HEADER, recordRow } from "../attribution-table.js";
-import { dayOf, rounded, sayingCut, thinned } from "./compact.js";
+import { rounded, sayingCut, thinned, toDay } from "./compact.js";
 import type { Plot, Rebalance, Rebalances, Section } from "./page.js";
 
 /** About 2.5 MB of JSON: fifteen years of monthly rebalances of 500 symbols with three alphas. */
@@ -15,7 +15,7 @@ function basisPoints(fractions: Float64Array): number[] {
 }
 
 /** The key's place in the order of first appearance. */
-function placeOf(places: Map<string, number>, key: string): number {
+function assignPlace(places: Map<string, number>, key: string): number {
   const place = places.get(key) ?? places.size;
   places.set(key, place);
   return place;
@@ -29,7 +29,7 @@ function rebalancesBlock(attributions: readonly Attribution[], names: readonly s
   const rebalances = shown.map(({ date, symbols, alphas, ...arrays }, at): Rebalance => {
     const before = shown[at - 1]?.symbols;
     if (before?.length !== symbols.length || symbols.some((symbol, i) => symbol !== before[i])) {
-      universes.push(symbols.map((symbol) => placeOf(symbolPlaces, symbol)));
+      universes.push(symbols.map((symbol) => assignPlace(symbolPlaces, symbol)));
     }
     return {
       date,
@@ -66,7 +66,7 @@ export function viewsSection(attributions: readonly Attribution[]): Section {
   const title = "Views";
   if (attributions.length === 0) return { title, blocks: [] };
   const names = [...new Set(attributions.flatMap(({ alphas }) => alphas.map(({ name }) => name)))];
-  const x = attributions.map(({ date }) => dayOf(date));
+  const x = attributions.map(({ date }) => toDay(date));
   const plot = (key: "confidence" | "hitRate", title: string, caption: string): Plot => ({
     kind: "plot",
     style: "lines",

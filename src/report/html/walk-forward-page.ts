@@ -1,22 +1,22 @@
 import type { DateRange, WalkForward } from "../../research/search/results.js";
 import { formatPercent } from "../format.js";
-import { columnOf } from "../metric-columns.js";
+import { metricColumn } from "../metric-columns.js";
 import { foldMetric } from "../search-tables.js";
 import { formatParameters, formatRange, SIMULATED } from "../wording.js";
-import { dayOf } from "./compact.js";
+import { toDay } from "./compact.js";
 import { detailSections } from "./comparison-page.js";
 import type { Colour, Page, RangeRow, Section } from "./page.js";
-import { recipeOf, repeatSection } from "./repeat.js";
+import { buildRecipe, repeatSection } from "./repeat.js";
 import { failureNotes, failuresSection } from "./search.js";
 import { verdictSection } from "./verdict.js";
 
-function spanOf({ from, to }: DateRange, colour: Colour): RangeRow["spans"][number] {
-  return { from: dayOf(from), to: dayOf(to), colour };
+function rangeBar({ from, to }: DateRange, colour: Colour): RangeRow["spans"][number] {
+  return { from: toDay(from), to: toDay(to), colour };
 }
 
 function foldsSection(walk: WalkForward): Section {
   const { folds, metric, varied } = walk;
-  const { key, title, format } = columnOf(foldMetric(walk));
+  const { key, title, format } = metricColumn(foldMetric(walk));
   return {
     title: "Folds",
     blocks: [
@@ -24,11 +24,11 @@ function foldsSection(walk: WalkForward): Section {
         kind: "ranges",
         axis: "day",
         title: "Timeline",
-        caption: `Each grey span chose the parameters with the best ${columnOf(metric).title}. The blue span after it traded them.`,
+        caption: `Each grey span chose the parameters with the best ${metricColumn(metric).title}. The blue span after it traded them.`,
         rows: folds.map(({ train, test, parameters }, i) => ({
           label: `Fold ${i + 1}`,
           text: formatParameters(parameters),
-          spans: [spanOf(train, "grey"), spanOf(test, 0)],
+          spans: [rangeBar(train, "grey"), rangeBar(test, 0)],
         })),
       },
       {
@@ -63,7 +63,7 @@ export function walkForwardPage(result: WalkForward, command?: string): Page {
       foldsSection(result),
       ...detailSections(comparison),
       failuresSection(result),
-      repeatSection({ ...recipeOf(result.conditions), command }),
+      repeatSection({ ...buildRecipe(result.conditions), command }),
     ],
   };
 }

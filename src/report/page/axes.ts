@@ -40,7 +40,7 @@ const LOGARITHMIC: uPlot.Axis = {
 const widthOf: uPlot.Axis.Size = (_chart, labels) =>
   Math.max(60, ...(labels ?? []).map((label) => 8 * label.length + 8));
 
-export function axesOf({ xUnit, unit }: Plot, isLog: boolean): uPlot.Axis[] {
+export function buildAxes({ xUnit, unit }: Plot, isLog: boolean): uPlot.Axis[] {
   const axisIn = (own: string): uPlot.Axis => ({
     stroke: paint("var(--muted)"),
     font: "12px system-ui, sans-serif",

@@ -12,7 +12,7 @@ function caption({ caption: text }: Block): HTMLElement | undefined {
 function drawTabs({ tabs }: Tabs): HTMLElement {
   const view = element("div");
   const show = (index: number): void =>
-    view.replaceChildren(element("div", "", caption(tabs[index]), contentOf(tabs[index])));
+    view.replaceChildren(element("div", "", caption(tabs[index]), renderContent(tabs[index])));
   show(0);
   return element(
     "div",
@@ -25,7 +25,7 @@ function drawTabs({ tabs }: Tabs): HTMLElement {
   );
 }
 
-function contentOf(block: Block): HTMLElement {
+function renderContent(block: Block): HTMLElement {
   switch (block.kind) {
     case "lead":
       return element("p", "", block.text);
@@ -76,6 +76,6 @@ export function drawBlocks(blocks: readonly Block[]): HTMLElement[] {
     const className = `card is-${block.kind}${isFirst || isSecond ? " half" : ""}`;
     isSecond = isFirst;
     const title = block.title ? element("h3", "", block.title) : undefined;
-    return element("article", className, title, caption(block), contentOf(block));
+    return element("article", className, title, caption(block), renderContent(block));
   });
 }

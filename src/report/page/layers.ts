@@ -22,7 +22,7 @@ function stateColour(state: number, count: number): string {
 }
 
 /** The colour of a series, on the canvas and in the legend. */
-export function colourOf({ style, series }: Plot, source: number): string {
+export function seriesColour({ style, series }: Plot, source: number): string {
   const colour = css(series[source].colour);
   if (style === "regimes") return source === 0 ? "var(--ink)" : stateColour(source - 1, series.length - 1);
   if (style === "stack" && series[source].colour === "grey") return tint(colour, 35);
@@ -33,7 +33,7 @@ export function colourOf({ style, series }: Plot, source: number): string {
 
 function line(plot: Plot, source: number): Layer {
   const { values, faint } = plot.series[source];
-  const options = { stroke: paint(colourOf(plot, source)), width: faint ? 1 : 1.75 };
+  const options = { stroke: paint(seriesColour(plot, source)), width: faint ? 1 : 1.75 };
   return { values, options: { ...options, points: { show: plot.x.length <= 30 && plot.style !== "fan" } } };
 }
 
@@ -45,7 +45,10 @@ function piled(plot: Plot, first: number, options: uPlot.Series): Layer[] {
       const own = plot.x.map((_, i) => side(plot.series[source].values[i] ?? 0, 0));
       if (!own.some(Boolean)) continue;
       const values = own.map((value, i) => value + (layers[0]?.values[i] ?? 0));
-      layers.unshift({ values, options: { ...filled(colourOf(plot, source)), paths: steps, ...options } });
+      layers.unshift({
+        values,
+        options: { ...filled(seriesColour(plot, source)), paths: steps, ...options },
+      });
     }
     return layers;
   });
@@ -55,20 +58,20 @@ function piled(plot: Plot, first: number, options: uPlot.Series): Layer[] {
 function fan(plot: Plot): Layer[] {
   const middle = (plot.series.length - 1) >> 1;
   const bands = plot.series.map(({ values }, source): Layer => {
-    const colour = source === 0 ? "var(--card)" : colourOf(plot, source > middle ? source : source - 1);
+    const colour = source === 0 ? "var(--card)" : seriesColour(plot, source > middle ? source : source - 1);
     return { values, options: { ...filled(colour), fillTo: (chart) => chart.scales.y.min ?? 0 } };
   });
   return [...bands.reverse(), line(plot, middle)];
 }
 
-export function layersOf(plot: Plot): Layer[] {
+export function buildLayers(plot: Plot): Layer[] {
   const lines = (): Layer[] => plot.series.map((_, source) => line(plot, source));
   switch (plot.style) {
     case "lines":
       return lines().reverse();
     case "area": {
       const [first, ...rest] = lines();
-      const fill = paint(seeThrough(colourOf(plot, 0), 18));
+      const fill = paint(seeThrough(seriesColour(plot, 0), 18));
       return [...rest.reverse(), { ...first, options: { ...first.options, fill } }];
     }
     case "stack":
@@ -79,7 +82,7 @@ export function layersOf(plot: Plot): Layer[] {
       return fan(plot);
     case "histogram": {
       const paths = uPlot.paths.bars?.({ align: 1, size: [1, Infinity], gap: 1 });
-      return [{ values: plot.series[0].values, options: { ...filled(colourOf(plot, 0)), paths } }];
+      return [{ values: plot.series[0].values, options: { ...filled(seriesColour(plot, 0)), paths } }];
     }
   }
 }

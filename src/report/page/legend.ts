@@ -1,7 +1,7 @@
 import { formatDay } from "../../data/day.js";
 import type { Plot } from "../html/page.js";
 import { element, Track } from "./dom.js";
-import { colourOf } from "./layers.js";
+import { seriesColour } from "./layers.js";
 import { swatch } from "./theme.js";
 import { formatterFor, known } from "./units.js";
 
@@ -39,7 +39,7 @@ export class Legend {
       const entry = element(
         canHide ? "button" : "span",
         "entry",
-        swatch(colourOf(plot, source)),
+        swatch(seriesColour(plot, source)),
         name,
         value,
       );

@@ -1,9 +1,9 @@
 import { DAY_MILLISECONDS } from "../../data/day.js";
 import { clamp, countUpTo } from "../../math/statistics.js";
 import type { Plot } from "../html/page.js";
-import { axesOf, drawZeroLine, yRange } from "./axes.js";
+import { buildAxes, drawZeroLine, yRange } from "./axes.js";
 import { button, choice, element } from "./dom.js";
-import { layersOf, PROBABILITY_SCALE } from "./layers.js";
+import { buildLayers, PROBABILITY_SCALE } from "./layers.js";
 import { Legend } from "./legend.js";
 import { onRepaint } from "./theme.js";
 import { known } from "./units.js";
@@ -125,7 +125,7 @@ class PlotView {
     const plot = this.#plot;
     const { hidden } = this.#legend;
     const series = plot.series.map((each, place) => (hidden.has(place) ? { ...each, values: [] } : each));
-    const layers = layersOf({ ...plot, series });
+    const layers = buildLayers({ ...plot, series });
     const read = (chart: uPlot): void => this.#read(chart);
     const options: uPlot.Options = {
       ...this.#size(),
@@ -134,7 +134,7 @@ class PlotView {
       padding: [8, 20, 0, 0],
       legend: { show: false },
       focus: { alpha: 0.15 },
-      axes: axesOf(plot, this.#isLog),
+      axes: buildAxes(plot, this.#isLog),
       series: [{}, ...layers.map((layer) => layer.options)],
       scales: {
         x: { time: this.#isTime, range: () => this.#xRange() },

@@ -18,7 +18,7 @@ const ORDERS: Record<string, (rebalance: Rebalance, asset: number) => number> = 
 };
 
 /** An asset's distance from its prior: nothing at first, and then after each alpha's pull in turn. */
-function stopsOf({ pulls }: Rebalance, asset: number): number[] {
+function accumulatePulls({ pulls }: Rebalance, asset: number): number[] {
   const stops = [0];
   for (const { shift } of pulls) stops.push(stops[stops.length - 1] + shift[asset]);
   return stops;
@@ -37,11 +37,11 @@ function assetRows(rebalance: Rebalance, symbols: readonly string[]): (asset: nu
   const returns = new Track([
     -LEAST_REACH,
     LEAST_REACH,
-    ...symbols.flatMap((_, asset) => stopsOf(rebalance, asset)),
+    ...symbols.flatMap((_, asset) => accumulatePulls(rebalance, asset)),
   ]);
   const shares = new Track([0, ...weights, ...marketWeights]);
   return (asset) => {
-    const stops = stopsOf(rebalance, asset);
+    const stops = accumulatePulls(rebalance, asset);
     const steps = pulls.map(({ colour }, step) => {
       const span = returns.span(stops[step], stops[step + 1], css(colour));
       span.style.top = `${(100 * step) / pulls.length}%`;

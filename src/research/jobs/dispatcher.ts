@@ -1,13 +1,13 @@
 import * as z from "zod";
-import { InputError } from "../../math/errors.js";
-import { callable, count } from "../../math/options.js";
+import { InputError } from "../../core/errors.js";
+import { callable, count } from "../../core/options.js";
 import type { Listeners } from "../run-options.js";
+import { fingerprintSearch } from "./fingerprint.js";
 import { type Job, jobKey, type Outcome, type Runner } from "./job.js";
-import type { Lab } from "./lab.js";
 import { LocalRunner } from "./local-runner.js";
 import { parameterFilesHasher } from "./named-files.js";
 import { RunStore } from "./run-store.js";
-import { studyOf } from "./study.js";
+import type { SearchSetup } from "./search-setup.js";
 
 /** Where a search's runs happen. All but `onNote` need the strategy as the path of its file. */
 export interface ScaleOptions {
@@ -33,13 +33,13 @@ type Dispatch = (jobs: readonly Job[]) => Promise<Outcome[]>;
 
 /** Lends `search` a way to run jobs, and releases threads and connections afterwards. */
 export async function withDispatch<Result>(
-  lab: Lab,
+  setup: SearchSetup,
   options: ScaleOptions & Listeners,
   search: (dispatch: Dispatch) => Promise<Result>,
 ): Promise<Result> {
-  const { store, runner, filesOf } = await equip(lab, options);
+  const { store, runner, hashFiles } = await equip(setup, options);
   const dispatch: Dispatch = async (given) => {
-    const jobs = filesOf ? given.map((job) => ({ ...job, files: filesOf(job) })) : given;
+    const jobs = hashFiles ? given.map((job) => ({ ...job, files: hashFiles(job) })) : given;
     const outcomes = new Map<string, Outcome>();
     const distinct = new Map(jobs.map((job) => [jobKey(job), job]));
     const left: Job[] = [];
@@ -68,12 +68,15 @@ export async function withDispatch<Result>(
 interface Equipment {
   readonly runner: Runner;
   readonly store?: RunStore;
-  readonly filesOf?: (job: Job) => Job["files"];
+  readonly hashFiles?: (job: Job) => Job["files"];
 }
 
-async function equip(lab: Lab, { threads, redis, store, onNote }: ScaleOptions): Promise<Equipment> {
-  const needsStudy = redis !== undefined || store !== undefined;
-  if (!lab.file && (needsStudy || (threads ?? 1) > 1)) {
+async function equip(
+  setup: SearchSetup,
+  { threads, redis, store, onNote }: ScaleOptions,
+): Promise<Equipment> {
+  const needsFingerprint = redis !== undefined || store !== undefined;
+  if (!setup.file && (needsFingerprint || (threads ?? 1) > 1)) {
     throw new InputError(
       "For threads, Redis or a store, pass the path of the strategy's file in place of its class.",
     );
@@ -81,15 +84,15 @@ async function equip(lab: Lab, { threads, redis, store, onNote }: ScaleOptions):
   if (redis !== undefined && threads !== undefined) {
     throw new InputError("With Redis the workers do the runs, so give the number of threads to them.");
   }
-  if (!lab.file || !needsStudy) return { runner: await LocalRunner.open(lab, threads) };
-  const { market } = lab.settings;
-  const study = await studyOf(lab.file, market, lab.options);
+  if (!setup.file || !needsFingerprint) return { runner: await LocalRunner.open(setup, threads) };
+  const { market } = setup.settings;
+  const fingerprint = await fingerprintSearch(setup.file, market, setup.options);
   return {
-    store: store === undefined ? undefined : new RunStore(store, study),
-    filesOf: parameterFilesHasher(lab.file.path, market.folder),
+    store: store === undefined ? undefined : new RunStore(store, fingerprint),
+    hashFiles: parameterFilesHasher(setup.file.path, market.folder),
     runner:
       redis === undefined
-        ? await LocalRunner.open(lab, threads)
-        : await (await import("../queue/queue-runner.js")).openQueueRunner(redis, study, onNote),
+        ? await LocalRunner.open(setup, threads)
+        : await (await import("./redis/queue-runner.js")).openQueueRunner(redis, fingerprint, onNote),
   };
 }

@@ -1,12 +1,13 @@
-import type { Parameters, StrategySource } from "../../engine/strategy.js";
-import { InputError } from "../../math/errors.js";
-import { compareContenders } from "../compare.js";
-import { createBaselines, createContender } from "../contender.js";
-import { excessReturns, returnsOf } from "../metrics.js";
+import { excessReturns, simpleReturns } from "../../analytics/metrics.js";
+import { computeMoments, type Moments } from "../../analytics/significance/moments.js";
+import type { SharpeDifference } from "../../analytics/significance/sharpe-difference.js";
+import { InputError } from "../../core/errors.js";
+import { indexFrom, parseDay } from "../../data/day.js";
+import type { Parameters, StrategySource } from "../../engine/strategy/strategy.js";
+import { compareStrategies } from "../compare.js";
+import { prepareBaselines, prepareStrategy } from "../prepared-strategy.js";
 import type { DateRange, PortfolioFigures } from "../search/results.js";
 import type { Settings } from "../settings.js";
-import { type Moments, momentsOf } from "../significance/moments.js";
-import type { SharpeDifference } from "../significance/sharpe-difference.js";
 
 /** One comparison of a search. Jobs and outcomes are plain JSON, for threads, queues and files. */
 export interface Job extends DateRange {
@@ -38,7 +39,7 @@ export interface Runner {
   close(): Promise<void>;
 }
 
-export function jobOf(runs: Job["runs"], parameters: Parameters, { from, to }: DateRange): Job {
+export function createJob(runs: Job["runs"], parameters: Parameters, { from, to }: DateRange): Job {
   const param = Object.fromEntries(Object.entries(parameters).map(([name, value]) => [name, String(value)]));
   return { from, to, runs, param };
 }
@@ -51,13 +52,13 @@ export function jobKey({ from, to, runs, param, files }: Job): string {
 
 export async function runJob(source: StrategySource, settings: Settings, job: Job): Promise<Outcome> {
   try {
-    const contenders = [
-      ...(job.runs === "baselines" ? [] : [createContender(source, job.param)]),
-      ...(job.runs === "strategy" ? [] : createBaselines(source, job.param)),
+    const strategies = [
+      ...(job.runs === "baselines" ? [] : [prepareStrategy(source, job.param)]),
+      ...(job.runs === "strategy" ? [] : prepareBaselines(source, job.param)),
     ];
-    const { portfolios, significance, dates } = await compareContenders(contenders, settings, job);
-    const rates = settings.riskFreeRates.subarray(settings.market.dates.indexOf(dates[0]));
-    const excess = excessReturns(returnsOf(portfolios[0].equity), rates, settings.barsPerYear);
+    const { portfolios, significance, dates } = await compareStrategies(strategies, settings, job);
+    const rates = settings.riskFreeRates.subarray(indexFrom(settings.market.days, parseDay(dates[0])));
+    const excess = excessReturns(simpleReturns(portfolios[0].equity), rates, settings.barsPerYear);
     return {
       figures: {
         portfolios: portfolios.map(({ name, isBaseline, metrics, notes, note }) => ({
@@ -68,19 +69,19 @@ export async function runJob(source: StrategySource, settings: Settings, job: Jo
           note,
         })),
         significance,
-        moments: momentsOf(excess, dates.length - 1),
+        moments: computeMoments(excess, dates.length - 1),
       },
     };
   } catch (error) {
-    return { fault: faultOf(error) };
+    return { fault: toFault(error) };
   }
 }
 
-export function faultOf(error: unknown): Fault {
+export function toFault(error: unknown): Fault {
   if (!(error instanceof Error)) return { message: String(error) };
   return { message: error.message, stack: error instanceof InputError ? undefined : error.stack };
 }
 
-export function errorOf({ message, stack }: Fault): Error {
+export function toError({ message, stack }: Fault): Error {
   return stack === undefined ? new InputError(message) : Object.assign(new Error(message), { stack });
 }

@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
 import { type Job, type Outcome, type Runner, runJob } from "./job.js";
-import type { Lab } from "./lab.js";
-import type { ThreadPool } from "./thread-pool.js";
+import type { SearchSetup } from "./search-setup.js";
+import type { ThreadPool } from "./threads/thread-pool.js";
 
 /** The first jobs are slow while the code warms up, so the pace is judged only after this long. */
 const TRIAL_MILLISECONDS = 500;
@@ -10,24 +10,24 @@ const WORTH_THREADS_MILLISECONDS = 3000;
 
 /** Runs jobs in this process. Without a number of threads, it starts some once the work left would repay them. */
 export class LocalRunner implements Runner {
-  readonly #lab: Lab;
+  readonly #setup: SearchSetup;
   readonly #isAutomatic: boolean;
   #pool: ThreadPool | undefined;
 
   /** Threads that are asked for start now, and load while the search is being planned. */
-  static async open(lab: Lab, threads: number | undefined): Promise<LocalRunner> {
-    const runner = new LocalRunner(lab, threads === undefined);
+  static async open(setup: SearchSetup, threads: number | undefined): Promise<LocalRunner> {
+    const runner = new LocalRunner(setup, threads === undefined);
     await runner.#startThreads(threads ?? 1);
     return runner;
   }
 
-  private constructor(lab: Lab, isAutomatic: boolean) {
-    this.#lab = lab;
+  private constructor(setup: SearchSetup, isAutomatic: boolean) {
+    this.#setup = setup;
     this.#isAutomatic = isAutomatic;
   }
 
   async run(jobs: readonly Job[], finish: (job: Job, outcome: Outcome) => void): Promise<void> {
-    const { source, settings } = this.#lab;
+    const { source, settings } = this.#setup;
     const began = performance.now();
     let done = 0;
     while (done < jobs.length && !this.#pool) {
@@ -51,9 +51,9 @@ export class LocalRunner implements Runner {
   }
 
   async #startThreads(threads: number): Promise<void> {
-    const { file, settings, options } = this.#lab;
+    const { file, settings, options } = this.#setup;
     if (!file || threads < 2) return;
-    const { ThreadPool } = await import("./thread-pool.js");
+    const { ThreadPool } = await import("./threads/thread-pool.js");
     this.#pool = new ThreadPool({ ...file, market: settings.market, options }, threads);
   }
 }

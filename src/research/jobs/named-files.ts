@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve } from "node:path";
-import { CODE, hashOf, isFile, sourcesOf } from "../strategy-file.js";
+import { CODE, collectSources, hashContents, isFile } from "../strategy-file.js";
 import type { Job } from "./job.js";
 
 // A strategy's results depend on the files that it reads, such as belief files and tuned models.
@@ -14,17 +14,18 @@ const MODEL_MARKS = ["credence-model.json", "tokenizer.json"];
 /** The SHA-256 of the data files and model folders whose names stand in quotes in the strategy's own sources. */
 export async function namedFilesHash(strategy: string, dataFolder = "."): Promise<string> {
   const hashes = new Map<string, string>();
-  for (const [path, bytes] of await sourcesOf(strategy)) {
+  for (const [path, bytes] of await collectSources(strategy)) {
     const isOwn = path === resolve(strategy) || !path.includes("node_modules");
     if (!isOwn || !CODE.test(path)) continue;
     for (const [, , name] of bytes.toString().matchAll(QUOTED)) {
       for (const folder of foldersFor(path, dataFolder)) {
         const files = DATA.test(name) ? matches(folder, name) : modelFiles(resolve(folder, name));
-        for (const file of files) if (!hashes.has(file)) hashes.set(file, hashOf([name, readFileSync(file)]));
+        for (const file of files)
+          if (!hashes.has(file)) hashes.set(file, hashContents([name, readFileSync(file)]));
       }
     }
   }
-  return hashOf(hashes.values());
+  return hashContents(hashes.values());
 }
 
 /** Gives a job's `files`, reading what each value names only once. */
@@ -37,7 +38,7 @@ export function parameterFilesHasher(strategy: string, dataFolder = "."): (job: 
         names.map((name) => resolve(folder, name)),
       );
       const files = [...new Set(paths.flatMap(filesAt))];
-      hashes.set(value, files.length > 0 ? hashOf(files.map((file) => readFileSync(file))) : "");
+      hashes.set(value, files.length > 0 ? hashContents(files.map((file) => readFileSync(file))) : "");
     }
     return hashes.get(value) as string;
   };
@@ -45,7 +46,7 @@ export function parameterFilesHasher(strategy: string, dataFolder = "."): (job: 
     const each = Object.keys(param)
       .sort()
       .map((name) => hashFor(param[name]));
-    return each.some(Boolean) ? hashOf(each) : undefined;
+    return each.some(Boolean) ? hashContents(each) : undefined;
   };
 }
 
@@ -56,13 +57,13 @@ function foldersFor(source: string, dataFolder: string): string[] {
 
 /** A file, the data files in a folder, or all the files of a model. */
 function filesAt(path: string): string[] {
-  const tables = entriesOf(path).filter((name) => DATA.test(name));
+  const tables = listFolder(path).filter((name) => DATA.test(name));
   return [path, ...tables.map((name) => join(path, name)), ...modelFiles(path)].filter(isFile);
 }
 
 function modelFiles(folder: string): string[] {
   if (!MODEL_MARKS.some((mark) => isFile(join(folder, mark)))) return [];
-  return entriesOf(folder, true)
+  return listFolder(folder, true)
     .map((name) => join(folder, name))
     .filter(isFile);
 }
@@ -76,14 +77,14 @@ function matches(folder: string, name: string): string[] {
     const fits = (entry: string): boolean =>
       entry.startsWith(parts[0]) && entry.endsWith(parts[parts.length - 1]);
     paths = paths.flatMap((path) =>
-      (parts.length > 1 ? entriesOf(path).filter(fits) : [step]).map((entry) => join(path, entry)),
+      (parts.length > 1 ? listFolder(path).filter(fits) : [step]).map((entry) => join(path, entry)),
     );
   }
   return paths.filter(isFile);
 }
 
 /** None where the path is not a folder that may be read. */
-function entriesOf(path: string, recursive = false): string[] {
+function listFolder(path: string, recursive = false): string[] {
   try {
     return readdirSync(path, { recursive, encoding: "utf8" }).sort();
   } catch {

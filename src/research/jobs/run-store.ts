@@ -1,28 +1,28 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as z from "zod";
+import { type Fingerprint, shortHash } from "./fingerprint.js";
 import { type Figures, type Job, jobKey } from "./job.js";
 import { figuresSchema, jobSchema } from "./schemas.js";
-import { type Study, shortHash } from "./study.js";
 
 const FORMAT = 1;
 
 const recordSchema = z.object({ format: z.literal(FORMAT), job: jobSchema, figures: figuresSchema });
 
 /**
- * The finished jobs of one study, in a file that is named after it and only ever added to. The first line
- * describes the study. Each further line is `{ format, job, figures, check }`, where `check` is a hash of the rest.
+ * The finished jobs of one search, in a file that is named after it and only ever added to. The first line
+ * describes the search. Each further line is `{ format, job, figures, check }`, where `check` is a hash of the rest.
  */
 export class RunStore {
   readonly #path: string;
   readonly #stored: ReadonlyMap<string, Figures>;
   #preamble: string;
 
-  constructor(folder: string, study: Study) {
-    this.#path = join(folder, `${shortHash(study)}.jsonl`);
+  constructor(folder: string, fingerprint: Fingerprint) {
+    this.#path = join(folder, `${shortHash(fingerprint)}.jsonl`);
     const text = existsSync(this.#path) ? readFileSync(this.#path, "utf8") : "";
     this.#stored = parseRuns(text);
-    if (text === "") this.#preamble = `${JSON.stringify({ format: FORMAT, study })}\n`;
+    if (text === "") this.#preamble = `${JSON.stringify({ format: FORMAT, study: fingerprint })}\n`;
     else this.#preamble = text.endsWith("\n") ? "" : "\n";
   }
 

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { BLOCKS } from "../significance/moments.js";
+import { BLOCKS } from "../../analytics/significance/moments.js";
 import type { Figures, Job, Outcome } from "./job.js";
 
 // What comes from a file or a queue is checked against these.

@@ -1,15 +1,15 @@
 import { lastValueFrom } from "rxjs";
 import * as z from "zod";
-import { Desk } from "../../engine/desk.js";
-import type { StrategySource } from "../../engine/strategy.js";
-import { InputError } from "../../math/errors.js";
-import { parseOptions } from "../../math/options.js";
+import { InputError } from "../../core/errors.js";
+import { parseOptions } from "../../core/options.js";
+import { openRun } from "../../engine/run.js";
+import type { StrategySource } from "../../engine/strategy/strategy.js";
 import { sum } from "../../math/statistics.js";
 import { prepareRun } from "../backtest.js";
 import { type RunOptions, runShape } from "../run-options.js";
-import { daysOf } from "../simulate.js";
+import { runLeg } from "../simulate.js";
 import type { Holdings } from "./holdings.js";
-import { liveDesk } from "./live-desk.js";
+import { openLiveRun } from "./live-run.js";
 
 export interface OrdersOptions extends Omit<RunOptions, "cash" | "onLog"> {
   /** Default: none. */
@@ -64,11 +64,11 @@ export async function orders(strategy: StrategySource, options: OrdersOptions): 
   const checked = parseOptions("orders", shape, options);
   const { market, holdings, cash, onProgress } = checked;
   const { leg, settings } = prepareRun(strategy, { ...checked, cash: runShape.cash.parse(undefined) });
-  const live = liveDesk(settings, leg.lastIndex, holdings, cash);
-  const paper = new Desk(settings);
-  await lastValueFrom(daysOf({ ...leg, live }, paper, onProgress));
+  const live = openLiveRun(settings, leg.lastIndex, holdings, cash);
+  const paper = openRun(settings);
+  await lastValueFrom(runLeg({ ...leg, live }, paper, onProgress));
   const date = market.dates[leg.lastIndex];
-  const [decision] = live.journal.targets();
+  const [decision] = live.journal.targets.read();
   if (!decision)
     throw new InputError(`The strategy's backtest runs out of equity by ${date}. Give a later --from.`);
 
@@ -84,14 +84,14 @@ export async function orders(strategy: StrategySource, options: OrdersOptions): 
       weight: account.weight(symbol),
       target,
     }));
-  broker.advanceTo(leg.lastIndex);
-  const planned = journal.trades().map(({ symbol, quantity, price: slipped, fee }) => {
+  broker.fillOrders();
+  const planned = broker.ledger.log.trades().map(({ symbol, quantity, price: slipped, fee }) => {
     const price = account.price(symbol);
     return { symbol, quantity, price, cost: fee + quantity * (slipped - price) };
   });
   const halted = account.symbols.filter((symbol) => account.pending(symbol) !== 0);
   return {
-    name: leg.contender.name,
+    name: leg.strategy.name,
     date,
     equity,
     positions,

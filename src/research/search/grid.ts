@@ -1,7 +1,7 @@
 import * as z from "zod";
-import type { Parameters, ParameterValue } from "../../engine/strategy.js";
-import { InputError } from "../../math/errors.js";
-import { count } from "../../math/options.js";
+import { InputError } from "../../core/errors.js";
+import { count } from "../../core/options.js";
+import type { Parameters, ParameterValue } from "../../engine/strategy/strategy.js";
 import { Random } from "../../math/random.js";
 
 export type Grid = Readonly<Record<string, readonly ParameterValue[]>>;

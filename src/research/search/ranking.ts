@@ -1,4 +1,4 @@
-import { InputError } from "../../math/errors.js";
+import { InputError } from "../../core/errors.js";
 import type { Metrics } from "../result.js";
 import type { MetricName } from "./results.js";
 
@@ -43,7 +43,7 @@ export function merit(metrics: Metrics, metric: MetricName): number | null {
 }
 
 /** The best first. Equals keep their order, and a run without the metric comes before only the ruined. */
-export function ranked<Run extends { readonly metrics: Metrics }>(
+export function sortByMetric<Run extends { readonly metrics: Metrics }>(
   runs: readonly Run[],
   metric: MetricName,
 ): Run[] {

@@ -1,9 +1,10 @@
-import type { Parameters } from "../../engine/strategy.js";
+import type { Performance } from "../../analytics/metrics.js";
+import type { Overfitting } from "../../analytics/significance/overfitting.js";
+import type { SharpeDifference } from "../../analytics/significance/sharpe-difference.js";
+import type { Parameters } from "../../engine/strategy/strategy.js";
 import type { Comparison } from "../compare.js";
 import type { Conditions } from "../conditions.js";
-import type { Performance } from "../metrics.js";
 import type { BacktestResult, Metrics } from "../result.js";
-import type { SharpeDifference } from "../significance/sharpe-difference.js";
 
 export type MetricName = keyof Metrics;
 
@@ -55,18 +56,6 @@ export interface Rolling extends SearchResult {
 export interface SweepRun {
   readonly parameters: Parameters;
   readonly metrics: Metrics;
-}
-
-/** Whether the best run of a search is more than the luckiest. A figure is `null` with too few runs or days. */
-export interface Overfitting {
-  /** The probability that the best run's true Sharpe ratio is above `luckySharpe`. */
-  readonly deflatedSharpe: number | null;
-  /** The annual Sharpe ratio to expect of the best of this many runs without skill. */
-  readonly luckySharpe: number | null;
-  /** Of backtest overfitting: how often the best run on half of the days is below the median on the rest. */
-  readonly probability: number | null;
-  readonly overfit: boolean;
-  readonly words: string;
 }
 
 export interface Sweep extends SearchResult, DateRange {

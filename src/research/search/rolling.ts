@@ -1,19 +1,27 @@
 import * as z from "zod";
-import { checkParameters, type StrategySource } from "../../engine/strategy.js";
-import { InputError } from "../../math/errors.js";
-import { parseOptions } from "../../math/options.js";
-import { conditionsOf } from "../conditions.js";
-import { type Contender, createBaselines, createContender } from "../contender.js";
+import { InputError } from "../../core/errors.js";
+import { parseOptions } from "../../core/options.js";
+import { checkParameters, type StrategySource } from "../../engine/strategy/strategy.js";
+import { recordConditions } from "../conditions.js";
 import { withDispatch } from "../jobs/dispatcher.js";
-import { errorOf, jobOf } from "../jobs/job.js";
-import { openLab } from "../jobs/lab.js";
+import { createJob, toError } from "../jobs/job.js";
+import { setUpSearch } from "../jobs/search-setup.js";
+import { type PreparedStrategy, prepareBaselines, prepareStrategy } from "../prepared-strategy.js";
 import type { Settings } from "../settings.js";
-import { spanOf } from "../span.js";
+import { findSpan } from "../span.js";
 import { type SearchOptions, searchShape } from "./options.js";
 import { checkMetric } from "./ranking.js";
 import type { DateRange, FailedRun, Rolling, RollingWindow } from "./results.js";
 import { summariseWindows, windowNotes } from "./window-summary.js";
-import { after, type Duration, dayAfter, durationSchema, originOf, rangeOf, spanBetween } from "./windows.js";
+import {
+  after,
+  type Duration,
+  dayAfter,
+  durationSchema,
+  spanBetween,
+  toDateRange,
+  windowOrigin,
+} from "./windows.js";
 
 export interface RollingOptions extends SearchOptions {
   /** Default `"2y"`. Only whole windows run. */
@@ -37,20 +45,20 @@ export async function rolling(strategy: StrategySource | string, options: Rollin
   const checked = parseOptions("rolling", shape, options);
   const { market, metric, param, baselines } = checked;
   checkMetric(metric, checked.benchmark);
-  const lab = await openLab(strategy, checked);
-  const contender = createContender(lab.source, param);
-  checkParameters(param, [contender]);
-  const contenders = [contender, ...(baselines ? createBaselines(lab.source, param) : [])];
+  const setup = await setUpSearch(strategy, checked);
+  const prepared = prepareStrategy(setup.source, param);
+  checkParameters(param, [prepared]);
+  const strategies = [prepared, ...(baselines ? prepareBaselines(setup.source, param) : [])];
   const named = Object.entries(checked.ranges).map(([name, range]) => ({
     name,
-    ...rangeOf(market, spanOf(contenders, lab.settings, range)),
+    ...toDateRange(market, findSpan(strategies, setup.settings, range)),
   }));
   const rolls = named.length === 0 || checked.window !== undefined || checked.step !== undefined;
-  const ranges = [...(rolls ? rollingRanges(contenders, lab.settings, checked) : []), ...named];
+  const ranges = [...(rolls ? rollingRanges(strategies, setup.settings, checked) : []), ...named];
 
-  const jobs = ranges.map((range) => jobOf(baselines ? "both" : "strategy", param, range));
-  const outcomes = await withDispatch(lab, checked, (dispatch) => dispatch(jobs));
-  const { name, parameters } = contender;
+  const jobs = ranges.map((range) => createJob(baselines ? "both" : "strategy", param, range));
+  const outcomes = await withDispatch(setup, checked, (dispatch) => dispatch(jobs));
+  const { name, parameters } = prepared;
   const windows: RollingWindow[] = [];
   const failures: FailedRun[] = [];
   outcomes.forEach((outcome, i) => {
@@ -62,7 +70,7 @@ export async function rolling(strategy: StrategySource | string, options: Rollin
         significance: outcome.figures.significance,
       });
   });
-  if (windows.length === 0 && "fault" in outcomes[0]) throw errorOf(outcomes[0].fault);
+  if (windows.length === 0 && "fault" in outcomes[0]) throw toError(outcomes[0].fault);
   const notes = [...market.notes, ...windowNotes(windows)];
   return {
     name,
@@ -73,23 +81,27 @@ export async function rolling(strategy: StrategySource | string, options: Rollin
     failures,
     simulated: market.simulated,
     notes,
-    conditions: conditionsOf(checked),
+    conditions: recordConditions(checked),
   };
 }
 
-function rollingRanges(contenders: readonly Contender[], settings: Settings, options: Checked): DateRange[] {
+function rollingRanges(
+  strategies: readonly PreparedStrategy[],
+  settings: Settings,
+  options: Checked,
+): DateRange[] {
   const { market, window = "2y", step = "6m" } = options;
-  const whole = spanOf(contenders, settings, options);
-  const origin = originOf(market, whole, options.from);
+  const whole = findSpan(strategies, settings, options);
+  const origin = windowOrigin(market, whole, options.from);
   const ranges = new Map<number, DateRange>();
   for (let steps = 0; ; steps++) {
     const end = after(origin, [step, steps], [window, 1]);
     if (end > dayAfter(market, whole)) break;
     const span = spanBetween(market, after(origin, [step, steps]), end);
-    if (span.lastIndex > span.firstIndex) ranges.set(span.firstIndex, rangeOf(market, span));
+    if (span.lastIndex > span.firstIndex) ranges.set(span.firstIndex, toDateRange(market, span));
   }
   if (ranges.size > 0) return [...ranges.values()];
-  const { from, to } = rangeOf(market, whole);
+  const { from, to } = toDateRange(market, whole);
   throw new InputError(
     `No window of ${window}, with two trading days or more, fits from ${from} to ${to}. Give another --window.`,
   );

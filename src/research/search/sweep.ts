@@ -1,17 +1,17 @@
-import type { StrategySource } from "../../engine/strategy.js";
-import { parseOptions } from "../../math/options.js";
-import { conditionsOf } from "../conditions.js";
+import { measureOverfitting } from "../../analytics/significance/overfitting.js";
+import { parseOptions } from "../../core/options.js";
+import type { StrategySource } from "../../engine/strategy/strategy.js";
+import { recordConditions } from "../conditions.js";
 import { withDispatch } from "../jobs/dispatcher.js";
-import { jobOf } from "../jobs/job.js";
-import { openLab } from "../jobs/lab.js";
-import { overfittingOf } from "../significance/overfitting.js";
+import { createJob } from "../jobs/job.js";
+import { setUpSearch } from "../jobs/search-setup.js";
 import { type GridOptions, gridShape } from "./grid.js";
 import { type SearchOptions, searchShape } from "./options.js";
 import { checkMetric } from "./ranking.js";
 import type { Sweep } from "./results.js";
 import { rankTrials } from "./trials.js";
-import { variantsOf } from "./variants.js";
-import { rangeOf } from "./windows.js";
+import { listVariants } from "./variants.js";
+import { toDateRange } from "./windows.js";
 
 export interface SweepOptions extends SearchOptions, GridOptions {}
 
@@ -20,14 +20,16 @@ export async function sweep(strategy: StrategySource | string, options: SweepOpt
   const checked = parseOptions("sweep", { ...searchShape, ...gridShape }, options);
   const { market, metric } = checked;
   checkMetric(metric, checked.benchmark);
-  const lab = await openLab(strategy, checked);
-  return withDispatch(lab, checked, async (dispatch) => {
-    const { name, parameters, varied, span, failures: refused } = variantsOf(lab, checked);
-    const range = rangeOf(market, span);
-    const outcomes = await dispatch(parameters.map((values) => jobOf("strategy", values, range)));
+  const setup = await setUpSearch(strategy, checked);
+  return withDispatch(setup, checked, async (dispatch) => {
+    const { name, parameters, varied, span, failures: refused } = listVariants(setup, checked);
+    const range = toDateRange(market, span);
+    const outcomes = await dispatch(parameters.map((values) => createJob("strategy", values, range)));
     const { trials, failures } = rankTrials(parameters, outcomes, metric);
     const [best] = trials;
-    const [outcome] = checked.baselines ? await dispatch([jobOf("baselines", best.parameters, range)]) : [];
+    const [outcome] = checked.baselines
+      ? await dispatch([createJob("baselines", best.parameters, range)])
+      : [];
     const baselines = outcome && "figures" in outcome ? outcome.figures.portfolios : [];
     return {
       name,
@@ -36,7 +38,7 @@ export async function sweep(strategy: StrategySource | string, options: SweepOpt
       varied,
       runs: trials.map((trial) => ({ parameters: trial.parameters, metrics: trial.metrics })),
       baselines,
-      overfitting: overfittingOf(trials, span.lastIndex - span.firstIndex, lab.settings.barsPerYear),
+      overfitting: measureOverfitting(trials, span.lastIndex - span.firstIndex, setup.settings.barsPerYear),
       failures: [...refused, ...failures],
       simulated: market.simulated,
       notes: [
@@ -45,7 +47,7 @@ export async function sweep(strategy: StrategySource | string, options: SweepOpt
         ...baselines.flatMap(({ name, note }) => (note ? [`${name}: ${note}`] : [])),
         ...(outcome && "fault" in outcome ? [`The baselines failed: ${outcome.fault.message}`] : []),
       ],
-      conditions: conditionsOf(checked),
+      conditions: recordConditions(checked),
     };
   });
 }

@@ -1,7 +1,7 @@
-import type { Parameters } from "../../engine/strategy.js";
-import { errorOf, type Fault, type Outcome } from "../jobs/job.js";
-import type { Trial } from "../significance/overfitting.js";
-import { ranked } from "./ranking.js";
+import type { Trial } from "../../analytics/significance/overfitting.js";
+import type { Parameters } from "../../engine/strategy/strategy.js";
+import { type Fault, type Outcome, toError } from "../jobs/job.js";
+import { sortByMetric } from "./ranking.js";
 import type { FailedRun, MetricName, SweepRun } from "./results.js";
 
 interface RankedTrials {
@@ -29,6 +29,6 @@ export function rankTrials(
       trials.push({ parameters: variants[i], metrics, notes, sharpe: metrics.sharpe, moments });
     }
   });
-  if (firstFault && trials.length === 0) throw errorOf(firstFault);
-  return { trials: ranked(trials, metric), failures };
+  if (firstFault && trials.length === 0) throw toError(firstFault);
+  return { trials: sortByMetric(trials, metric), failures };
 }

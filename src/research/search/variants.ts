@@ -1,9 +1,9 @@
-import { checkParameters, type Parameters, parseParameter } from "../../engine/strategy.js";
-import { InputError } from "../../math/errors.js";
-import { createBaselines, createContender } from "../contender.js";
-import { faultOf } from "../jobs/job.js";
-import type { Lab } from "../jobs/lab.js";
-import { type Span, spanOf } from "../span.js";
+import { InputError } from "../../core/errors.js";
+import { checkParameters, type Parameters, parseParameter } from "../../engine/strategy/strategy.js";
+import { toFault } from "../jobs/job.js";
+import type { SearchSetup } from "../jobs/search-setup.js";
+import { prepareBaselines, prepareStrategy } from "../prepared-strategy.js";
+import { findSpan, type Span } from "../span.js";
 import { combinations, type GridOptions } from "./grid.js";
 import type { CheckedSearchOptions } from "./options.js";
 import type { FailedRun } from "./results.js";
@@ -19,7 +19,10 @@ interface Variants {
   readonly failures: readonly FailedRun[];
 }
 
-export function variantsOf({ source, settings }: Lab, options: CheckedSearchOptions & GridOptions): Variants {
+export function listVariants(
+  { source, settings }: SearchSetup,
+  options: CheckedSearchOptions & GridOptions,
+): Variants {
   const twice = Object.keys(options.grid).find((name) => Object.hasOwn(options.param, name));
   if (twice !== undefined) throw new InputError(`The parameter ${twice} is both fixed and in the grid.`);
   const all = combinations(options, options.seed).map((values) => ({ ...values, ...options.param }));
@@ -30,26 +33,26 @@ export function variantsOf({ source, settings }: Lab, options: CheckedSearchOpti
   let latest: { name: string; given: Parameters; span: Span } | undefined;
   for (const given of all) {
     try {
-      const contender = createContender(source, given);
-      for (const name of contender.asked) asked.add(name);
-      const span = spanOf([contender], settings, options);
-      if (!latest || span.firstIndex > latest.span.firstIndex) latest = { name: contender.name, given, span };
+      const prepared = prepareStrategy(source, given);
+      for (const name of prepared.asked) asked.add(name);
+      const span = findSpan([prepared], settings, options);
+      if (!latest || span.firstIndex > latest.span.firstIndex) latest = { name: prepared.name, given, span };
       const entries = Object.entries(given).map(([name, value]) => [
         name,
-        contender.parameters[name] ?? value,
+        prepared.parameters[name] ?? value,
       ]);
       working.set(entries.join("\n"), Object.fromEntries(entries));
     } catch (error) {
       firstError ??= error;
       const typed = Object.entries(given).map(([name, value]) => [name, parseParameter(String(value))]);
-      failures.push({ parameters: Object.fromEntries(typed), error: faultOf(error).message });
+      failures.push({ parameters: Object.fromEntries(typed), error: toFault(error).message });
     }
   }
   if (!latest) throw firstError;
   checkParameters(all[0], [{ asked: [...asked] }]);
   const { name, given } = latest;
-  const baselines = options.baselines ? createBaselines(source, given) : [];
-  const span = spanOf([createContender(source, given), ...baselines], settings, options);
+  const baselines = options.baselines ? prepareBaselines(source, given) : [];
+  const span = findSpan([prepareStrategy(source, given), ...baselines], settings, options);
   const varied = Object.keys(options.grid).filter((parameter) => new Set(options.grid[parameter]).size > 1);
   return { name, parameters: [...working.values()], varied, span, failures };
 }

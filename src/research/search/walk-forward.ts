@@ -1,13 +1,13 @@
 import * as z from "zod";
-import type { Parameters, StrategySource } from "../../engine/strategy.js";
-import { InputError } from "../../math/errors.js";
-import { parseOptions } from "../../math/options.js";
-import { type Comparison, comparisonOf, withDistinctNames } from "../compare.js";
-import { conditionsOf } from "../conditions.js";
-import { createBaselines, createContender } from "../contender.js";
+import { InputError } from "../../core/errors.js";
+import { parseOptions } from "../../core/options.js";
+import type { Parameters, StrategySource } from "../../engine/strategy/strategy.js";
+import { buildComparison, type Comparison, withDistinctNames } from "../compare.js";
+import { recordConditions } from "../conditions.js";
 import { withDispatch } from "../jobs/dispatcher.js";
-import { jobOf } from "../jobs/job.js";
-import { type Lab, openLab } from "../jobs/lab.js";
+import { createJob } from "../jobs/job.js";
+import { type SearchSetup, setUpSearch } from "../jobs/search-setup.js";
+import { prepareBaselines, prepareStrategy } from "../prepared-strategy.js";
 import { type BacktestResult, curveMetrics } from "../result.js";
 import type { Settings } from "../settings.js";
 import { simulate } from "../simulate.js";
@@ -17,8 +17,8 @@ import { type SearchOptions, searchShape } from "./options.js";
 import { checkMetric } from "./ranking.js";
 import type { Fold, WalkForward } from "./results.js";
 import { rankTrials } from "./trials.js";
-import { variantsOf } from "./variants.js";
-import { after, type Duration, durationSchema, originOf, rangeOf, spanBetween } from "./windows.js";
+import { listVariants } from "./variants.js";
+import { after, type Duration, durationSchema, spanBetween, toDateRange, windowOrigin } from "./windows.js";
 
 export interface WalkForwardOptions extends SearchOptions, GridOptions {
   /** The span on which parameters are chosen. Default `"3y"`. */
@@ -50,28 +50,28 @@ export async function walkForward(
   const checked = parseOptions("walkForward", shape, options);
   const { market, metric, anchored } = checked;
   checkMetric(metric, checked.benchmark);
-  const lab = await openLab(strategy, checked);
-  const { name, parameters, varied, span, failures } = variantsOf(lab, checked);
+  const setup = await setUpSearch(strategy, checked);
+  const { name, parameters, varied, span, failures } = listVariants(setup, checked);
   const spans = foldSpans(span, checked);
   checkRunCount(spans.length * parameters.length);
 
   const jobs = spans.flatMap(({ train }) =>
-    parameters.map((values) => jobOf("strategy", values, rangeOf(market, train))),
+    parameters.map((values) => createJob("strategy", values, toDateRange(market, train))),
   );
-  const outcomes = await withDispatch(lab, checked, (dispatch) => dispatch(jobs));
+  const outcomes = await withDispatch(setup, checked, (dispatch) => dispatch(jobs));
   const searches = spans.map((_, i) =>
     rankTrials(parameters, outcomes.slice(i * parameters.length, (i + 1) * parameters.length), metric),
   );
   const choices = spans.map(({ test }, i) => ({ ...test, parameters: searches[i].trials[0].parameters }));
-  const comparison = await trade(choices, lab, checked);
+  const comparison = await trade(choices, setup, checked);
 
   const { equity } = comparison.portfolios[0];
   const folds = spans.map(({ train, test }, i) => ({
-    train: rangeOf(market, train),
-    test: rangeOf(market, test),
+    train: toDateRange(market, train),
+    test: toDateRange(market, test),
     parameters: choices[i].parameters,
     inSample: searches[i].trials[0].metrics,
-    outOfSample: spanMetrics(equity, choices[0].firstIndex, test, lab.settings),
+    outOfSample: spanMetrics(equity, choices[0].firstIndex, test, setup.settings),
   }));
   const failed = searches.flatMap((search, i) =>
     search.failures.map((run) => ({ ...folds[i].train, ...run })),
@@ -113,7 +113,7 @@ function foldSpans(
   whole: Span,
   { market, from, train, test, anchored }: Checked,
 ): { train: Span; test: Span }[] {
-  const origin = originOf(market, whole, from);
+  const origin = windowOrigin(market, whole, from);
   const spans: { train: Span; test: Span }[] = [];
   for (let folds = 0; ; folds++) {
     const split = after(origin, [train, 1], [test, folds]);
@@ -126,7 +126,7 @@ function foldSpans(
     spans.push({ train: past, test: { ...next, lastIndex: Math.min(next.lastIndex, whole.lastIndex) } });
   }
   if (spans.length > 0) return spans;
-  const range = rangeOf(market, whole);
+  const range = toDateRange(market, whole);
   throw new InputError(
     `From ${range.from} to ${range.to}, no day is left after training for ${train}. Give a shorter --train.`,
   );
@@ -135,7 +135,7 @@ function foldSpans(
 /** A strategy whose parameters are chosen again simply goes on. At a change, a fresh one takes over the holdings. */
 async function trade(
   choices: readonly Choice[],
-  { source, settings }: Lab,
+  { source, settings }: SearchSetup,
   options: Checked,
 ): Promise<Comparison> {
   const spells: Choice[] = [];
@@ -145,8 +145,8 @@ async function trade(
   }
   const fields = spells.map(({ parameters }) =>
     withDistinctNames([
-      createContender(source, parameters),
-      ...(options.baselines ? createBaselines(source, parameters) : []),
+      prepareStrategy(source, parameters),
+      ...(options.baselines ? prepareBaselines(source, parameters) : []),
     ]),
   );
   const portfolios: BacktestResult[] = [];
@@ -154,10 +154,10 @@ async function trade(
     const legs = spells.map(({ firstIndex, lastIndex }, i) => ({
       firstIndex,
       lastIndex,
-      contender: fields[i][position],
+      strategy: fields[i][position],
     }));
     portfolios.push(await simulate(legs, settings, options));
   }
   const span = { firstIndex: spells[0].firstIndex, lastIndex: spells[spells.length - 1].lastIndex };
-  return { ...comparisonOf(portfolios, settings, span), conditions: conditionsOf(options) };
+  return { ...buildComparison(portfolios, settings, span), conditions: recordConditions(options) };
 }

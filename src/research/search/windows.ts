@@ -38,7 +38,7 @@ export function after(start: Day, ...terms: readonly (readonly [Duration, times:
 }
 
 /** The day from which windows are counted: the one asked for, even if it is a holiday, or else the span's first. */
-export function originOf({ days }: Market, span: Span, from: string | undefined): Day {
+export function windowOrigin({ days }: Market, span: Span, from: string | undefined): Day {
   return from === undefined ? days[span.firstIndex] : parseDay(from);
 }
 
@@ -52,6 +52,6 @@ export function dayAfter({ days }: Market, { lastIndex }: Span): Day {
   return days[lastIndex + 1] ?? days[lastIndex] + (weekday(days[lastIndex]) === 4 ? 3 : 1);
 }
 
-export function rangeOf({ dates }: Market, { firstIndex, lastIndex }: Span): DateRange {
+export function toDateRange({ dates }: Market, { firstIndex, lastIndex }: Span): DateRange {
   return { from: dates[firstIndex], to: dates[lastIndex] };
 }

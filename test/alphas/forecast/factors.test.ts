@@ -5,9 +5,9 @@ import { factorTable } from "../../../src/alphas/forecast/factor-table.js";
 import { STANDARD_FACTORS } from "../../../src/alphas/forecast/factors.js";
 import { fitScaler, standardise } from "../../../src/alphas/forecast/scaler.js";
 import { splitByDate } from "../../../src/alphas/forecast/splits.js";
-import { columnOf } from "../../../src/alphas/forecast/user-factor.js";
-import { History } from "../../../src/engine/history.js";
-import { fromRows, row, toRows } from "../../../src/math/matrix.js";
+import { toFactorColumn } from "../../../src/alphas/forecast/user-factor.js";
+import { History } from "../../../src/market/history.js";
+import { fromRows, row, toRows } from "../../../src/math/linalg/matrix.js";
 import { deviation } from "../../../src/math/statistics.js";
 
 const history = new History(sampleMarket({ symbols: 1, years: 2 }), 499);
@@ -56,14 +56,14 @@ test("no factor depends on later bars, or on the units of prices and volumes", (
 
 test("a user's factor gets its own copy of the window that ends at each bar", () => {
   const value = ({ close }) => close[2] / close.sort()[0];
-  const values = columnOf({ name: "off-low", windowBars: 3, value }).values(bars);
+  const values = toFactorColumn({ name: "off-low", windowBars: 3, value }).values(bars);
   expect([...values.subarray(0, 2)]).toEqual([Number.NaN, Number.NaN]);
   expect(values[70]).toBe(bars.close[70] / Math.min(...bars.close.subarray(68, 71)));
   expect(bars).toEqual(history.ohlcv("SIM01", 500));
 });
 
 test("a price level, or no number, is refused as a factor", () => {
-  const valuesOf = (value) => () => columnOf({ name: "mine", windowBars: 5, value }).values(bars);
+  const valuesOf = (value) => () => toFactorColumn({ name: "mine", windowBars: 5, value }).values(bars);
   expect(valuesOf(({ close }) => sma(close))).toThrow(/"mine" changes when all prices are doubled/);
   expect(valuesOf(({ close }) => close)).toThrow(/"mine" must give a number/);
 });

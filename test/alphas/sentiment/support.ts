@@ -1,6 +1,6 @@
 import { buildMarket } from "../../../src/data/build-market.js";
 import { DAY_MILLISECONDS, parseDay } from "../../../src/data/day.js";
-import { History } from "../../../src/engine/history.js";
+import { History } from "../../../src/market/history.js";
 
 const FIRST_DAY = parseDay("2020-01-01");
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { InputError } from "../../../src/core/errors.js";
 import { readParquet } from "../../../src/data/files/parquet-thread.js";
-import { InputError } from "../../../src/math/errors.js";
 import { fixture } from "../../support/files.js";
 import { load } from "../support.js";
 

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { InputError } from "../../../src/core/errors.js";
 import { formatDay } from "../../../src/data/day.js";
 import { loadMarket } from "../../../src/data/load-market.js";
-import { InputError } from "../../../src/math/errors.js";
 import { fixture } from "../../support/files.js";
 import { dataPath, describeWithData } from "../../support/needs.js";
 import { eventsOf, load, securityOf } from "../support.js";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { loadMarket } from "../../../src/data/load-market.js";
-import { fileNameOf } from "../../../src/data/yahoo/file-name.js";
+import { toFileName } from "../../../src/data/yahoo/file-name.js";
 import { folderWith } from "../../support/files.js";
 import { seconds, weekdays } from "./fake-yahoo.js";
 import { contentsOf, fetchAll, rowsOf, setClock } from "./support.js";
@@ -120,12 +120,12 @@ describe("symbols", () => {
   test("file names decode to the symbol, and differ even where case is ignored", () => {
     fc.assert(
       fc.property(fc.string({ minLength: 1, unit: fc.constantFrom(..."aAB6%1./\\:é^") }), (symbol) => {
-        const name = fileNameOf(symbol);
+        const name = toFileName(symbol);
         expect(decodeURIComponent(name)).toBe(symbol);
         expect(name).toMatch(/^[A-Z0-9%^][A-Z0-9%^.]*$/);
       }),
     );
-    expect(["CON.DE", "NUL", "CONN"].map(fileNameOf)).toEqual(["%43ON.DE", "%4EUL", "CONN"]);
+    expect(["CON.DE", "NUL", "CONN"].map(toFileName)).toEqual(["%43ON.DE", "%4EUL", "CONN"]);
   });
 
   test("one security is not stored twice under two letter cases", async () => {

@@ -5,7 +5,7 @@ import { comparisonPage } from "../../../src/report/html/comparison-page.js";
 import { renderPage } from "../../../src/report/html/document.js";
 import { curveMetrics } from "../../../src/research/result.js";
 import { checkRunOptions } from "../../../src/research/run-options.js";
-import { settingsOf } from "../../../src/research/settings.js";
+import { resolveSettings } from "../../../src/research/settings.js";
 import { scripted, strategyWith } from "../../support/runs.js";
 import { blockNamed, EVERY_CHART, smallMarket, trendStrategy } from "../support.js";
 
@@ -17,7 +17,7 @@ test("the rolling figures end on those of a run over the last year, at its risk-
   const options = { market: smallMarket, riskFree: "RATE", baselines: false, from: smallMarket.dates[100] };
   const comparison = await compare(held, options);
   const page = comparisonPage(comparison);
-  const settings = settingsOf(checkRunOptions("test", { market: smallMarket, riskFree: "RATE" }));
+  const settings = resolveSettings(checkRunOptions("test", { market: smallMarket, riskFree: "RATE" }));
   const year = curveMetrics(
     comparison.portfolios[0].equity.slice(-253),
     settings,

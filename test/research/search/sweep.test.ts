@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { gridFromFlags } from "../../../src/cli/grid-flag.js";
 import { backtest, marketFromArrays, sweep } from "../../../src/index.js";
 import { combinations } from "../../../src/research/search/grid.js";
-import { ranked } from "../../../src/research/search/ranking.js";
+import { sortByMetric } from "../../../src/research/search/ranking.js";
 import { Momentum, randomCloses } from "../../support/searches.js";
 
 const market = marketFromArrays(randomCloses(5, 700));
@@ -37,7 +37,7 @@ test("a run without the metric ranks low, and a ruined one lowest", () => {
   const runs = [{ sharpe: 3, totalReturn: -1.2 }, { sharpe: null }, { sharpe: -2 }].map((metrics) => ({
     metrics,
   }));
-  expect(ranked(runs, "sharpe")).toEqual(runs.toReversed());
+  expect(sortByMetric(runs, "sharpe")).toEqual(runs.toReversed());
 });
 
 test("failed runs are reported with their parameters, and do not stop or shorten the rest", async () => {

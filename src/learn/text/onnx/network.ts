@@ -1,4 +1,4 @@
-import { decode, encode, type Field, field, integersOf, stringsOf, valuesOf } from "./protobuf.js";
+import { decode, encode, type Field, field, readBytes, readIntegers, readStrings } from "./protobuf.js";
 
 /** Field numbers and element types from onnx.proto. */
 const MODEL = { graph: 7, opset: 8 };
@@ -47,19 +47,19 @@ export class Network {
 
   constructor(file: Uint8Array) {
     const model = decode(file);
-    const graph = valuesOf(model, MODEL.graph).flatMap(decode);
+    const graph = readBytes(model, MODEL.graph).flatMap(decode);
     this.#model = model.filter(({ id }) => id !== MODEL.graph);
     this.#graph = graph.filter(({ id }) => ![GRAPH.node, GRAPH.initialiser, GRAPH.valueInfo].includes(id));
-    this.nodes = valuesOf(graph, GRAPH.node)
+    this.nodes = readBytes(graph, GRAPH.node)
       .map(decode)
       .map((fields) => ({
-        operator: stringsOf(fields, NODE.operator)[0],
-        inputs: stringsOf(fields, NODE.input),
-        outputs: stringsOf(fields, NODE.output),
+        operator: readStrings(fields, NODE.operator)[0],
+        inputs: readStrings(fields, NODE.input),
+        outputs: readStrings(fields, NODE.output),
         fields,
       }));
-    for (const tensor of valuesOf(graph, GRAPH.initialiser).map(decode)) {
-      this.#tensors.set(stringsOf(tensor, TENSOR.name)[0], tensor);
+    for (const tensor of readBytes(graph, GRAPH.initialiser).map(decode)) {
+      this.#tensors.set(readStrings(tensor, TENSOR.name)[0], tensor);
     }
   }
 
@@ -70,9 +70,12 @@ export class Network {
   /** A copy of a tensor of 32-bit floats that is stored in the file. */
   weight(name: string): Weight | undefined {
     const tensor = this.#tensors.get(name) ?? [];
-    const [data] = valuesOf(tensor, TENSOR.data);
-    if (!data || integersOf(tensor, TENSOR.type)[0] !== FLOAT) return undefined;
-    return { shape: integersOf(tensor, TENSOR.shape), values: new Float32Array(new Uint8Array(data).buffer) };
+    const [data] = readBytes(tensor, TENSOR.data);
+    if (!data || readIntegers(tensor, TENSOR.type)[0] !== FLOAT) return undefined;
+    return {
+      shape: readIntegers(tensor, TENSOR.shape),
+      values: new Float32Array(new Uint8Array(data).buffer),
+    };
   }
 
   setWeight(name: string, shape: readonly number[], values: Float32Array | Int8Array): void {
@@ -86,7 +89,9 @@ export class Network {
 
   /** Lets nodes use the operators of a domain. */
   importDomain(domain: string): void {
-    const domains = valuesOf(this.#model, MODEL.opset).flatMap((set) => stringsOf(decode(set), OPSET.domain));
+    const domains = readBytes(this.#model, MODEL.opset).flatMap((set) =>
+      readStrings(decode(set), OPSET.domain),
+    );
     if (domains.includes(domain)) return;
     this.#model.push(field(MODEL.opset, [field(OPSET.domain, domain), field(OPSET.version, 1)]));
   }

@@ -41,17 +41,17 @@ export function field(id: number, value: number | string | Uint8Array | Field[])
   return { id, wireType: BYTES, bytes: Array.isArray(value) ? encode(value) : value };
 }
 
-export function valuesOf(fields: readonly Field[], id: number): Uint8Array[] {
+export function readBytes(fields: readonly Field[], id: number): Uint8Array[] {
   return fields.filter((entry) => entry.id === id).map(({ bytes }) => bytes);
 }
 
-export function stringsOf(fields: readonly Field[], id: number): string[] {
-  return valuesOf(fields, id).map((bytes) => Buffer.from(bytes).toString());
+export function readStrings(fields: readonly Field[], id: number): string[] {
+  return readBytes(fields, id).map((bytes) => Buffer.from(bytes).toString());
 }
 
 /** A repeated whole number, whether packed or not. */
-export function integersOf(fields: readonly Field[], id: number): number[] {
-  const bytes = Buffer.concat(valuesOf(fields, id));
+export function readIntegers(fields: readonly Field[], id: number): number[] {
+  const bytes = Buffer.concat(readBytes(fields, id));
   const integers: number[] = [];
   for (let at = 0; at < bytes.length; ) [integers[integers.length], at] = readVarint(bytes, at);
   return integers;

@@ -1,0 +1,37 @@
+import type { BarAction, Security } from "../data/market.js";
+import type { Transfer } from "./events.js";
+import { roundToLots } from "./lots.js";
+
+/** A quantity after a split. Unless shares are fractional, it is rounded towards zero to whole shares. */
+export function splitQuantity(quantity: number, split: number, lotSize: number): number {
+  return roundToLots(quantity * split, Math.min(lotSize, 1));
+}
+
+/** The new shares, and the cash for a fraction of a share that is left over, valued at the previous close. */
+export function splitShares(
+  symbolId: number,
+  shares: number,
+  { close }: Security,
+  { split, bar }: BarAction,
+  lotSize: number,
+): Transfer {
+  const after = splitQuantity(shares, split, lotSize);
+  const fraction = shares * split - after;
+  const price = close[bar - 1] / split;
+  return {
+    type: "split",
+    symbolId,
+    quantity: after - shares,
+    price,
+    cash: fraction * shares > 0 ? fraction * price : 0,
+  };
+}
+
+/** A short position pays the dividend. */
+export function payDividend(symbolId: number, shares: number, { dividend }: BarAction): Transfer {
+  return { type: "dividend", symbolId, quantity: 0, price: dividend, cash: shares * dividend };
+}
+
+export function delist(symbolId: number, shares: number, price: number): Transfer {
+  return { type: "delisting", symbolId, quantity: -shares, price, cash: shares * price };
+}

@@ -1,0 +1,104 @@
+import { deviation, mean, sampleCovariance } from "../math/statistics.js";
+import { findDrawdowns } from "./drawdowns.js";
+
+/** Fractions, annual unless the name says otherwise. An undefined figure is `null`. */
+export interface Performance {
+  readonly totalReturn: number | null;
+  readonly cagr: number | null;
+  /** The mean daily return × bars a year. */
+  readonly annualReturn: number | null;
+  readonly volatility: number | null;
+  readonly sharpe: number | null;
+  readonly sortino: number | null;
+  readonly calmar: number | null;
+  /** Zero or negative. The initial cash is the first peak. */
+  readonly maxDrawdown: number | null;
+  /** From that drawdown's peak to its recovery, or to the end of the run. */
+  readonly maxDrawdownBars: number | null;
+  /** The mean of equity ÷ initial cash. */
+  readonly averageNetValue: number | null;
+}
+
+export interface RelativePerformance {
+  readonly alpha: number | null;
+  readonly beta: number | null;
+  readonly trackingError: number | null;
+  readonly informationRatio: number | null;
+}
+
+/** A deviation of daily returns below this is rounding, as in an account that only earns interest. */
+const NOISE = 1e-12;
+
+export function finiteOrNull(value: number): number | null {
+  return Number.isFinite(value) ? value + 0 : null;
+}
+
+function ratio(numerator: number, risk: number): number | null {
+  return risk > NOISE ? finiteOrNull(numerator / risk) : null;
+}
+
+/** One fewer than there are levels. */
+export function simpleReturns(levels: ArrayLike<number>): Float64Array {
+  const returns = new Float64Array(Math.max(levels.length - 1, 0));
+  for (let i = 0; i < returns.length; i++) returns[i] = levels[i + 1] / levels[i] - 1;
+  return returns;
+}
+
+/** Daily returns less the daily risk-free rate. `riskFreeRates` are annual, and start on the first level's day. */
+export function excessReturns(
+  returns: Float64Array,
+  riskFreeRates: ArrayLike<number>,
+  barsPerYear: number,
+): Float64Array {
+  const excess = new Float64Array(returns.length);
+  for (let i = 0; i < returns.length; i++) excess[i] = returns[i] - riskFreeRates[i] / barsPerYear;
+  return excess;
+}
+
+/** The figures of any daily equity curve. `riskFreeRates` has an annual rate for each of its days. */
+export function performanceOf(
+  equity: ArrayLike<number>,
+  riskFreeRates: ArrayLike<number> = new Float64Array(equity.length),
+  barsPerYear = 252,
+): Performance {
+  const returns = simpleReturns(equity);
+  const excess = excessReturns(returns, riskFreeRates, barsPerYear);
+  const root = Math.sqrt(barsPerYear);
+  const growth = equity[equity.length - 1] / equity[0];
+  const cagr = returns.length === 0 ? Number.NaN : Math.max(growth, 0) ** (barsPerYear / returns.length) - 1;
+  let shortfall = 0;
+  for (let i = 0; i < excess.length; i++) if (excess[i] < 0) shortfall += excess[i] ** 2;
+  const { depth, bars } = findDrawdowns(equity)[0] ?? { depth: 0, bars: 0 };
+  return {
+    totalReturn: finiteOrNull(growth - 1),
+    cagr: finiteOrNull(cagr),
+    annualReturn: finiteOrNull(mean(returns) * barsPerYear),
+    volatility: finiteOrNull(deviation(returns) * root),
+    sharpe: ratio(mean(excess) * root, deviation(excess)),
+    sortino: ratio(mean(excess) * root, Math.sqrt(shortfall / excess.length)),
+    calmar: ratio(cagr, -depth),
+    maxDrawdown: finiteOrNull(depth),
+    maxDrawdownBars: bars,
+    averageNetValue: finiteOrNull(mean(equity) / equity[0]),
+  };
+}
+
+/** From daily excess returns, over the days on which the benchmark has one. */
+export function relativePerformance(
+  excess: Float64Array,
+  benchmarkExcess: Float64Array,
+  barsPerYear: number,
+): RelativePerformance {
+  const isKnown = (_: number, i: number): boolean => Number.isFinite(benchmarkExcess[i]);
+  const own = excess.filter(isKnown);
+  const benchmark = benchmarkExcess.filter(isKnown);
+  const active = own.map((value, i) => value - benchmark[i]);
+  const beta = ratio(sampleCovariance(own, benchmark) / deviation(benchmark), deviation(benchmark));
+  const root = Math.sqrt(barsPerYear);
+  return {
+    alpha: beta === null ? null : finiteOrNull((mean(own) - beta * mean(benchmark)) * barsPerYear),
+    beta,
+    trackingError: finiteOrNull(deviation(active) * root),
+    informationRatio: ratio(mean(active) * root, deviation(active)),
+  };
+}

@@ -1,0 +1,13 @@
+/** Adds a value to the list that is kept under a key. */
+export function append<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): void {
+  const list = lists.get(key);
+  if (list) list.push(value);
+  else lists.set(key, [value]);
+}
+
+/** A short list of names, for an error message. */
+export function listNames(names: readonly string[]): string {
+  const shown = 12;
+  if (names.length === 0) return "none";
+  return names.slice(0, shown).join(", ") + (names.length > shown ? ` and ${names.length - shown} more` : "");
+}

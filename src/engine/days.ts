@@ -1,0 +1,47 @@
+import type { History } from "../market/history.js";
+import type { IssuedInsight } from "./insights/insight.js";
+import type { Run } from "./run.js";
+import type { Targets } from "./strategy/stages.js";
+
+// A day as each operator hands it to the next.
+
+/** A date, with the market up to its close. */
+export interface TradingDay {
+  readonly index: number;
+  readonly date: string;
+  readonly history: History;
+  readonly seed: number;
+  readonly dataFolder: string | undefined;
+  readonly log: (message: string) => void;
+  /** False before the run's first day, while the alphas only build their records. */
+  readonly isTrading: boolean;
+  /** False before that day too, and on the day that equity runs out. */
+  readonly mayOrder: boolean;
+  readonly isRebalance: boolean;
+  /** The run whose account takes today's orders. */
+  readonly run: Run;
+}
+
+/** The universe's members on one day. */
+export interface Members {
+  /** It counts those that are halted or not yet warmed up too. */
+  readonly count: number;
+  /** Those that have a bar today, and at least `warmUpBars` in all. */
+  ready(warmUpBars: number | undefined): string[];
+  halted(): string[];
+}
+
+export interface UniverseDay {
+  readonly today: TradingDay;
+  readonly members: Members;
+}
+
+export interface InsightDay extends UniverseDay {
+  /** The insights that were issued today. */
+  readonly insights: readonly IssuedInsight[];
+}
+
+export interface TargetDay extends InsightDay {
+  /** At a rebalance there is one for every holding. On other days there are only those of risk models. */
+  readonly targets: Targets;
+}

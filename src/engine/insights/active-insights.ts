@@ -1,0 +1,29 @@
+import { barsBetween } from "../../market/schedule.js";
+import type { RunSettings } from "../run.js";
+import type { StageSet } from "../strategy/stage-set.js";
+import type { IssuedInsight } from "./insight.js";
+import { InsightBook } from "./insight-book.js";
+
+/** The insights of all of a strategy's alphas. */
+export class ActiveInsights {
+  /** One for each alpha, in the strategy's order. */
+  readonly books: readonly InsightBook[];
+
+  constructor({ alphas, rebalance }: StageSet, { market, barsPerYear }: RunSettings) {
+    this.books = alphas.map(
+      (alpha) => new InsightBook(alpha, market, barsBetween(alpha.schedule ?? rebalance, barsPerYear)),
+    );
+  }
+
+  /** Those that are active at a calendar index. */
+  list(index: number): IssuedInsight[] {
+    const insights: IssuedInsight[] = [];
+    for (const book of this.books) book.collectActive(index, insights);
+    return insights;
+  }
+
+  /** Ends every insight on the symbol. */
+  readonly cancel = (symbol: string): void => {
+    for (const book of this.books) book.cancel(symbol);
+  };
+}

@@ -1,0 +1,64 @@
+import { map, type OperatorFunction } from "rxjs";
+import { barsBetween } from "../../market/schedule.js";
+import type { InsightDay, TargetDay } from "../days.js";
+import { keepHalted } from "../halted-holdings.js";
+import type { ActiveInsights } from "../insights/active-insights.js";
+import type { Run } from "../run.js";
+import { createSlice } from "../slice.js";
+import type { StageSet } from "../strategy/stage-set.js";
+import type { PortfolioSetting, Targets } from "../strategy/stages.js";
+import { expectTargets, sellTheRest } from "../targets.js";
+
+/** Shows the portfolio model each day's new insights, and asks it for targets at a rebalance. */
+export function constructPortfolio(
+  { portfolio, rebalance }: StageSet,
+  simulated: Run,
+  active: ActiveInsights,
+): OperatorFunction<InsightDay, TargetDay> {
+  const { riskFreeRates, barsPerYear } = simulated.settings;
+  const holdingBars = barsBetween(rebalance, barsPerYear);
+
+  function describe({ today, members }: InsightDay): PortfolioSetting {
+    const slice = createSlice(today, members.ready(portfolio.warmUpBars));
+    return { slice, riskFreeRate: riskFreeRates[today.index], barsPerYear, holdingBars };
+  }
+
+  function findTargets(day: InsightDay): Targets {
+    const { members } = day;
+    const { index, date, run } = day.today;
+    const { account, journal } = run;
+    const { slice, riskFreeRate } = describe(day);
+    const given = portfolio.targets({
+      slice,
+      riskFreeRate,
+      barsPerYear,
+      holdingBars,
+      memberCount: members.count,
+      insights: active.list(index),
+      account,
+      note: (text, count) => journal.addNote(index, text, count),
+      explain: (attribution) => void journal.attributions.push(attribution),
+    });
+    let targets = expectTargets(given, "the portfolio model's targets()", date);
+    if (portfolio.keepsHalted && slice.symbols.length < members.count) {
+      targets = keepHalted(targets, members.halted(), account);
+    }
+    targets = sellTheRest(targets, account.symbols);
+    // On a live account's day the risk models still judge the simulated holdings, so those need targets too.
+    return run === simulated ? targets : sellTheRest(targets, simulated.account.symbols);
+  }
+
+  return map((day) => {
+    const { today, members, insights } = day;
+    const { isRebalance } = today;
+    if (portfolio.observe && (isRebalance || insights.length > 0)) {
+      portfolio.observe({ ...describe(day), insights, isRebalance });
+    }
+    return {
+      today,
+      members,
+      insights,
+      targets: isRebalance && today.mayOrder ? findTargets(day) : new Map(),
+    };
+  });
+}

@@ -1,0 +1,34 @@
+import { type Account, AccountView } from "../account/account.js";
+import { Broker, type BrokerSettings } from "../account/broker.js";
+import { Journal, type LogLine } from "./journal/journal.js";
+import type { StageSet } from "./strategy/stage-set.js";
+import type { UniverseScope } from "./universe.js";
+
+export interface RunSettings extends BrokerSettings, UniverseScope {
+  readonly seed: number;
+}
+
+/** One account, and the journal of what was decided for it. Several strategies may trade it in turn. */
+export interface Run {
+  readonly settings: RunSettings;
+  readonly broker: Broker;
+  readonly account: Account;
+  readonly journal: Journal;
+}
+
+export function openRun(settings: RunSettings, onLog?: (line: LogLine) => void): Run {
+  const broker = new Broker(settings);
+  return { settings, broker, account: new AccountView(broker), journal: new Journal(settings.market, onLog) };
+}
+
+/** One strategy trading from one calendar index to another, both included. */
+export interface Phase {
+  readonly stages: StageSet;
+  readonly firstIndex: number;
+  readonly lastIndex: number;
+  /**
+   * A user's real account, which is rebalanced on the last day whatever the schedule. Risk models still watch the
+   * simulated account, because only that one has a history to judge.
+   */
+  readonly live?: Run;
+}

@@ -1,0 +1,88 @@
+import * as z from "zod";
+import { InputError } from "../../core/errors.js";
+import { intendedName } from "../../core/misspelling.js";
+import { count, parseOptions } from "../../core/options.js";
+import { type Schedule, scheduleSchema } from "../../market/schedule.js";
+import type {
+  AlphaModel,
+  ExecutionModel,
+  PortfolioModel,
+  RiskModel,
+  Stage,
+  UniverseModel,
+} from "./stages.js";
+import type { Strategy } from "./strategy.js";
+
+/** A strategy with its defaults filled in. */
+export interface StageSet {
+  /** A fixed universe. */
+  readonly symbols?: readonly string[];
+  readonly universe?: UniverseModel;
+  readonly alphas: readonly AlphaModel[];
+  readonly portfolio: PortfolioModel;
+  readonly risk: readonly RiskModel[];
+  readonly execution: ExecutionModel;
+  readonly rebalance: Schedule;
+}
+
+/** The bars that a symbol needs before every stage can use it. */
+export function longestWarmUp({ universe, alphas, portfolio, risk, execution }: StageSet): number {
+  const stages = [universe, ...alphas, portfolio, ...risk, execution];
+  return Math.max(...stages.map((stage) => stage?.warmUpBars ?? 0));
+}
+
+const list = z.array(z.unknown(), "must be an array");
+const strategyShape = {
+  universe: z.array(z.string()).min(1, "is empty").optional(),
+  alphas: list,
+  risk: list,
+  rebalance: scheduleSchema,
+};
+const stageShape = { warmUpBars: count(0).optional(), schedule: scheduleSchema.optional() };
+
+const FIELDS = ["universe", "alphas", "portfolio", "risk", "execution", "rebalance"] as const;
+
+/** A subclass may add any field, so not even the compiler would notice `alpha` written for `alphas`. */
+export function checkFieldNames(strategy: Strategy): void {
+  const unset = FIELDS.filter((name) => strategy[name] === undefined);
+  for (const [given, value] of Object.entries(strategy)) {
+    if (value === undefined || typeof value === "boolean") continue;
+    const meant = intendedName(
+      given,
+      typeof value === "object" ? unset : unset.filter((name) => name === "rebalance"),
+    );
+    if (meant) throw new InputError(`The strategy sets "${given}" and not "${meant}". Correct the name.`);
+  }
+}
+
+/** Strategy files run without a type check, so this names what the compiler would have. */
+export function checkStages(stages: StageSet): void {
+  const { symbols, alphas, risk, rebalance } = stages;
+  parseOptions("The strategy", strategyShape, { universe: symbols, alphas, risk, rebalance });
+  if (stages.universe) checkStage("The universe", stages.universe, "select");
+  checkStage("The portfolio model", stages.portfolio, "targets");
+  checkStage("The execution model", stages.execution, "orders");
+  for (const model of risk) checkStage("A risk model", model, "adjust");
+  alphas.forEach((alpha, position) => {
+    checkStage(`Alpha ${position + 1}`, alpha, "update");
+    if (typeof alpha.name !== "string" || !alpha.name)
+      throw new InputError(`Alpha ${position + 1} needs a name.`);
+    if (alphas.findIndex(({ name }) => name === alpha.name) < position) {
+      throw new InputError(
+        `Two alphas are named "${alpha.name}". Each has its own record, so give each its own name.`,
+      );
+    }
+  });
+}
+
+function checkStage<Model extends Stage & { schedule?: Schedule }>(
+  what: string,
+  stage: Model,
+  method: keyof Model & string,
+): void {
+  if (typeof stage?.[method] !== "function") {
+    const hint = typeof stage === "function" ? ` Write "new ${(stage as () => void).name}()".` : "";
+    throw new InputError(`${what} has no ${method}() method.${hint}`);
+  }
+  parseOptions(what, stageShape, { warmUpBars: stage.warmUpBars, schedule: stage.schedule });
+}

@@ -1,0 +1,129 @@
+import type { Account } from "../../account/account.js";
+import type { Order } from "../../account/order.js";
+import type { Chart } from "../../core/chart.js";
+import type { MarketPrior } from "../../market/equilibrium.js";
+import type { History } from "../../market/history.js";
+import type { Schedule } from "../../market/schedule.js";
+import type { Insight, IssuedInsight } from "../insights/insight.js";
+import type { Attribution } from "./attribution.js";
+
+/** One trading day, as a stage sees it after the close. Nothing in it reaches a later date. */
+export interface Slice {
+  /** `YYYY-MM-DD`. */
+  readonly date: string;
+  /** The universe's members that have a bar today and the stage's `warmUpBars`, sorted. */
+  readonly symbols: readonly string[];
+  readonly history: History;
+  /** The run's seed, from which a stage derives any random numbers. */
+  readonly seed: number;
+  /** The folder that the data came from, for a stage that keeps files of its own there. */
+  readonly dataFolder?: string;
+  /** Adds a dated line to the run's log. */
+  readonly log: (message: string) => void;
+}
+
+/** Weights by symbol, as fractions of equity. A negative one is a short position. */
+export type Targets = ReadonlyMap<string, number>;
+
+export interface Stage {
+  /** The bars that a symbol needs, today's included, before it is in this stage's `slice.symbols`. */
+  readonly warmUpBars?: number;
+}
+
+export interface UniverseModel extends Stage {
+  /** When to select. Default `"daily"`. */
+  readonly schedule?: Schedule;
+  /** Chooses the members from `slice.symbols`, which holds every candidate. */
+  select(slice: Slice): readonly string[];
+}
+
+export interface UniverseChanges {
+  readonly added: readonly string[];
+  readonly removed: readonly string[];
+}
+
+export interface AlphaModel extends Stage {
+  /** Unique within a strategy. */
+  readonly name: string;
+  /** When to update. Default: the strategy's `rebalance`. */
+  readonly schedule?: Schedule;
+  /** `false` has its views taken at their stated confidence, whatever its record. */
+  readonly calibrate?: boolean;
+  update(slice: Slice): readonly Insight[] | Promise<readonly Insight[]>;
+  onUniverseChanged?(changes: UniverseChanges): void;
+  /** What the model saw, for the report. Called at most once, after the run. */
+  charts?(): readonly Chart[];
+}
+
+/** What a portfolio model is told of the run. */
+export interface PortfolioSetting {
+  readonly slice: Slice;
+  /** Today's annual risk-free rate, as a fraction. */
+  readonly riskFreeRate: number;
+  readonly barsPerYear: number;
+  /** The usual number of bars between rebalances. */
+  readonly holdingBars: number;
+}
+
+export interface Observation extends PortfolioSetting {
+  /** The insights issued today. */
+  readonly insights: readonly IssuedInsight[];
+  /** Whether the rebalance schedule is due, which before the run's first day causes no trade. */
+  readonly isRebalance: boolean;
+}
+
+export interface PortfolioContext extends PortfolioSetting {
+  /** The active insights of every alpha. */
+  readonly insights: readonly IssuedInsight[];
+  readonly account: Account;
+  /** The size of the universe, with the members that are halted or not yet warmed up. */
+  readonly memberCount: number;
+  /** Records something that qualifies the result. Results say at how many rebalances it held, and add up `count`. */
+  readonly note: (text: string, count?: number) => void;
+  /** Records why the targets are what they are. */
+  readonly explain: (attribution: Attribution) => void;
+}
+
+export interface WeightBounds {
+  readonly minWeight?: number;
+  readonly maxWeight?: number;
+  readonly maxGross?: number;
+}
+
+export interface PortfolioModel extends Stage {
+  /** Limits that the `markowitz` baseline then keeps too. */
+  readonly bounds?: WeightBounds;
+  /** @internal What `history.impliedReturns` uses, so that the alphas measure their views from this model's prior. */
+  readonly prior?: MarketPrior;
+  /** Keeps a holding that is in the universe and has no bar today, which having no target would otherwise sell. */
+  readonly keepsHalted?: boolean;
+  /** Has the alphas run, without trading, for up to this many bars before the run's first day. */
+  readonly recordBars?: number;
+  /** Called before `targets`, on every day with new insights or a due rebalance, `recordBars` included. */
+  observe?(observation: Observation): void;
+  targets(context: PortfolioContext): Targets;
+}
+
+export interface TradingContext {
+  readonly slice: Slice;
+  readonly account: Account;
+  /** Today's targets: at a rebalance one for every holding, and otherwise only those of risk models. */
+  readonly targets: Targets;
+  readonly isRebalance: boolean;
+}
+
+export interface RiskContext extends TradingContext {
+  readonly barsPerYear: number;
+  /** Ends every active insight on the symbol. */
+  readonly cancelInsights: (symbol: string) => void;
+}
+
+export interface RiskModel extends Stage {
+  /** Runs daily, and changes only the symbols that it names. */
+  adjust(context: RiskContext): Targets;
+}
+
+export interface ExecutionModel extends Stage {
+  /** Runs daily. Its orders add to any that are waiting. */
+  orders(context: TradingContext): readonly Order[];
+}

@@ -1,0 +1,75 @@
+import { append } from "../core/lists.js";
+import { indexFrom } from "../data/day.js";
+import { type BarAction, latestBar, type Market, type Security } from "../data/market.js";
+
+/** A market's sparse events by calendar index, so that a day costs nothing for symbols to which nothing happens. */
+export interface Calendar {
+  readonly actions: ReadonlyMap<number, readonly { readonly id: number; readonly action: BarAction }[]>;
+  readonly delistings: ReadonlyMap<number, readonly number[]>;
+  /** By symbol id, the security's `firstIndex` and `delistedIndex`, which are quicker to read from a column. */
+  readonly firstIndices: Int32Array;
+  readonly delistedIndices: Int32Array;
+  /** Ascending indices. From each until the next, the same symbols have bars. */
+  readonly breaks: readonly number[];
+  /** For each symbol, the spans `[start, end)` in which it is listed. */
+  readonly listed: readonly (readonly Spell[])[];
+  /** The same, within the market's membership where it has one. */
+  readonly members: readonly (readonly Spell[])[];
+}
+
+export type Spell = readonly [start: number, end: number];
+
+const calendars = new WeakMap<Market, Calendar>();
+
+export function marketCalendar(market: Market): Calendar {
+  const calendar = calendars.get(market) ?? indexEvents(market);
+  calendars.set(market, calendar);
+  return calendar;
+}
+
+/** The security's bar at a calendar index; −1 if it has none that day. */
+export function barOn(security: Security, days: Int32Array, index: number): number {
+  const offset = index - security.firstIndex;
+  if (security.barAt === undefined) return offset >= 0 && offset < security.barCount ? offset : -1;
+  const bar = latestBar(security, index);
+  return bar >= 0 && security.days[bar] === days[index] ? bar : -1;
+}
+
+function indexEvents({ securities, days, membership }: Market): Calendar {
+  const actions = new Map<number, { id: number; action: BarAction }[]>();
+  const delistings = new Map<number, number[]>();
+  const spells = new Map<string, Spell[]>();
+  for (const { symbol, start, end } of membership ?? []) {
+    append(spells, symbol, [indexFrom(days, start), indexFrom(days, end)]);
+  }
+  securities.forEach((security, id) => {
+    for (const action of security.actions) append(actions, indexFrom(days, action.day), { id, action });
+    append(delistings, security.delistedIndex, id);
+  });
+  const listed = securities.map(({ firstIndex, delistedIndex }): Spell[] => [[firstIndex, delistedIndex]]);
+  const members = securities.map(({ symbol, firstIndex, delistedIndex }) =>
+    (spells.get(symbol) ?? [])
+      .map(([start, end]): Spell => [Math.max(start, firstIndex), Math.min(end, delistedIndex)])
+      .filter(([start, end]) => start < end),
+  );
+  return {
+    actions,
+    delistings,
+    firstIndices: Int32Array.from(securities, ({ firstIndex }) => firstIndex),
+    delistedIndices: Int32Array.from(securities, ({ delistedIndex }) => delistedIndex),
+    breaks: findBreaks(securities),
+    listed,
+    members: membership ? members : listed,
+  };
+}
+
+function findBreaks(securities: readonly Security[]): number[] {
+  const breaks = new Set<number>();
+  for (const { firstIndex, barCount, barAt } of securities) {
+    breaks.add(firstIndex).add(firstIndex + (barAt?.length ?? barCount));
+    for (let offset = 1; barAt && offset < barAt.length; offset++) {
+      if (barAt[offset] === barAt[offset - 1]) breaks.add(firstIndex + offset).add(firstIndex + offset + 1);
+    }
+  }
+  return [...breaks].sort((a, b) => a - b);
+}

@@ -1,0 +1,331 @@
+import { InputError } from "../core/errors.js";
+import { listNames } from "../core/lists.js";
+import { actionsUpTo, splitsUpTo } from "../data/adjustment.js";
+import { formatDay, type Period, parseDay } from "../data/day.js";
+import { latestBar, type Market, type Security } from "../data/market.js";
+import { countItemsUpTo, countUpTo } from "../math/statistics.js";
+import { MarketPrior } from "./equilibrium.js";
+import { mergeBars, type Ohlcv, type PeriodBars, periodStarts } from "./period-bars.js";
+import { SymbolTable } from "./symbol-table.js";
+import { dailyReturns, totalReturn } from "./total-returns.js";
+
+export interface Post {
+  /** Milliseconds since 1970, UTC. */
+  readonly time: number;
+  /** Empty where the post has only a score. */
+  readonly text: string;
+  /** From −1 to 1, where the data has one. */
+  readonly score?: number;
+}
+
+/** What the histories of one strategy's run have in common. */
+export interface HistoryContext {
+  readonly ids: SymbolTable;
+  readonly prior: MarketPrior;
+  readonly barsPerYear: number;
+  /** Annual, by calendar index. */
+  readonly riskFreeRates?: Float64Array;
+}
+
+export function historyContext(market: Market, prior = new MarketPrior()): HistoryContext {
+  return { ids: SymbolTable.of(market), prior, barsPerYear: 252 };
+}
+
+/**
+ * The market up to today's close. Windows are the caller's own copy, oldest first and at most `count` long.
+ * They are adjusted for splits and dividends as of today, and skip the days on which the symbol was halted.
+ */
+export class History {
+  readonly #market: Market;
+  readonly #ids: SymbolTable;
+  readonly #index: number;
+  readonly #context: HistoryContext;
+
+  /** @internal */
+  constructor(market: Market, index: number, context = historyContext(market)) {
+    this.#market = market;
+    this.#ids = context.ids;
+    this.#index = index;
+    this.#context = context;
+  }
+
+  /** What cash earns from today's close to the next, under the run's risk-free rate. */
+  get riskFreeReturn(): number {
+    return (this.#context.riskFreeRates?.[this.#index] ?? 0) / this.#context.barsPerYear;
+  }
+
+  /** How many trading days the data has up to today. The difference of two is a number of bars. */
+  get tradingDays(): number {
+    return this.#index + 1;
+  }
+
+  /** The last `count` trading days of the market. */
+  dates(count: number): string[] {
+    return this.#market.dates.slice(this.tradingDays - fit(count, this.tradingDays), this.tradingDays);
+  }
+
+  /** The history as it stood `bars` trading days ago. */
+  ago(bars: number): History {
+    return new History(this.#market, this.#index - fit(bars, this.#index), this.#context);
+  }
+
+  /** How many bars the symbol has; 0 if it is not listed yet, or not in the data. */
+  barCount(symbol: string): number {
+    const id = this.#ids.find(symbol);
+    return id === undefined ? 0 : latestBar(this.#market.securities[id], this.#index) + 1;
+  }
+
+  /** The dates of the bars in the symbol's windows. */
+  barDates(symbol: string, count: number): string[] {
+    const security = this.#security(symbol);
+    const end = latestBar(security, this.#index) + 1;
+    if (security.barAt) return Array.from(security.days.subarray(end - fit(count, end), end), formatDay);
+    return this.#market.dates.slice(security.firstIndex + end - fit(count, end), security.firstIndex + end);
+  }
+
+  /** False for close-only data, whose opens, highs and lows repeat the close. */
+  hasOpens(symbol: string): boolean {
+    return this.#security(symbol).open !== undefined;
+  }
+
+  /** False where the data has no volumes, which then read 0. */
+  hasVolumes(symbol: string): boolean {
+    return this.#security(symbol).volume !== undefined;
+  }
+
+  opens(symbol: string, count: number): Float64Array {
+    return this.#prices(symbol, "open", count);
+  }
+
+  highs(symbol: string, count: number): Float64Array {
+    return this.#prices(symbol, "high", count);
+  }
+
+  lows(symbol: string, count: number): Float64Array {
+    return this.#prices(symbol, "low", count);
+  }
+
+  closes(symbol: string, count: number): Float64Array {
+    return this.#prices(symbol, "close", count);
+  }
+
+  /** @internal Close × volume, summed over a window. It is adjusted as `closes` and `volumes` are. */
+  tradedValue(symbol: string, count: number): number {
+    const security = this.#security(symbol);
+    const { close, volume, factors, actions } = security;
+    const last = latestBar(security, this.#index);
+    if (!volume || last < 0) return 0;
+    const splits = splitsUpTo(actions, last);
+    let total = 0;
+    for (let bar = last + 1 - fit(count, last + 1); bar <= last; bar++) {
+      total += (close[bar] * factors[bar] * volume[bar]) / splitsUpTo(actions, bar);
+    }
+    return (total * splits) / factors[last];
+  }
+
+  /** In today's shares. */
+  volumes(symbol: string, count: number): Float64Array {
+    const security = this.#security(symbol);
+    const end = latestBar(security, this.#index) + 1;
+    const start = end - fit(count, end);
+    const window = security.volume ? security.volume.slice(start, end) : new Float64Array(end - start);
+    const { actions } = security;
+    for (const { bar, split } of actions.slice(actionsUpTo(actions, start), actionsUpTo(actions, end - 1))) {
+      for (let i = 0; i < bar - start; i++) window[i] *= split;
+    }
+    return window;
+  }
+
+  ohlcv(symbol: string, count: number): Ohlcv {
+    return {
+      open: this.opens(symbol, count),
+      high: this.highs(symbol, count),
+      low: this.lows(symbol, count),
+      close: this.closes(symbol, count),
+      volume: this.volumes(symbol, count),
+    };
+  }
+
+  /** The last `count` weekly, monthly or quarterly bars. */
+  periodBars(symbol: string, period: Period, count: number): PeriodBars {
+    const security = this.#security(symbol);
+    const end = latestBar(security, this.#index) + 1;
+    const starts = periodStarts(security.days, end - 1, period, fit(count, end));
+    const first = starts[0] ?? end;
+    const offsets = starts.map((start) => start - first);
+    return mergeBars(this.ohlcv(symbol, end - first), security.days.subarray(first, end), offsets);
+  }
+
+  /** Simple total returns from each close to the next. */
+  returns(symbol: string, count: number): Float64Array {
+    const security = this.#security(symbol);
+    const last = latestBar(security, this.#index);
+    const window = new Float64Array(fit(count, Math.max(last, 0)));
+    for (let i = 0, bar = last - window.length; i < window.length; i++, bar++) {
+      window[i] = totalReturn(security, bar, bar + 1);
+    }
+    return window;
+  }
+
+  /** The total return over the last `bars` bars; NaN without `bars` + 1 closes. */
+  trailingReturn(symbol: string, bars: number): number {
+    const security = this.#security(symbol);
+    const last = latestBar(security, this.#index);
+    const first = last - fit(bars, Infinity);
+    return first < 0 ? Number.NaN : totalReturn(security, first, last);
+  }
+
+  /**
+   * A window of returns for each symbol, over the same trading days: the last `count`, or as many as the
+   * youngest symbol has. A halted day's return is 0, and the whole move falls on the day that trading resumes.
+   */
+  alignedReturns(symbols: readonly string[], count: number): Float64Array[] {
+    const securities = symbols.map((symbol) => this.#security(symbol));
+    const listed = securities.reduce((latest, { firstIndex }) => Math.max(latest, firstIndex), 0);
+    const length = fit(count, Math.max(this.#index - listed, 0));
+    const windows = new Float64Array(length * securities.length);
+    return securities.map((security, position) => {
+      const window = windows.subarray(position * length, (position + 1) * length);
+      const end = this.#index + 1 - security.firstIndex;
+      if (length > 0) window.set(dailyReturns(security).subarray(end - length, end));
+      return window;
+    });
+  }
+
+  /**
+   * What a position earned that was ordered at the close `barsAgo` trading days ago and held for `bars`:
+   * the total return from fill to fill. It is `undefined` until the second fill's day, and if the first fill
+   * did not come in time. Where the symbol has no bar on the second day, its last close stands in.
+   */
+  holdingReturn(symbol: string, barsAgo: number, bars: number): number | undefined {
+    const security = this.#security(symbol);
+    const ordered = this.#index - fit(barsAgo, Infinity);
+    const closed = ordered + fit(bars, Infinity) + 1;
+    if (closed > this.#index) return undefined;
+    const entry = latestBar(security, ordered) + 1;
+    const exit = latestBar(security, closed);
+    if (exit < entry) return undefined;
+    const { close, open = close, factors, days } = security;
+    const exitPrices = days[exit] === this.#market.days[closed] ? open : close;
+    return (exitPrices[exit] * factors[exit]) / (open[entry] * factors[entry]) - 1;
+  }
+
+  /**
+   * The return for one bar that a market of these symbols implies for each of them, the risk-free return included.
+   * It uses the covariance, market weights and risk aversion of the strategy's `BlackLitterman`, or else its defaults.
+   */
+  impliedReturns(symbols: readonly string[], riskAversion?: number): Float64Array {
+    const { prior, barsPerYear } = this.#context;
+    const scale = riskAversion === undefined ? 1 : riskAversion / prior.settings.riskAversion;
+    const premiums = prior.equilibrium(this, symbols, barsPerYear).prior;
+    return premiums.map((premium) => this.riskFreeReturn + (scale * premium) / barsPerYear);
+  }
+
+  /** The latest known cap, moved with the price since. */
+  marketCap(symbol: string): number | undefined {
+    const security = this.#security(symbol);
+    const snapshot = this.#snapshot(security, "marketCap");
+    const now = latestBar(security, this.#index);
+    if (snapshot?.marketCap === undefined || now < 0) return undefined;
+    const { days, close, actions } = security;
+    const then = Math.max(countUpTo(days, snapshot.day) - 1, 0);
+    const splits = splitsUpTo(actions, now) / splitsUpTo(actions, then);
+    return (snapshot.marketCap * close[now] * splits) / close[then];
+  }
+
+  /** Whether `marketCap` rests on a share count that was published later. */
+  isCapEstimated(symbol: string): boolean {
+    return this.#snapshot(this.#security(symbol), "marketCap")?.estimated ?? false;
+  }
+
+  sector(symbol: string): string | undefined {
+    return this.#snapshot(this.#security(symbol), "sector")?.sector;
+  }
+
+  /** The posts that became known at the last `bars` closes, oldest first. */
+  posts(symbol: string, bars: number): Post[] {
+    const { posts } = this.#security(symbol);
+    if (!posts) return [];
+    const { days } = this.#market;
+    const before = this.#index - fit(bars, Infinity);
+    const start = before < 0 ? 0 : countUpTo(posts.knownOn, days[before]);
+    const end = countUpTo(posts.knownOn, days[this.#index]);
+    const window: Post[] = [];
+    for (let i = start; i < end; i++) {
+      const score = Number.isNaN(posts.scores[i]) ? undefined : posts.scores[i];
+      window.push({ time: posts.times[i], text: posts.texts[i], score });
+    }
+    return window;
+  }
+
+  /** The last `count` values of a series that have been published. */
+  series(name: string, count: number): Float64Array {
+    const { values, factors, knownOn } = this.#series(name);
+    const end = countUpTo(knownOn, this.#market.days[this.#index]);
+    return adjusted(values, factors, end - fit(count, end), end);
+  }
+
+  /** A series as it was known on each of the last `count` trading days; NaN before its first value. */
+  alignedSeries(name: string, count: number): Float64Array {
+    const { values, factors, knownOn } = this.#series(name);
+    const { days } = this.#market;
+    const latest = countUpTo(knownOn, days[this.#index]) - 1;
+    const window = days.subarray(this.tradingDays - fit(count, this.tradingDays), this.tradingDays);
+    return Float64Array.from(window, (day) => {
+      const known = countUpTo(knownOn, day) - 1;
+      if (known < 0) return Number.NaN;
+      return factors ? values[known] * (factors[known] / factors[latest]) : values[known];
+    });
+  }
+
+  /** How many trading days have passed since `date`. */
+  barsSince(date: string): number {
+    return Math.max(this.tradingDays - countUpTo(this.#market.days, parseDay(date)), 0);
+  }
+
+  #security(symbol: string): Security {
+    return this.#market.securities[this.#ids.require(symbol)];
+  }
+
+  #series(name: string): Market["series"][number] {
+    const { series } = this.#market;
+    const found = series.find((entry) => entry.name === name);
+    if (found) return found;
+    const names = listNames(series.map((entry) => entry.name));
+    throw new InputError(`The data has no series "${name}". Its series are: ${names}.`);
+  }
+
+  #snapshot(security: Security, field: "marketCap" | "sector"): Security["snapshots"][number] | undefined {
+    const today = this.#market.days[this.#index];
+    const { snapshots } = security;
+    for (let row = countItemsUpTo(snapshots, ({ day }) => day, today) - 1; row >= 0; row--) {
+      if (snapshots[row][field] !== undefined) return snapshots[row];
+    }
+    return undefined;
+  }
+
+  #prices(symbol: string, column: "open" | "high" | "low" | "close", count: number): Float64Array {
+    const security = this.#security(symbol);
+    const end = latestBar(security, this.#index) + 1;
+    return adjusted(security[column] ?? security.close, security.factors, end - fit(count, end), end);
+  }
+}
+
+/** A negative count would reach into the future, so it is refused here, once, for every window. */
+function fit(count: number, available: number): number {
+  if (count >= 0 && Math.floor(count) === count) return Math.min(count, available);
+  throw new InputError(`History was asked for ${count} bars. Give a whole number of at least 0.`);
+}
+
+function adjusted(
+  prices: Float64Array,
+  factors: Float64Array | undefined,
+  start: number,
+  end: number,
+): Float64Array {
+  const window = prices.slice(start, end);
+  if (!factors) return window;
+  const today = factors[end - 1];
+  for (let bar = start; bar < end; bar++) window[bar - start] *= factors[bar] / today;
+  return window;
+}

@@ -1,0 +1,53 @@
+// The exponential averages behind the indicators and the forecasters' factors. Each function returns its value at
+// the last bar, and writes its value at every bar into `column` if it is given one. Values that need more bars are NaN.
+
+/** An average starts as the mean of its first `bars` values. After that it moves `rate` of the way to each value. */
+function step(average: number, value: number, seen: number, bars: number, rate: number): number {
+  return seen < bars ? average + value / bars : average + rate * (value - average);
+}
+
+export function exponentialAverage(values: ArrayLike<number>, bars: number, column?: Float64Array): number {
+  const rate = 2 / (bars + 1);
+  let average = 0;
+  for (let bar = 0; bar < values.length; bar++) {
+    average = step(average, values[bar], bar, bars, rate);
+    if (column) column[bar] = average;
+  }
+  column?.fill(Number.NaN, 0, bars - 1);
+  return values.length < bars ? Number.NaN : average;
+}
+
+/** Wilder's: the share of the average move that is gains, from 0 to 1. It is ½ for a flat price. */
+export function relativeStrength(closes: ArrayLike<number>, bars: number, column?: Float64Array): number {
+  const rate = 1 / bars;
+  let gain = 0;
+  let movement = 0;
+  for (let bar = 1; bar < closes.length; bar++) {
+    const change = closes[bar] - closes[bar - 1];
+    const size = Math.abs(change);
+    gain = step(gain, (size + change) / 2, bar - 1, bars, rate);
+    movement = step(movement, size, bar - 1, bars, rate);
+    if (column) column[bar] = gainShare(gain, movement);
+  }
+  column?.fill(Number.NaN, 0, bars);
+  return closes.length <= bars ? Number.NaN : gainShare(gain, movement);
+}
+
+function gainShare(gain: number, movement: number): number {
+  return movement === 0 ? 0.5 : gain / movement;
+}
+
+export type Ranges = Readonly<Record<"high" | "low" | "close", ArrayLike<number>>>;
+
+/** Wilder's, in the units of the prices. */
+export function averageTrueRange({ high, low, close }: Ranges, bars: number, column?: Float64Array): number {
+  const rate = 1 / bars;
+  let average = 0;
+  for (let bar = 1; bar < close.length; bar++) {
+    const range = Math.max(high[bar], close[bar - 1]) - Math.min(low[bar], close[bar - 1]);
+    average = step(average, range, bar - 1, bars, rate);
+    if (column) column[bar] = average;
+  }
+  column?.fill(Number.NaN, 0, bars);
+  return close.length <= bars ? Number.NaN : average;
+}

@@ -1,0 +1,99 @@
+import * as z from "zod";
+import { InputError } from "../../core/errors.js";
+import { zeros } from "../linalg/matrix.js";
+import { newVector } from "../linalg/vector.js";
+import { withLinalg } from "../linalg/workspace.js";
+import { clamp, sum } from "../statistics.js";
+import type { Covariance } from "./covariance.js";
+import { FactorCovariance } from "./factor-covariance.js";
+import { FullCovariance } from "./full-covariance.js";
+
+export type CovarianceMethod = "ledoit-wolf" | "sample" | "exponential";
+
+export interface CovarianceOptions {
+  /** Default `"ledoit-wolf"`. */
+  readonly method?: CovarianceMethod;
+  /** For `"exponential"`: the age at which a return counts half. Default 63. */
+  readonly halfLifeBars?: number;
+  /** Multiplies the result: 252 turns daily into annual. Default 1. */
+  readonly scale?: number;
+}
+
+export const covarianceMethod: z.ZodType<CovarianceMethod> = z.enum(["ledoit-wolf", "sample", "exponential"]);
+
+/**
+ * The n × n covariance of n windows of T returns each, oldest first.
+ *
+ * With weights pₜ that sum to 1, and xₜ the returns less their weighted mean, S = Σ pₜxₜxₜᵀ. The sample and
+ * exponential estimates are S ÷ (1 − Σ pₜ²), which is unbiased. Ledoit-Wolf shrinks S itself. With more assets
+ * than days it keeps each day as a factor, and never forms S, unless that is wanted `inFull`.
+ */
+export function estimateCovariance(
+  returns: readonly Float64Array[],
+  { method = "ledoit-wolf", halfLifeBars = 63, scale = 1 }: CovarianceOptions = {},
+  inFull = method !== "ledoit-wolf" || returns.length <= returns[0]?.length,
+): Covariance {
+  const n = returns.length;
+  if (n === 0) return new FullCovariance(zeros(0, 0));
+  const bars = returns[0].length;
+  if (bars < 2)
+    throw new InputError(`A covariance needs at least 2 returns for each asset, and got ${bars}.`);
+  const length = bars + (bars % 2);
+
+  return withLinalg((kernels) => {
+    const { run } = kernels;
+    const stride = 8 * length;
+    const weightsAt = kernels.allocate((3 + n) * stride);
+    const rootsAt = weightsAt + stride;
+    const squaresAt = rootsAt + stride;
+    const rowsAt = squaresAt + stride;
+    const memory = kernels.f64(weightsAt, (3 + n) * length).fill(0, 0, 3 * length);
+    const decay = method === "exponential" ? 0.5 ** (1 / halfLifeBars) : 1;
+    const newest = decay === 1 ? 1 / bars : (1 - decay) / (1 - decay ** bars);
+    for (let t = bars - 1, root = Math.sqrt(newest), step = Math.sqrt(decay); t >= 0; t--, root *= step) {
+      memory[t] = root * root;
+      memory[length + t] = root;
+    }
+    for (let i = 0; i < n; i++) {
+      memory[(4 + i) * length - 1] = 0;
+      memory.set(returns[i], (3 + i) * length);
+    }
+    const meansAt = kernels.allocate(8 * n);
+    run.multiply(rowsAt, n, length, weightsAt, meansAt);
+    run.centre(rowsAt, n, length, meansAt, rootsAt, squaresAt);
+
+    // XXᵀ and XᵀX have the same norm, which is all that the shrinkage needs.
+    const days = { at: rowsAt, rows: n, columns: length };
+    const products = inFull ? kernels.rowProducts(days) : undefined;
+    let kept = 1 / (1 - run.sumOfSquares(weightsAt, bars));
+    const own = newVector(n);
+    if (method === "ledoit-wolf") {
+      const trace = sum(kernels.f64(squaresAt, bars));
+      const squaredNorm = run.sumOfSquares(
+        products ?? kernels.columnProducts(days),
+        (inFull ? n : length) ** 2,
+      );
+      const shrinkage = ledoitWolfShrinkage(
+        squaredNorm - trace ** 2 / n,
+        run.sumOfSquares(squaresAt, bars) - squaredNorm / bars,
+      );
+      kept = 1 - shrinkage;
+      own.fill((scale * shrinkage * trace) / n);
+    }
+    if (products === undefined) {
+      run.scale(rowsAt, n * length, Math.sqrt(scale * kept));
+      return FactorCovariance.from(kernels, days, own);
+    }
+    run.scale(products, n * n, scale * kept);
+    return new FullCovariance({ rows: n, columns: n, data: kernels.copyOut(products, n * n) }, own);
+  });
+}
+
+/**
+ * The share of (tr S ÷ n)I in the estimate: min(1, b² ÷ d²), where d² = ‖S − (tr S ÷ n)I‖² and
+ * b² = Σ‖xₜxₜᵀ − S‖² ÷ T². Ledoit and Wolf (2004), "A well-conditioned estimator for large-dimensional
+ * covariance matrices". `distance` is d², and `noise` is b², which equals Σ‖xₜ‖⁴ ÷ T² − ‖S‖² ÷ T.
+ */
+function ledoitWolfShrinkage(distance: number, noise: number): number {
+  return distance > 0 ? clamp(noise / distance, 0, 1) : 1;
+}

@@ -1,0 +1,31 @@
+// A buffer of its own costs more than the arithmetic on a short vector. Short vectors are therefore cut from
+// shared chunks, as Node's Buffers are. No part is handed out twice.
+const CHUNK_LENGTH = 8192;
+const LONGEST_SHARED = CHUNK_LENGTH / 4;
+let chunk = new ArrayBuffer(0);
+let used = CHUNK_LENGTH;
+
+/** A vector of zeros. One that is kept keeps its whole chunk alive, so `slice` what goes into a result. */
+export function newVector(length: number): Float64Array {
+  if (length > LONGEST_SHARED) return new Float64Array(length);
+  if (used + length >= CHUNK_LENGTH) {
+    chunk = new ArrayBuffer(8 * CHUNK_LENGTH);
+    used = 0;
+  }
+  used += length;
+  return new Float64Array(chunk, 8 * (used - length), length);
+}
+
+export function copyVector(values: ArrayLike<number>): Float64Array {
+  if (values.length > LONGEST_SHARED) return new Float64Array(values);
+  const copy = newVector(values.length);
+  copy.set(values);
+  return copy;
+}
+
+/** x + y. */
+export function addVectors(x: Float64Array, y: Float64Array): Float64Array {
+  const total = newVector(x.length);
+  for (let i = 0; i < x.length; i++) total[i] = x[i] + y[i];
+  return total;
+}

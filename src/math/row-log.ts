@@ -1,0 +1,46 @@
+const CHUNK_ROWS = 2048;
+
+/** A table of numbers that only grows. It is kept in chunks, so adding a row never copies the earlier ones. */
+export class RowLog {
+  length = 0;
+  /** The chunk that holds the newest row. */
+  cells = new Float64Array(0);
+  readonly #width: number;
+  /** Where in `cells` the next row goes. */
+  #next = 0;
+  readonly #chunks: Float64Array[] = [];
+
+  constructor(width: number) {
+    this.#width = width;
+  }
+
+  /** Adds a row, and returns where in `cells` to write it. */
+  addRow(): number {
+    if (this.#next === this.cells.length) this.#addChunk();
+    const at = this.#next;
+    this.#next = at + this.#width;
+    this.length++;
+    return at;
+  }
+
+  #addChunk(): void {
+    this.cells = new Float64Array(CHUNK_ROWS * this.#width);
+    this.#chunks.push(this.cells);
+    this.#next = 0;
+  }
+
+  /** Writes one column of the rows from `start` up to `end` into `out`, at the places that another column gives. */
+  scatter(start: number, end: number, placeColumn: number, valueColumn: number, out: Float64Array): void {
+    const width = this.#width;
+    for (let row = start; row < end; ) {
+      const cells = this.#chunks[(row / CHUNK_ROWS) | 0];
+      for (let at = (row % CHUNK_ROWS) * width; row < end && at < cells.length; at += width, row++) {
+        out[cells[at + placeColumn] | 0] = cells[at + valueColumn];
+      }
+    }
+  }
+
+  get(row: number, column: number): number {
+    return this.#chunks[(row / CHUNK_ROWS) | 0][(row % CHUNK_ROWS) * this.#width + column];
+  }
+}

@@ -1,0 +1,28 @@
+import { Console } from "node:console";
+import { workerData } from "piscina";
+import { InputError } from "../../../core/errors.js";
+import { checkRunOptions } from "../../run-options.js";
+import { resolveSettings } from "../../settings.js";
+import { loadStrategy, strategyHash } from "../../strategy-file.js";
+import { type Job, runJob, toFault } from "../job.js";
+import type { ThreadReply, ThreadSetup } from "./thread-pool.js";
+
+type Handler = (job: Job) => Promise<ThreadReply>;
+
+// What a strategy prints must stay out of the results on stdout.
+globalThis.console = new Console(process.stderr);
+
+async function prepare({ path, hash, market, options }: ThreadSetup): Promise<Handler> {
+  if ((await strategyHash(path)) !== hash) {
+    throw new InputError(`${path}, or a file that it imports, changed during the search. Start it again.`);
+  }
+  const source = await loadStrategy(path);
+  const settings = resolveSettings(checkRunOptions("A search", { ...options, market }));
+  return (job) => runJob(source, settings, job);
+}
+
+// Piscina waits for ever on a thread that throws while it loads, so the fault goes back as each job's reply.
+export default await prepare(workerData).catch(
+  (error: unknown): Handler =>
+    async () => ({ broken: toFault(error) }),
+);
