@@ -4,8 +4,8 @@ import type { Market } from "../data/market.js";
 import { readData } from "../data/read-data.js";
 import type { Reading } from "../data/read-source.js";
 import { formatCoverage } from "../report/coverage.js";
-import type { DataFlags } from "./flags.js";
-import { marketFromFlags } from "./from-flags.js";
+import type { DataFlags } from "./data-flags.js";
+import { marketFromFlags } from "./market-from-flags.js";
 import { print, printJson } from "./print.js";
 
 /** Exits with 1 where the data has a fault that would stop a run. */

@@ -4,9 +4,9 @@ import { formatAttribution } from "../report/attribution-table.js";
 import { SIMULATED } from "../report/wording.js";
 import { compare } from "../research/compare.js";
 import { loadStrategy } from "../research/strategy-file.js";
-import type { RunFlags } from "./flags.js";
 import { optionsFromFlags } from "./from-flags.js";
 import { print, printJson } from "./print.js";
+import type { RunFlags } from "./run-flags.js";
 
 export async function explain(file: string, flags: RunFlags & { readonly date?: string }): Promise<void> {
   const { date = flags.to } = flags;

@@ -7,9 +7,9 @@ import { ordersCsv } from "../report/records-csv.js";
 import { type Holdings, readHoldings } from "../research/orders/holdings.js";
 import { type OrderPlan, orders } from "../research/orders/orders.js";
 import { loadStrategy } from "../research/strategy-file.js";
-import type { RunFlags } from "./flags.js";
 import { optionsFromFlags } from "./from-flags.js";
 import { print, printJson, printNotes, printWritten } from "./print.js";
+import type { RunFlags } from "./run-flags.js";
 
 export type OrdersFlags = RunFlags & { readonly holdings?: string; readonly csv?: boolean };
 

@@ -7,10 +7,10 @@ import { comparisonNotes } from "../report/wording.js";
 import { writeCommandReport } from "../report/write-report.js";
 import { compare } from "../research/compare.js";
 import { loadStrategy } from "../research/strategy-file.js";
-import type { RunFlags } from "./flags.js";
 import { optionsFromFlags } from "./from-flags.js";
 import { print, printJson, printNotes, printWritten } from "./print.js";
 import { recordedCommand } from "./recorded-command.js";
+import type { RunFlags } from "./run-flags.js";
 
 export async function run(file: string, flags: RunFlags): Promise<void> {
   if (flags.out !== undefined) checkOutputFolder(flags.out, [...RESULT_FILES, REPORT_FILE]);

@@ -11,12 +11,12 @@ import type { Rolling, Sweep, WalkForward } from "../research/search/results.js"
 import { type RollingOptions, rolling } from "../research/search/rolling.js";
 import { type SweepOptions, sweep } from "../research/search/sweep.js";
 import { type WalkForwardOptions, walkForward } from "../research/search/walk-forward.js";
-import type { RunFlags } from "./flags.js";
 import { optionsFromFlags } from "./from-flags.js";
 import { gridFromFlags } from "./grid-flag.js";
 import { print, printJson, printNotes, printWritten } from "./print.js";
 import { printNote } from "./progress.js";
 import { recordedCommand } from "./recorded-command.js";
+import type { RunFlags } from "./run-flags.js";
 
 type SearchFlags = RunFlags & Pick<SearchOptions, "metric" | "threads" | "redis">;
 export type RollingFlags = SearchFlags &

@@ -1,7 +1,7 @@
 import { InputError } from "../core/errors.js";
 import { startWorker, type WorkerOptions } from "../research/jobs/redis/worker.js";
-import type { DataFlags } from "./flags.js";
-import { marketFromFlags } from "./from-flags.js";
+import type { DataFlags } from "./data-flags.js";
+import { marketFromFlags } from "./market-from-flags.js";
 import { printNote } from "./progress.js";
 
 export type WorkerFlags = DataFlags & Pick<WorkerOptions, "redis" | "strategy" | "threads">;

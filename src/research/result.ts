@@ -51,6 +51,8 @@ export interface BacktestResult {
   readonly insights: readonly IssuedInsight[];
   /** One for each rebalance, if the portfolio model explains itself, as `BlackLitterman` does. */
   readonly attributions: readonly Attribution[];
+  /** The names of the strategy's alphas, whether or not they gave views. */
+  readonly alphas: readonly string[];
   readonly log: readonly LogLine[];
   readonly charts: readonly AlphaCharts[];
 }
@@ -89,6 +91,7 @@ export function buildResult(
     ...curves,
     insights: journal.insights,
     attributions: journal.attributions,
+    alphas: strategy.stages.alphas.map(({ name }) => name),
     log: journal.log,
     get targets(): DatedTargets[] {
       targets ??= journal.targets.read();

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
-import { addDataFlags, parseList } from "../flags.js";
+import { addDataFlags } from "../data-flags.js";
+import { parseList } from "../flags.js";
 
 export function addDataCommands(program: Command): void {
   const data = program.command("data").description("fetch and check market data");

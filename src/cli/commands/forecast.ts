@@ -1,5 +1,6 @@
 import type { Command } from "commander";
-import { addDataFlags, addOutputFlags, parseList, parseNumber } from "../flags.js";
+import { addDataFlags } from "../data-flags.js";
+import { addOutputFlags, parseList, parseNumber } from "../flags.js";
 
 export function addForecastCommand(parent: Command): void {
   const command = parent

@@ -1,7 +1,9 @@
 import type { Command } from "commander";
 import type { DateRange } from "../../research/search/results.js";
-import { addDataFlags, addRunFlags, collectNamed, parseNumber, STRATEGY_FILE } from "../flags.js";
+import { addDataFlags } from "../data-flags.js";
+import { collectNamed, parseNumber, STRATEGY_FILE } from "../flags.js";
 import type { OrdersFlags } from "../orders.js";
+import { addRunFlags } from "../run-flags.js";
 import type { RollingFlags, SweepFlags, WalkForwardFlags } from "../search.js";
 import type { WorkerFlags } from "../worker.js";
 

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
-import { addRunFlags, addSettingFlags, type RunFlags, STRATEGY_FILE } from "../flags.js";
+import { STRATEGY_FILE } from "../flags.js";
+import { addRunFlags, addSettingFlags, type RunFlags } from "../run-flags.js";
 
 export function addRunCommands(program: Command): void {
   program

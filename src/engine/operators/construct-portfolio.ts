@@ -11,7 +11,7 @@ import { expectTargets, sellTheRest } from "../targets.js";
 
 /** Shows the portfolio model each day's new insights, and asks it for targets at a rebalance. */
 export function constructPortfolio(
-  { portfolio, rebalance }: StageSet,
+  { portfolio, rebalance, alphas }: StageSet,
   simulated: Run,
   active: ActiveInsights,
 ): OperatorFunction<InsightDay, TargetDay> {
@@ -20,7 +20,7 @@ export function constructPortfolio(
 
   function describe({ today, members }: InsightDay): PortfolioSetting {
     const slice = createSlice(today, members.ready(portfolio.warmUpBars));
-    return { slice, riskFreeRate: riskFreeRates[today.index], barsPerYear, holdingBars };
+    return { slice, riskFreeRate: riskFreeRates[today.index], barsPerYear, alphas, holdingBars };
   }
 
   function findTargets(day: InsightDay): Targets {
@@ -28,11 +28,14 @@ export function constructPortfolio(
     const { index, date, run } = day.today;
     const { account, journal } = run;
     const { slice, riskFreeRate } = describe(day);
+    const halted = slice.symbols.length < members.count ? members.halted() : [];
     const given = portfolio.targets({
       slice,
       riskFreeRate,
       barsPerYear,
+      alphas,
       holdingBars,
+      halted,
       memberCount: members.count,
       insights: active.list(index),
       account,
@@ -40,9 +43,7 @@ export function constructPortfolio(
       explain: (attribution) => void journal.attributions.push(attribution),
     });
     let targets = expectTargets(given, "the portfolio model's targets()", date);
-    if (portfolio.keepsHalted && slice.symbols.length < members.count) {
-      targets = keepHalted(targets, members.halted(), account);
-    }
+    if (portfolio.keepsHalted && halted.length > 0) targets = keepHalted(targets, halted, account);
     targets = sellTheRest(targets, account.symbols);
     // On a live account's day the risk models still judge the simulated holdings, so those need targets too.
     return run === simulated ? targets : sellTheRest(targets, simulated.account.symbols);

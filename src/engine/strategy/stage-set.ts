@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { InputError } from "../../core/errors.js";
 import { intendedName } from "../../core/misspelling.js";
-import { count, parseOptions } from "../../core/options.js";
+import { count, fraction, parseOptions } from "../../core/options.js";
 import { type Schedule, scheduleSchema } from "../../market/schedule.js";
 import type {
   AlphaModel,
@@ -39,6 +39,7 @@ const strategyShape = {
   rebalance: scheduleSchema,
 };
 const stageShape = { warmUpBars: count(0).optional(), schedule: scheduleSchema.optional() };
+const trustShape = { trust: fraction.optional() };
 
 const FIELDS = ["universe", "alphas", "portfolio", "risk", "execution", "rebalance"] as const;
 
@@ -65,6 +66,7 @@ export function checkStages(stages: StageSet): void {
   for (const model of risk) checkStage("A risk model", model, "adjust");
   alphas.forEach((alpha, position) => {
     checkStage(`Alpha ${position + 1}`, alpha, "update");
+    parseOptions(`Alpha ${position + 1}`, trustShape, { trust: alpha.trust });
     if (typeof alpha.name !== "string" || !alpha.name)
       throw new InputError(`Alpha ${position + 1} needs a name.`);
     if (alphas.findIndex(({ name }) => name === alpha.name) < position) {

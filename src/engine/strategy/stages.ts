@@ -49,6 +49,8 @@ export interface AlphaModel extends Stage {
   readonly schedule?: Schedule;
   /** `false` has its views taken at their stated confidence, whatever its record. */
   readonly calibrate?: boolean;
+  /** From 0 to 1: the probability, before it has any record, that it has skill. Default 0.25. */
+  readonly trust?: number;
   update(slice: Slice): readonly Insight[] | Promise<readonly Insight[]>;
   onUniverseChanged?(changes: UniverseChanges): void;
   /** What the model saw, for the report. Called at most once, after the run. */
@@ -61,6 +63,8 @@ export interface PortfolioSetting {
   /** Today's annual risk-free rate, as a fraction. */
   readonly riskFreeRate: number;
   readonly barsPerYear: number;
+  /** The strategy's alphas, in order. */
+  readonly alphas: readonly Pick<AlphaModel, "name" | "calibrate" | "trust">[];
   /** The usual number of bars between rebalances. */
   readonly holdingBars: number;
 }
@@ -78,6 +82,8 @@ export interface PortfolioContext extends PortfolioSetting {
   readonly account: Account;
   /** The size of the universe, with the members that are halted or not yet warmed up. */
   readonly memberCount: number;
+  /** The members that have no bar today, and so cannot be traded. */
+  readonly halted: readonly string[];
   /** Records something that qualifies the result. Results say at how many rebalances it held, and add up `count`. */
   readonly note: (text: string, count?: number) => void;
   /** Records why the targets are what they are. */

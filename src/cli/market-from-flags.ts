@@ -1,0 +1,22 @@
+import { InputError } from "../core/errors.js";
+import { loadMarket } from "../data/load-market.js";
+import type { Market } from "../data/market.js";
+import { sampleMarket } from "../data/sample/sample-market.js";
+import type { DataFlags } from "./data-flags.js";
+import type { RunFlags } from "./run-flags.js";
+
+type MarketFlags = DataFlags & Pick<RunFlags, "from" | "benchmark" | "riskFree">;
+
+export async function marketFromFlags(flags: MarketFlags): Promise<Market> {
+  const { data, symbols, from, benchmark, riskFree, dateOrder, decimalMark, timeZone, closeTime } = flags;
+  if (data === "sample") return sampleMarket();
+  if (data === "yahoo") {
+    if (!symbols) throw new InputError("--data yahoo needs --symbols, such as --symbols AAPL,MSFT.");
+    const series = [benchmark, riskFree].filter((name) => typeof name === "string");
+    const { loadYahoo } = await import("../data/yahoo/load-yahoo.js");
+    return loadYahoo({ symbols, from, series: series.filter((name) => !symbols.includes(name)) });
+  }
+  // The benchmark may be one of the other symbols, so with one it is the run that narrows them.
+  const wanted = benchmark === undefined ? symbols : undefined;
+  return loadMarket(data, { symbols: wanted, dateOrder, decimalMark, timeZone, closeTime });
+}

@@ -1,0 +1,54 @@
+import type { Command } from "commander";
+import type { CompareOptions } from "../research/compare.js";
+import type { DataFlags } from "./data-flags.js";
+import { addDataFlags } from "./data-flags.js";
+import type { OutputFlags } from "./flags.js";
+import { addOutputFlags, collectNamed, isNumber, parseNumber } from "./flags.js";
+
+/** Flags that are left out stay undefined, so that the library's defaults are the only ones. */
+export interface RunFlags
+  extends DataFlags,
+    OutputFlags,
+    Omit<CompareOptions, "market" | "symbols" | "param" | "onProgress" | "onLog"> {
+  readonly param?: Record<string, string>;
+}
+
+function parseRate(text: string): number | string {
+  return isNumber(text) ? Number(text) : text;
+}
+
+/** The flags that shape a run, without those of its output. */
+export function addSettingFlags(command: Command): Command {
+  return addDataFlags(command)
+    .optionsGroup("Run:")
+    .option("--from <date>", "the first day, as YYYY-MM-DD (default: the first with enough history)")
+    .option("--to <date>", "the last day (default: the last in the data)")
+    .option("--cash <amount>", "the initial cash (default: 1000000)", parseNumber)
+    .option(
+      "--param <name=value>",
+      "set a parameter of the strategy; repeat for more",
+      collectNamed("name=value", String),
+    )
+    .option("--seed <number>", "for every random choice (default: 0)", parseNumber)
+    .option(
+      "--risk-free <rate>",
+      "an annual rate such as 0.04, or a series in percent (default: 0)",
+      parseRate,
+    )
+    .option("--benchmark <name>", "a series or symbol to measure against")
+    .option("--bars-per-year <number>", "(default: 252)", parseNumber)
+    .option("--no-baselines", "leave out equal-weight, market-cap and markowitz")
+    .optionsGroup("Costs:")
+    .option("--fee-bps <number>", "fee in basis points of the value traded (default: 1)", parseNumber)
+    .option("--fee-per-share <amount>", "(default: 0)", parseNumber)
+    .option("--minimum-fee <amount>", "the least fee of a fill (default: 0)", parseNumber)
+    .option("--slippage-bps <number>", "(default: 5)", parseNumber)
+    .option("--impact <number>", "the coefficient of square-root market impact (default: 0)", parseNumber)
+    .option("--borrow-bps <number>", "the annual cost of short positions (default: 0)", parseNumber)
+    .option("--lot-size <shares>", "trade multiples of this (default: 1)", parseNumber)
+    .option("--fractional", "trade parts of shares");
+}
+
+export function addRunFlags(command: Command): Command {
+  return addOutputFlags(addSettingFlags(command));
+}
