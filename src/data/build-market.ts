@@ -31,6 +31,7 @@ export function buildMarket(parts: MarketParts): Market {
       low: entry.low,
       volume: entry.volume,
       delistedOn: entry.delistedOn,
+      delistingReturn: entry.delistingReturn,
       actions,
       factors: adjustmentFactors(entry.close, actions),
       barCount: entry.days.length,

@@ -23,8 +23,10 @@ export interface Bars {
   readonly volume?: Float64Array;
   /** Ascending. One dated on a day with no bar takes effect on the next bar. */
   readonly actions?: readonly CorporateAction[];
-  /** The first day on which it no longer trades, where the data states one. */
+  /** The first day on which it no longer trades, where the data states one. Any other delisting is inferred. */
   readonly delistedOn?: Day;
+  /** On its delisting, each share is paid the last close × (1 + this). From −1 up; left out for 0. */
+  readonly delistingReturn?: number;
 }
 
 /** What was known of a symbol from `day` on. */
@@ -66,6 +68,8 @@ export interface Series {
   readonly values: Float64Array;
   /** For a fund's price: `values × factors` is its total return index. See `adjustmentFactors`. */
   readonly factors?: Float64Array;
+  /** Set where the source says that each value is a return or a rate for this period, in percent. */
+  readonly period?: "day" | "month" | "year";
 }
 
 /** What a source of data hands to `buildMarket`. */
