@@ -1,5 +1,6 @@
 import type { Market } from "../data/market.js";
 import { type Calendar, marketCalendar } from "../market/calendar.js";
+import { findShut } from "../market/closures.js";
 import { PriceReader } from "../market/price-reader.js";
 import type { BuyingPowerModel } from "./buying-power.js";
 import { delist, payDividend, splitQuantity, splitShares } from "./corporate-actions.js";
@@ -53,6 +54,8 @@ export class Broker {
   #fills: Fill[] = [];
   #shortValue = 0;
   #traded = 0;
+  /** Whether a sale is waiting today for its market to open. */
+  #awaitsSale = false;
   #costs = 0;
 
   constructor(settings: BrokerSettings) {
@@ -104,7 +107,7 @@ export class Broker {
     this.#book(sales);
     this.#price(purchases);
     this.settings.buyingPower.afford(purchases, this.ledger, this.#price);
-    this.#book(purchases);
+    this.#book(purchases, this.#awaitsSale);
   }
 
   markToMarket(): void {
@@ -149,16 +152,25 @@ export class Broker {
   #quote(orders: readonly OrderRecord[], sales: Fill[], purchases: Fill[]): void {
     if (this.#fills.length < orders.length) this.#fills = orders.map(blankFill);
     const { index, settings } = this;
+    const waiting: OrderRecord[] = [];
     for (let i = 0; i < orders.length; i++) {
       const order = orders[i];
       const fill = this.#fills[i];
       fill.order = order;
       fill.quantity = order.quantity;
       fill.quote = settings.fills.quote(order, index);
-      if (Number.isNaN(fill.quote)) continue;
-      if (order.quantity < 0) sales.push(fill);
+      if (Number.isNaN(fill.quote)) waiting.push(order);
+      else if (order.quantity < 0) sales.push(fill);
       else purchases.push(fill);
     }
+    const shut =
+      waiting.length > 0 &&
+      findShut(
+        settings.market,
+        waiting.map(({ symbolId }) => symbolId),
+        index,
+      );
+    this.#awaitsSale = shut && waiting.some(({ symbolId, quantity }) => quantity < 0 && shut.has(symbolId));
   }
 
   readonly #price = (fills: readonly Fill[]): void => {
@@ -172,17 +184,19 @@ export class Broker {
     }
   };
 
-  /** What a fill leaves of its order is cancelled. */
-  #book(fills: readonly Fill[]): void {
+  /** What a fill leaves of its order is cancelled, unless it `waits` for more cash. */
+  #book(fills: readonly Fill[], waits = false): void {
     const { ledger, orders, index } = this;
     for (let i = 0; i < fills.length; i++) {
       const fill = fills[i];
       const { order, quantity, quote, price, fee } = fill;
       if (quantity !== 0) ledger.apply(index, fill);
-      orders.close(
-        order,
-        quantity === order.quantity ? "filled" : quantity === 0 ? "cancelled" : "partly-filled",
-      );
+      if (waits && quantity !== order.quantity) orders.resize(order, order.quantity - quantity);
+      else
+        orders.close(
+          order,
+          quantity === order.quantity ? "filled" : quantity === 0 ? "cancelled" : "partly-filled",
+        );
       this.#traded += Math.abs(quantity) * price;
       this.#costs += fee + quantity * (price - quote);
     }
@@ -192,10 +206,10 @@ export class Broker {
     const ids = this.#calendar.delistings.get(this.index);
     if (!ids) return NONE;
     const { ledger, index } = this;
-    const { symbols } = this.settings.market;
+    const { symbols, securities } = this.settings.market;
     const held = ids.filter((id) => ledger.shares(id) !== 0);
     for (const id of ids) this.orders.place(id, 0);
-    for (const id of held) ledger.apply(index, delist(id, ledger.shares(id), this.closes.at(id, index)));
+    for (const id of held) ledger.apply(index, delist(id, ledger.shares(id), securities[id]));
     return held.map((id) => symbols[id]);
   }
 }

@@ -32,6 +32,8 @@ export function payDividend(symbolId: number, shares: number, { dividend }: BarA
   return { type: "dividend", symbolId, quantity: 0, price: dividend, cash: shares * dividend };
 }
 
-export function delist(symbolId: number, shares: number, price: number): Transfer {
+/** Each share is paid its last close, with the return of the delisting where the data gives one. */
+export function delist(symbolId: number, shares: number, { close, delistingReturn = 0 }: Security): Transfer {
+  const price = close[close.length - 1] * (1 + delistingReturn);
   return { type: "delisting", symbolId, quantity: -shares, price, cash: shares * price };
 }

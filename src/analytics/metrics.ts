@@ -1,4 +1,4 @@
-import { deviation, mean, sampleCovariance } from "../math/statistics.js";
+import { deviation, mean } from "../math/statistics.js";
 import { findDrawdowns } from "./drawdowns.js";
 
 /** Fractions, annual unless the name says otherwise. An undefined figure is `null`. */
@@ -19,13 +19,6 @@ export interface Performance {
   readonly averageNetValue: number | null;
 }
 
-export interface RelativePerformance {
-  readonly alpha: number | null;
-  readonly beta: number | null;
-  readonly trackingError: number | null;
-  readonly informationRatio: number | null;
-}
-
 /** A deviation of daily returns below this is rounding, as in an account that only earns interest. */
 const NOISE = 1e-12;
 
@@ -33,7 +26,8 @@ export function finiteOrNull(value: number): number | null {
   return Number.isFinite(value) ? value + 0 : null;
 }
 
-function ratio(numerator: number, risk: number): number | null {
+/** `null` where the risk is only rounding. */
+export function ratio(numerator: number, risk: number): number | null {
   return risk > NOISE ? finiteOrNull(numerator / risk) : null;
 }
 
@@ -80,25 +74,5 @@ export function performanceOf(
     maxDrawdown: finiteOrNull(depth),
     maxDrawdownBars: bars,
     averageNetValue: finiteOrNull(mean(equity) / equity[0]),
-  };
-}
-
-/** From daily excess returns, over the days on which the benchmark has one. */
-export function relativePerformance(
-  excess: Float64Array,
-  benchmarkExcess: Float64Array,
-  barsPerYear: number,
-): RelativePerformance {
-  const isKnown = (_: number, i: number): boolean => Number.isFinite(benchmarkExcess[i]);
-  const own = excess.filter(isKnown);
-  const benchmark = benchmarkExcess.filter(isKnown);
-  const active = own.map((value, i) => value - benchmark[i]);
-  const beta = ratio(sampleCovariance(own, benchmark) / deviation(benchmark), deviation(benchmark));
-  const root = Math.sqrt(barsPerYear);
-  return {
-    alpha: beta === null ? null : finiteOrNull((mean(own) - beta * mean(benchmark)) * barsPerYear),
-    beta,
-    trackingError: finiteOrNull(deviation(active) * root),
-    informationRatio: ratio(mean(active) * root, deviation(active)),
   };
 }

@@ -35,8 +35,9 @@ export function addSettingFlags(command: Command): Command {
       "an annual rate such as 0.04, or a series in percent (default: 0)",
       parseRate,
     )
+    .option("--risk-free-unit <unit>", "of that series: percent, fraction, daily-percent or monthly-percent")
     .option("--benchmark <name>", "a series or symbol to measure against")
-    .option("--bars-per-year <number>", "(default: 252)", parseNumber)
+    .option("--bars-per-year <number>", "(default: measured from the dates)", parseNumber)
     .option("--no-baselines", "leave out equal-weight, market-cap and markowitz")
     .optionsGroup("Costs:")
     .option("--fee-bps <number>", "fee in basis points of the value traded (default: 1)", parseNumber)

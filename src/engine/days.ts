@@ -26,7 +26,7 @@ export interface TradingDay {
 export interface Members {
   /** It counts those that are halted or not yet warmed up too. */
   readonly count: number;
-  /** Those that have a bar today, and at least `warmUpBars` in all. */
+  /** Those that are not halted, and have at least `warmUpBars`. One whose market is only shut today is among them. */
   ready(warmUpBars: number | undefined): string[];
   halted(): string[];
 }

@@ -2,8 +2,8 @@ import { dueDays, type Schedule } from "../market/schedule.js";
 import type { Universe } from "./universe.js";
 
 /**
- * Says which schedules are due today. One that falls on a day when nothing in the universe trades, as on a
- * holiday in a folder with other exchanges' symbols, is due on the next day when something does.
+ * Says which schedules are due today. One that falls on a day when nothing in the universe trades, as beside
+ * a strategy that trades on other days, is due on the next day when something does.
  */
 export class Timetable {
   readonly #days: Int32Array;

@@ -1,8 +1,9 @@
 import { InputError } from "../core/errors.js";
 import { append } from "../core/lists.js";
 import { indexFrom } from "../data/day.js";
-import type { Market } from "../data/market.js";
+import { latestBar, type Market } from "../data/market.js";
 import { barOn, marketCalendar, type Spell } from "../market/calendar.js";
+import { findShut } from "../market/closures.js";
 import { SymbolTable } from "../market/symbol-table.js";
 import { countUpTo } from "../math/statistics.js";
 import type { Members } from "./days.js";
@@ -39,17 +40,9 @@ export class Universe {
   /** The latest lists of ready members, by warm-up. */
   readonly #readyLists = new Map<number, ReadyList>();
 
-  /** A `fixed` list stands in place of the data's membership, and may include the benchmark. */
-  constructor({ market, symbols, benchmark }: UniverseScope, fixed: readonly string[] | undefined) {
-    const { listed, members } = marketCalendar(market);
-    const allowed = symbols && findIds(symbols, market, "The run's symbols include");
-    const chosen = fixed && findIds(fixed, market, "The universe names");
-    this.#market = market;
-    this.#spans = market.symbols.map((symbol, id) => {
-      if (allowed?.has(id) === false) return [];
-      if (chosen) return chosen.has(id) ? listed[id] : [];
-      return symbol === benchmark ? [] : members[id];
-    });
+  constructor(scope: UniverseScope, fixed: readonly string[] | undefined) {
+    this.#market = scope.market;
+    this.#spans = listSpells(scope, fixed);
     this.#spans.forEach((spans, id) => {
       for (const span of spans) for (const index of span) append(this.#changes, index, id);
     });
@@ -118,8 +111,18 @@ export class Universe {
   }
 
   #haltedMembers(index: number): string[] {
-    const { securities, days, symbols } = this.#market;
-    return this.#members.filter((id) => barOn(securities[id], days, index) < 0).map((id) => symbols[id]);
+    const absent = this.#listAbsent(this.#members, index);
+    const shut = this.#findShut(index);
+    return absent.filter((id) => !shut.has(id)).map((id) => this.#market.symbols[id]);
+  }
+
+  #listAbsent(ids: readonly number[], index: number): number[] {
+    const { securities, days } = this.#market;
+    return ids.filter((id) => barOn(securities[id], days, index) < 0);
+  }
+
+  #findShut(index: number): Set<number> {
+    return findShut(this.#market, this.#listAbsent(this.#candidates ?? [], index), index);
   }
 
   readyCandidates(index: number, warmUpBars = 0): string[] {
@@ -141,8 +144,14 @@ export class Universe {
     const leastBar = Math.max(warmUpBars, 1) - 1;
     const ready: string[] = [];
     let until = breaks[countUpTo(breaks, index)] ?? Infinity;
+    let shut: Set<number> | undefined;
     for (let i = 0; i < ids.length; i++) {
-      const bar = barOn(securities[ids[i]], days, index);
+      let bar = barOn(securities[ids[i]], days, index);
+      if (bar < 0) {
+        shut ??= this.#findShut(index);
+        if (shut.has(ids[i])) bar = latestBar(securities[ids[i]], index);
+        until = index + 1;
+      }
       if (bar >= leastBar) ready.push(symbols[ids[i]]);
       else if (bar >= 0) until = Math.min(until, index + leastBar - bar);
     }
@@ -158,6 +167,21 @@ export class Universe {
     }
     return missing;
   }
+}
+
+/** By id, the spells as a candidate. A `fixed` list stands in place of the data's membership, and may include the benchmark. */
+export function listSpells(
+  { market, symbols, benchmark }: UniverseScope,
+  fixed: readonly string[] | undefined,
+): (readonly Spell[])[] {
+  const { listed, members } = marketCalendar(market);
+  const allowed = symbols && findIds(symbols, market, "The run's symbols include");
+  const chosen = fixed && findIds(fixed, market, "The universe names");
+  return market.symbols.map((symbol, id) => {
+    if (allowed?.has(id) === false) return [];
+    if (chosen) return chosen.has(id) ? listed[id] : [];
+    return symbol === benchmark ? [] : members[id];
+  });
 }
 
 function findIds(symbols: readonly string[], market: Market, context: string): Set<number> {

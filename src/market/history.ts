@@ -8,6 +8,7 @@ import { MarketPrior } from "./equilibrium.js";
 import { mergeBars, type Ohlcv, type PeriodBars, periodStarts } from "./period-bars.js";
 import { SymbolTable } from "./symbol-table.js";
 import { dailyReturns, totalReturn } from "./total-returns.js";
+import { measureBarsPerYear } from "./year-length.js";
 
 export interface Post {
   /** Milliseconds since 1970, UTC. */
@@ -28,7 +29,7 @@ export interface HistoryContext {
 }
 
 export function historyContext(market: Market, prior = new MarketPrior()): HistoryContext {
-  return { ids: SymbolTable.of(market), prior, barsPerYear: 252 };
+  return { ids: SymbolTable.of(market), prior, barsPerYear: measureBarsPerYear(market.days) };
 }
 
 /**
@@ -195,7 +196,8 @@ export class History {
   /**
    * What a position earned that was ordered at the close `barsAgo` trading days ago and held for `bars`:
    * the total return from fill to fill. It is `undefined` until the second fill's day, and if the first fill
-   * did not come in time. Where the symbol has no bar on the second day, its last close stands in.
+   * did not come in time. Where the symbol has no bar on the second day, its last close stands in, or what
+   * its delisting paid.
    */
   holdingReturn(symbol: string, barsAgo: number, bars: number): number | undefined {
     const security = this.#security(symbol);
@@ -207,7 +209,8 @@ export class History {
     if (exit < entry) return undefined;
     const { close, open = close, factors, days } = security;
     const exitPrices = days[exit] === this.#market.days[closed] ? open : close;
-    return (exitPrices[exit] * factors[exit]) / (open[entry] * factors[entry]) - 1;
+    const payout = closed < security.delistedIndex ? 1 : 1 + (security.delistingReturn ?? 0);
+    return (payout * exitPrices[exit] * factors[exit]) / (open[entry] * factors[entry]) - 1;
   }
 
   /**

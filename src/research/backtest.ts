@@ -1,20 +1,21 @@
 import { checkParameters, type StrategySource } from "../engine/strategy/strategy.js";
+import { planRun } from "./plan.js";
 import { prepareStrategy } from "./prepared-strategy.js";
 import type { BacktestResult } from "./result.js";
 import { type CheckedRunOptions, checkRunOptions, type RunOptions } from "./run-options.js";
 import { resolveSettings, type Settings } from "./settings.js";
 import { type Leg, simulate } from "./simulate.js";
-import { findSpan } from "./span.js";
 
 /** A fresh strategy, with the settings and days of a run on its own. */
 export function prepareRun(
   source: StrategySource,
   options: CheckedRunOptions,
 ): { leg: Leg; settings: Settings } {
-  const settings = resolveSettings(options);
+  const shared = resolveSettings(options);
   const prepared = prepareStrategy(source, options.param);
   checkParameters(options.param, [prepared]);
-  return { leg: { strategy: prepared, ...findSpan([prepared], settings, options) }, settings };
+  const { settings, span } = planRun([prepared], shared, options);
+  return { leg: { strategy: prepared, ...span }, settings };
 }
 
 /** Runs one strategy, without baselines. */

@@ -1,28 +1,22 @@
 import * as z from "zod";
-import type { Performance } from "../analytics/metrics.js";
 import { type SharpeDifference, sharpeDifferences } from "../analytics/significance/sharpe-difference.js";
 import { InputError } from "../core/errors.js";
 import { parseOptions } from "../core/options.js";
 import { checkParameters, type StrategySource } from "../engine/strategy/strategy.js";
+import type { BenchmarkResult } from "./benchmark.js";
+import { holdBenchmark } from "./benchmark.js";
 import { type Conditions, recordConditions } from "./conditions.js";
+import { planRun } from "./plan.js";
 import { type PreparedStrategy, prepareBaselines, prepareStrategy } from "./prepared-strategy.js";
-import { type BacktestResult, curveMetrics } from "./result.js";
+import type { BacktestResult } from "./result.js";
 import { type Listeners, type RunOptions, runShape } from "./run-options.js";
 import { resolveSettings, type Settings } from "./settings.js";
 import { simulate } from "./simulate.js";
-import { findSpan, type Span } from "./span.js";
+import type { Span } from "./span.js";
 
 export interface CompareOptions extends RunOptions {
   /** Default true. */
   readonly baselines?: boolean;
-}
-
-/** The benchmark, held without costs. */
-export interface BenchmarkResult {
-  readonly name: string;
-  /** For each of the comparison's dates, scaled to the initial cash. */
-  readonly equity: Float64Array;
-  readonly metrics: Performance;
 }
 
 export interface Comparison {
@@ -57,10 +51,10 @@ export async function compare(
 
 export async function compareStrategies(
   prepared: readonly PreparedStrategy[],
-  settings: Settings,
+  shared: Settings,
   options: Pick<RunOptions, "from" | "to"> & Listeners,
 ): Promise<Omit<Comparison, "conditions">> {
-  const span = findSpan(prepared, settings, options);
+  const { settings, span } = planRun(prepared, shared, options);
   const portfolios: BacktestResult[] = [];
   for (const one of withDistinctNames(prepared)) {
     portfolios.push(await simulate([{ strategy: one, ...span }], settings, options));
@@ -74,19 +68,12 @@ export function buildComparison(
   span: Span,
 ): Omit<Comparison, "conditions"> {
   const { firstIndex, lastIndex } = span;
-  const { market, benchmark: name, cash } = settings;
+  const { market } = settings;
   const dates = market.dates.slice(firstIndex, lastIndex + 1);
   const significance = sharpeDifferences(portfolios, settings, span);
-  const comparison = { portfolios, significance, dates, simulated: market.simulated, notes: market.notes };
-  const levels = settings.benchmarkLevels?.subarray(firstIndex, lastIndex + 1);
-  if (!levels || name === undefined) return comparison;
-  const missing = levels.filter(Number.isNaN).length;
-  if (missing > 0) {
-    const note = `The benchmark ${name} lacks ${missing} of the run's ${dates.length} days. Figures against it use the rest.`;
-    return { ...comparison, notes: [...market.notes, note] };
-  }
-  const equity = levels.map((level) => (cash * level) / levels[0]);
-  return { ...comparison, benchmark: { name, equity, metrics: curveMetrics(equity, settings, firstIndex) } };
+  const { benchmark, note } = holdBenchmark(settings, span);
+  const notes = note === undefined ? market.notes : [...market.notes, note];
+  return { portfolios, benchmark, significance, dates, simulated: market.simulated, notes };
 }
 
 /** Baselines keep their names. */

@@ -1,13 +1,11 @@
 import type { LedgerEntry, Trade } from "../account/event-log.js";
 import { type Activity, measureActivity } from "../analytics/activity.js";
+import { excessReturns, type Performance, performanceOf, simpleReturns } from "../analytics/metrics.js";
 import {
-  excessReturns,
-  type Performance,
-  performanceOf,
+  findSharedDays,
   type RelativePerformance,
   relativePerformance,
-  simpleReturns,
-} from "../analytics/metrics.js";
+} from "../analytics/relative-performance.js";
 import type { Chart } from "../core/chart.js";
 import type { IssuedInsight } from "../engine/insights/insight.js";
 import type { Journal, LogLine } from "../engine/journal/journal.js";
@@ -44,6 +42,10 @@ export interface BacktestResult {
   /** For each day, the value traded, and the fees, slippage and borrowing paid. */
   readonly traded: Float64Array;
   readonly costs: Float64Array;
+  /** For each day, the annual risk-free rate known at its close. */
+  readonly riskFreeRates: Float64Array;
+  /** How many of the run's days make a year. */
+  readonly barsPerYear: number;
   readonly targets: readonly DatedTargets[];
   readonly trades: readonly Trade[];
   /** Every change to cash or shares. The entries add up to the account. */
@@ -89,6 +91,8 @@ export function buildResult(
     notes: summariseNotes(journal, dates, events.fillCount),
     dates,
     ...curves,
+    riskFreeRates: settings.riskFreeRates.slice(firstIndex, firstIndex + dates.length),
+    barsPerYear: settings.barsPerYear,
     insights: journal.insights,
     attributions: journal.attributions,
     alphas: strategy.stages.alphas.map(({ name }) => name),
@@ -114,6 +118,11 @@ export function buildResult(
   };
 }
 
+/** A run's daily returns, less the risk-free rate. */
+export function dailyExcessReturns({ equity, riskFreeRates, barsPerYear }: BacktestResult): Float64Array {
+  return excessReturns(simpleReturns(equity), riskFreeRates, barsPerYear);
+}
+
 /** The metrics of an equity curve that starts at `firstIndex`. */
 export function curveMetrics(
   equity: Float64Array,
@@ -124,10 +133,9 @@ export function curveMetrics(
   const rates = settings.riskFreeRates.subarray(firstIndex);
   const performance = performanceOf(equity, rates, barsPerYear);
   if (!benchmarkLevels) return performance;
-  const excess = (levels: Float64Array): Float64Array =>
-    excessReturns(simpleReturns(levels), rates, barsPerYear);
   const benchmark = benchmarkLevels.subarray(firstIndex, firstIndex + equity.length);
-  return { ...performance, ...relativePerformance(excess(equity), excess(benchmark), barsPerYear) };
+  const shared = findSharedDays(benchmark, rates, barsPerYear);
+  return { ...performance, ...relativePerformance(equity, benchmark, shared) };
 }
 
 function summariseNotes(journal: Journal, dates: readonly string[], fillCount: number): string[] {

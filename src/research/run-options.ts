@@ -3,6 +3,8 @@ import { count, parseOptions } from "../core/options.js";
 import type { Market } from "../data/market.js";
 import type { LogLine } from "../engine/journal/journal.js";
 import type { Parameters } from "../engine/strategy/strategy.js";
+import type { RiskFreeUnit } from "./risk-free.js";
+import { HIGHEST_RATE, RISK_FREE_UNITS } from "./risk-free.js";
 
 export interface RunOptions {
   readonly market: Market;
@@ -32,13 +34,15 @@ export interface RunOptions {
   readonly lotSize?: number;
   /** An annual rate as a fraction, or the name of a series in percent. Cash earns it. Default 0. */
   readonly riskFree?: number | string;
+  /** What that series is in, where its values leave it open. Default: percent a year. */
+  readonly riskFreeUnit?: RiskFreeUnit;
   /** A series or symbol to measure against. */
   readonly benchmark?: string;
   /** Values for the strategy's `parameter` calls. */
   readonly param?: Parameters;
   /** Default 0. */
   readonly seed?: number;
-  /** Default 252; or 12, 52 or 365 where the data has a bar for each month, week or calendar day. */
+  /** Default: measured from the run's days, and 252 on an exchange's calendar. */
   readonly barsPerYear?: number;
   /** Called after each day with the portfolio's name, and the share of its run that is done. */
   readonly onProgress?: (name: string, done: number) => void;
@@ -48,7 +52,7 @@ export interface RunOptions {
 
 export type Listeners = Pick<RunOptions, "onProgress" | "onLog">;
 
-type Optional = "symbols" | "from" | "to" | "benchmark" | "barsPerYear" | keyof Listeners;
+type Optional = "symbols" | "from" | "to" | "benchmark" | "barsPerYear" | "riskFreeUnit" | keyof Listeners;
 export type CheckedRunOptions = Required<Omit<RunOptions, Optional>> & Pick<RunOptions, Optional>;
 
 const amount = z.number().min(0, "must be at least 0");
@@ -73,7 +77,8 @@ export const runShape = {
   borrowBps: amount.default(0),
   fractional: z.boolean().default(false),
   lotSize: count().default(1),
-  riskFree: z.union([z.number().min(-0.1, RATE).max(0.45, RATE), z.string()], RATE).default(0),
+  riskFree: z.union([z.number().min(-0.1, RATE).max(HIGHEST_RATE, RATE), z.string()], RATE).default(0),
+  riskFreeUnit: z.enum(RISK_FREE_UNITS, `must be one of ${RISK_FREE_UNITS.join(", ")}`).optional(),
   benchmark: z.string().optional(),
   param: z
     .record(

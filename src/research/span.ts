@@ -1,7 +1,7 @@
 import { InputError } from "../core/errors.js";
-import { indexFrom, parseDay } from "../data/day.js";
+import { indexFrom, parseDay, weekday } from "../data/day.js";
 import { longestWarmUp } from "../engine/strategy/stage-set.js";
-import { Universe } from "../engine/universe.js";
+import { listSpells, Universe } from "../engine/universe.js";
 import type { PreparedStrategy } from "./prepared-strategy.js";
 import type { RunOptions } from "./run-options.js";
 import type { Settings } from "./settings.js";
@@ -33,7 +33,7 @@ export function findSpan(
 
   const { index, need, hint } = readiness(strategies, settings);
   if (index >= days.length) throw new InputError(`${need}, which the data never gives. ${range}${hint}`);
-  const firstIndex = askedIndex ?? index;
+  const firstIndex = askedIndex ?? waitOutWeekend(strategies, settings, index, lastIndex);
   if (firstIndex < index || firstIndex > lastIndex) {
     const when = firstIndex < index ? `on ${from}` : `by ${to}`;
     throw new InputError(
@@ -41,6 +41,22 @@ export function findSpan(
     );
   }
   return { firstIndex, lastIndex };
+}
+
+/** Data that opens at a weekend has only the markets that never shut. Those that open just after it should not miss the start. */
+function waitOutWeekend(
+  strategies: readonly PreparedStrategy[],
+  settings: Settings,
+  index: number,
+  lastIndex: number,
+): number {
+  const { days } = settings.market;
+  if (index > 1 || weekday(days[index]) < 5) return index;
+  const starts = strategies.flatMap(({ stages }) => listSpells(settings, stages.symbols).flat());
+  const soon = starts.flatMap(([start]) =>
+    start <= lastIndex && days[start] <= days[index] + 3 ? start : [],
+  );
+  return soon.reduce((latest, start) => Math.max(latest, start), index);
 }
 
 interface Readiness {

@@ -1,5 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { backtest, EqualWeight, FixedWeights, marketFromArrays, sampleMarket } from "../../src/index.js";
+import { History } from "../../src/market/history.js";
+import { daysBetween, marketOn } from "../support/calendars.js";
 import { fillsOf, runOn, scripted, strategyWith } from "../support/runs.js";
 
 const allIn = (symbol) => ({ portfolio: new FixedWeights({ [symbol]: 1 }) });
@@ -205,4 +207,19 @@ test("traded prices with splits and dividends give the curve of adjusted prices"
     ),
   );
   expect(traded.equity.at(-1) / twin.equity.at(-1)).toBeCloseTo(1, 2);
+});
+
+test("a delisting pays its stated return, and an order's holding return has it too", async () => {
+  const days = daysBetween("2020-01-06", "2020-01-10");
+  const market = marketOn({
+    A: [days.slice(0, 3), () => 10, { delistedOn: days[3], delistingReturn: -0.3 }],
+    B: [days, () => 1],
+  });
+  const { equity } = await runOn({ A: [1] }, allIn("A"), { market });
+  expect([...equity]).toEqual([10_000, 10_000, 10_000, 7000, 7000]);
+  const history = new History(market, 4);
+  expect([history.holdingReturn("A", 4, 1), history.holdingReturn("A", 4, 2)]).toEqual([
+    0,
+    expect.closeTo(-0.3, 12),
+  ]);
 });

@@ -65,19 +65,3 @@ test("half the benchmark, rebalanced daily, has a beta of a half", async () => {
   expect(metrics.trackingError).toBeCloseTo(metrics.volatility, 9);
   expect(metrics.informationRatio).toBeCloseTo(-metrics.sharpe, 9);
 });
-
-test.each([
-  [7, 52],
-  [1, 365],
-])("bars %d days apart are annualised at %d a year", async (step, barsPerYear) => {
-  const dates = Array.from({ length: 800 }, (_, i) =>
-    new Date(Date.UTC(2000, 0, 3 + i * step)).toISOString().slice(0, 10),
-  );
-  const market = marketFromArrays({ A: dates.map((_, i) => 1.1 ** (i / barsPerYear)) }, { dates });
-  const { metrics } = await runOn(
-    { A: [1] },
-    { portfolio: scripted({ A: 1 }) },
-    { market, fractional: true },
-  );
-  expect(metrics.cagr).toBeCloseTo(0.1, 3);
-});

@@ -3,6 +3,7 @@ import { filter, firstValueFrom, lastValueFrom, take, toArray } from "rxjs";
 import { describe, expect, test } from "vitest";
 import {
   backtest,
+  compare,
   EqualWeight,
   ImmediateExecution,
   InsightWeighting,
@@ -44,8 +45,10 @@ describe("schedules", () => {
   });
 
   test("wait for a day on which something in the universe trades", async () => {
-    const prices = { A: [10, 10, Number.NaN, Number.NaN, 10, 10], COIN: flat(6) };
-    const result = await runOn(prices, { universe: ["A"], portfolio: new EqualWeight(), rebalance: 3 });
+    const market = marketFromArrays({ A: [10, 10, Number.NaN, Number.NaN, 10, 10], COIN: flat(6) });
+    const holding = (symbol) =>
+      strategyWith({ universe: [symbol], portfolio: new EqualWeight(), rebalance: 3 });
+    const [result] = (await compare(["A", "COIN"].map(holding), { market, baselines: false })).portfolios;
     expect(result.targets.map(({ date }) => date)).toEqual(["2020-01-01", "2020-01-07"]);
     expect(result.trades).toHaveLength(1);
   });
@@ -317,10 +320,15 @@ test.each([
 });
 
 test("each day's symbols are those with a bar and their warm-up, whatever a stage did to the last list", async () => {
-  const bars = fc.array(fc.constantFrom(1, 1, 1, 1, Number.NaN), { minLength: 30, maxLength: 30 });
+  // Two halts at the most, which never begin on the same day for both symbols: more would look like holidays.
+  const halted = (parity) =>
+    fc
+      .array(fc.integer({ min: 0, max: 14 }), { maxLength: 2 })
+      .map((halts) =>
+        Array.from({ length: 30 }, (_, day) => (halts.includes((day - parity) / 2) ? Number.NaN : 1)),
+      );
   await fc.assert(
-    fc.asyncProperty(bars, bars, fc.integer({ min: 0, max: 8 }), async (B, C, warmUpBars) => {
-      fc.pre(B.includes(1) && C.includes(1));
+    fc.asyncProperty(halted(0), halted(1), fc.integer({ min: 0, max: 8 }), async (B, C, warmUpBars) => {
       const prices = { A: B.map(() => 1), B, C };
       const seen = [];
       const update = ({ symbols, history }) => {

@@ -11,7 +11,7 @@ export function settleAccount({ broker, journal }: Run): MonoTypeOperatorFunctio
       const statement = broker.advanceTo(today.index);
       journal.addStatement(statement);
       for (let i = 0; i < statement.delisted.length; i++) {
-        today.log(`${statement.delisted[i]} is delisted, and its holding turns into cash at its last close.`);
+        today.log(`${statement.delisted[i]} is delisted, and its holding turns into cash.`);
       }
       return statement.equity > 0 ? today : { ...today, mayOrder: false };
     }),

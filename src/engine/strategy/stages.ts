@@ -11,7 +11,7 @@ import type { Attribution } from "./attribution.js";
 export interface Slice {
   /** `YYYY-MM-DD`. */
   readonly date: string;
-  /** The universe's members that have a bar today and the stage's `warmUpBars`, sorted. */
+  /** The universe's members that have the stage's `warmUpBars` and are not halted, sorted. */
   readonly symbols: readonly string[];
   readonly history: History;
   /** The run's seed, from which a stage derives any random numbers. */
@@ -82,7 +82,7 @@ export interface PortfolioContext extends PortfolioSetting {
   readonly account: Account;
   /** The size of the universe, with the members that are halted or not yet warmed up. */
   readonly memberCount: number;
-  /** The members that have no bar today, and so cannot be traded. */
+  /** The members that have no bar today although their market is open, and so cannot be traded. */
   readonly halted: readonly string[];
   /** Records something that qualifies the result. Results say at how many rebalances it held, and add up `count`. */
   readonly note: (text: string, count?: number) => void;
@@ -101,7 +101,7 @@ export interface PortfolioModel extends Stage {
   readonly bounds?: WeightBounds;
   /** @internal What `history.impliedReturns` uses, so that the alphas measure their views from this model's prior. */
   readonly prior?: MarketPrior;
-  /** Keeps a holding that is in the universe and has no bar today, which having no target would otherwise sell. */
+  /** Keeps a holding that is in the universe and halted, which having no target would otherwise sell. */
   readonly keepsHalted?: boolean;
   /** Has the alphas run, without trading, for up to this many bars before the run's first day. */
   readonly recordBars?: number;

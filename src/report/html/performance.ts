@@ -1,10 +1,7 @@
 import { periodReturns, rollingMoments } from "../../analytics/curve-statistics.js";
 import { findDrawdowns, underwater } from "../../analytics/drawdowns.js";
 import { excessReturns, simpleReturns } from "../../analytics/metrics.js";
-import { indexFrom, usualBarsPerYear } from "../../data/day.js";
 import type { Comparison } from "../../research/compare.js";
-import type { Conditions } from "../../research/conditions.js";
-import { resolveSettings } from "../../research/settings.js";
 import { formatNumber, formatPercent } from "../format.js";
 import { metricColumns } from "../metric-columns.js";
 import { rounded } from "./compact.js";
@@ -98,11 +95,12 @@ function calendarBlocks(curves: readonly Curve[], dates: readonly string[]): Blo
 }
 
 /** Over a year, or a quarter where the run is shorter than two years. */
-function rollingPlots(curves: readonly Curve[], days: readonly number[], conditions: Conditions): Plot[] {
-  const { market, barsPerYear = usualBarsPerYear(market.days) } = conditions;
-  const windowBars = days.length > 2 * barsPerYear ? barsPerYear : Math.ceil(barsPerYear / 4);
+function rollingPlots(curves: readonly Curve[], days: readonly number[], { portfolios }: Comparison): Plot[] {
+  const { barsPerYear, riskFreeRates: rates } = portfolios.reduce((a, b) =>
+    b.dates.length > a.dates.length ? b : a,
+  );
+  const windowBars = Math.max(Math.ceil(days.length > 2 * barsPerYear ? barsPerYear : barsPerYear / 4), 2);
   if (days.length <= windowBars + 1) return [];
-  const rates = resolveSettings(conditions).riskFreeRates.subarray(indexFrom(market.days, days[0]));
   const root = Math.sqrt(barsPerYear);
   const caption = `Over the last ${windowBars} trading days, annualised.`;
   const plot = { kind: "plot", style: "lines", half: true, caption, x: days, xUnit: "day" } as const;
@@ -140,7 +138,7 @@ export function returnsSection(comparison: Comparison, days: readonly number[]):
     title: "Returns",
     blocks: [
       ...calendarBlocks(curves, comparison.dates),
-      ...rollingPlots(curves, days, conditions),
+      ...rollingPlots(curves, days, comparison),
       { ...metricTable("More figures", curves, FURTHER_COLUMNS), caption: FURTHER_CAPTION },
       ...(conditions.benchmark === undefined
         ? []

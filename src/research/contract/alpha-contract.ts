@@ -6,6 +6,7 @@ import type { IssuedInsight } from "../../engine/insights/insight.js";
 import type { AlphaModel } from "../../engine/strategy/stages.js";
 import { Strategy } from "../../engine/strategy/strategy.js";
 import type { Schedule } from "../../market/schedule.js";
+import { measureBarsPerYear } from "../../market/year-length.js";
 import { InsightWeighting } from "../../portfolio/insight-weighting.js";
 import { backtest } from "../backtest.js";
 import { withOtherFuture } from "./other-future.js";
@@ -35,13 +36,14 @@ export async function checkAlphaContract(
 ): Promise<void> {
   const warmUpBars = (): number => createAlpha(sampleMarket({ symbols: 6, years: 1 })).warmUpBars ?? 0;
   const { market = sampleMarket({ symbols: 6, years: 1 + warmUpBars() / 252 }), from, rebalance } = options;
+  const barsPerYear = Math.ceil(measureBarsPerYear(market.days));
   const run = async (alpha: AlphaModel, data: Market, to?: string): Promise<readonly IssuedInsight[]> => {
     class Contract extends Strategy {
       readonly alphas = [alpha];
       readonly portfolio = new InsightWeighting({ longOnly: true });
       readonly rebalance = rebalance;
     }
-    return (await backtest(Contract, { market: data, from, to })).insights;
+    return (await backtest(Contract, { market: data, from, to, barsPerYear })).insights;
   };
 
   const insights = await run(createAlpha(market), market);

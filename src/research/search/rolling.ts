@@ -6,6 +6,7 @@ import { recordConditions } from "../conditions.js";
 import { withDispatch } from "../jobs/dispatcher.js";
 import { createJob, toError } from "../jobs/job.js";
 import { setUpSearch } from "../jobs/search-setup.js";
+import { fitCalendar } from "../plan.js";
 import { type PreparedStrategy, prepareBaselines, prepareStrategy } from "../prepared-strategy.js";
 import type { Settings } from "../settings.js";
 import { findSpan } from "../span.js";
@@ -49,12 +50,13 @@ export async function rolling(strategy: StrategySource | string, options: Rollin
   const prepared = prepareStrategy(setup.source, param);
   checkParameters(param, [prepared]);
   const strategies = [prepared, ...(baselines ? prepareBaselines(setup.source, param) : [])];
+  const settings = fitCalendar(strategies, setup.settings);
   const named = Object.entries(checked.ranges).map(([name, range]) => ({
     name,
-    ...toDateRange(market, findSpan(strategies, setup.settings, range)),
+    ...toDateRange(settings.market, findSpan(strategies, settings, range)),
   }));
   const rolls = named.length === 0 || checked.window !== undefined || checked.step !== undefined;
-  const ranges = [...(rolls ? rollingRanges(strategies, setup.settings, checked) : []), ...named];
+  const ranges = [...(rolls ? rollingRanges(strategies, settings, checked) : []), ...named];
 
   const jobs = ranges.map((range) => createJob(baselines ? "both" : "strategy", param, range));
   const outcomes = await withDispatch(setup, checked, (dispatch) => dispatch(jobs));
@@ -90,7 +92,8 @@ function rollingRanges(
   settings: Settings,
   options: Checked,
 ): DateRange[] {
-  const { market, window = "2y", step = "6m" } = options;
+  const { market } = settings;
+  const { window = "2y", step = "6m" } = options;
   const whole = findSpan(strategies, settings, options);
   const origin = windowOrigin(market, whole, options.from);
   const ranges = new Map<number, DateRange>();

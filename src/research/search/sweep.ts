@@ -22,8 +22,8 @@ export async function sweep(strategy: StrategySource | string, options: SweepOpt
   checkMetric(metric, checked.benchmark);
   const setup = await setUpSearch(strategy, checked);
   return withDispatch(setup, checked, async (dispatch) => {
-    const { name, parameters, varied, span, failures: refused } = listVariants(setup, checked);
-    const range = toDateRange(market, span);
+    const { name, parameters, varied, settings, span, failures: refused } = listVariants(setup, checked);
+    const range = toDateRange(settings.market, span);
     const outcomes = await dispatch(parameters.map((values) => createJob("strategy", values, range)));
     const { trials, failures } = rankTrials(parameters, outcomes, metric);
     const [best] = trials;
@@ -38,7 +38,7 @@ export async function sweep(strategy: StrategySource | string, options: SweepOpt
       varied,
       runs: trials.map((trial) => ({ parameters: trial.parameters, metrics: trial.metrics })),
       baselines,
-      overfitting: measureOverfitting(trials, span.lastIndex - span.firstIndex, setup.settings.barsPerYear),
+      overfitting: measureOverfitting(trials, span.lastIndex - span.firstIndex, settings.barsPerYear),
       failures: [...refused, ...failures],
       simulated: market.simulated,
       notes: [

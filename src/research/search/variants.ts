@@ -2,19 +2,22 @@ import { InputError } from "../../core/errors.js";
 import { checkParameters, type Parameters, parseParameter } from "../../engine/strategy/strategy.js";
 import { toFault } from "../jobs/job.js";
 import type { SearchSetup } from "../jobs/search-setup.js";
+import type { Plan } from "../plan.js";
+import { fitCalendar, planRun } from "../plan.js";
+import type { PreparedStrategy } from "../prepared-strategy.js";
 import { prepareBaselines, prepareStrategy } from "../prepared-strategy.js";
-import { findSpan, type Span } from "../span.js";
+import { findSpan } from "../span.js";
 import { combinations, type GridOptions } from "./grid.js";
 import type { CheckedSearchOptions } from "./options.js";
 import type { FailedRun } from "./results.js";
+import { toDateRange } from "./windows.js";
 
 /** The combinations of a grid that can run, and the days on which all of them can. */
-interface Variants {
+interface Variants extends Plan {
   readonly name: string;
   /** As the strategy converts them. */
   readonly parameters: readonly Parameters[];
   readonly varied: readonly string[];
-  readonly span: Span;
   /** The combinations that the strategy refuses, or whose warm-up the data cannot give. */
   readonly failures: readonly FailedRun[];
 }
@@ -30,13 +33,16 @@ export function listVariants(
   const asked = new Set<string>();
   const failures: FailedRun[] = [];
   let firstError: unknown;
-  let latest: { name: string; given: Parameters; span: Span } | undefined;
+  const universes = new Map<string | undefined, PreparedStrategy>();
+  let latest: { name: string; given: Parameters; from: string } | undefined;
   for (const given of all) {
     try {
       const prepared = prepareStrategy(source, given);
       for (const name of prepared.asked) asked.add(name);
-      const span = findSpan([prepared], settings, options);
-      if (!latest || span.firstIndex > latest.span.firstIndex) latest = { name: prepared.name, given, span };
+      const own = fitCalendar([prepared], settings);
+      const { from } = toDateRange(own.market, findSpan([prepared], own, options));
+      if (!latest || from > latest.from) latest = { name: prepared.name, given, from };
+      universes.set(prepared.stages.symbols?.join(), prepared);
       const entries = Object.entries(given).map(([name, value]) => [
         name,
         prepared.parameters[name] ?? value,
@@ -52,7 +58,11 @@ export function listVariants(
   checkParameters(all[0], [{ asked: [...asked] }]);
   const { name, given } = latest;
   const baselines = options.baselines ? prepareBaselines(source, given) : [];
-  const span = findSpan([prepareStrategy(source, given), ...baselines], settings, options);
+  const plan = planRun(
+    [prepareStrategy(source, given), ...baselines, ...universes.values()],
+    settings,
+    options,
+  );
   const varied = Object.keys(options.grid).filter((parameter) => new Set(options.grid[parameter]).size > 1);
-  return { name, parameters: [...working.values()], varied, span, failures };
+  return { name, parameters: [...working.values()], varied, ...plan, failures };
 }

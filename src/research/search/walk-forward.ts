@@ -7,6 +7,7 @@ import { recordConditions } from "../conditions.js";
 import { withDispatch } from "../jobs/dispatcher.js";
 import { createJob } from "../jobs/job.js";
 import { type SearchSetup, setUpSearch } from "../jobs/search-setup.js";
+import { fitSpan } from "../plan.js";
 import { prepareBaselines, prepareStrategy } from "../prepared-strategy.js";
 import { type BacktestResult, curveMetrics } from "../result.js";
 import type { Settings } from "../settings.js";
@@ -48,11 +49,12 @@ export async function walkForward(
   options: WalkForwardOptions,
 ): Promise<WalkForward> {
   const checked = parseOptions("walkForward", shape, options);
-  const { market, metric, anchored } = checked;
+  const { metric, anchored } = checked;
   checkMetric(metric, checked.benchmark);
   const setup = await setUpSearch(strategy, checked);
-  const { name, parameters, varied, span, failures } = listVariants(setup, checked);
-  const spans = foldSpans(span, checked);
+  const { name, parameters, varied, settings, span, failures } = listVariants(setup, checked);
+  const { market } = settings;
+  const spans = foldSpans(span, { ...checked, market });
   checkRunCount(spans.length * parameters.length);
 
   const jobs = spans.flatMap(({ train }) =>
@@ -63,7 +65,8 @@ export async function walkForward(
     rankTrials(parameters, outcomes.slice(i * parameters.length, (i + 1) * parameters.length), metric),
   );
   const choices = spans.map(({ test }, i) => ({ ...test, parameters: searches[i].trials[0].parameters }));
-  const comparison = await trade(choices, setup, checked);
+  const tested = fitSpan(settings, { ...span, firstIndex: choices[0].firstIndex });
+  const comparison = await trade(choices, { ...setup, settings: tested }, checked);
 
   const { equity } = comparison.portfolios[0];
   const folds = spans.map(({ train, test }, i) => ({
@@ -71,7 +74,7 @@ export async function walkForward(
     test: toDateRange(market, test),
     parameters: choices[i].parameters,
     inSample: searches[i].trials[0].metrics,
-    outOfSample: spanMetrics(equity, choices[0].firstIndex, test, setup.settings),
+    outOfSample: spanMetrics(equity, choices[0].firstIndex, test, tested),
   }));
   const failed = searches.flatMap((search, i) =>
     search.failures.map((run) => ({ ...folds[i].train, ...run })),
