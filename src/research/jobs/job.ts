@@ -1,11 +1,10 @@
-import { excessReturns, simpleReturns } from "../../analytics/metrics.js";
 import { computeMoments, type Moments } from "../../analytics/significance/moments.js";
 import type { SharpeDifference } from "../../analytics/significance/sharpe-difference.js";
 import { InputError } from "../../core/errors.js";
-import { indexFrom, parseDay } from "../../data/day.js";
 import type { Parameters, StrategySource } from "../../engine/strategy/strategy.js";
 import { compareStrategies } from "../compare.js";
 import { prepareBaselines, prepareStrategy } from "../prepared-strategy.js";
+import { dailyExcessReturns } from "../result.js";
 import type { DateRange, PortfolioFigures } from "../search/results.js";
 import type { Settings } from "../settings.js";
 
@@ -57,8 +56,7 @@ export async function runJob(source: StrategySource, settings: Settings, job: Jo
       ...(job.runs === "strategy" ? [] : prepareBaselines(source, job.param)),
     ];
     const { portfolios, significance, dates } = await compareStrategies(strategies, settings, job);
-    const rates = settings.riskFreeRates.subarray(indexFrom(settings.market.days, parseDay(dates[0])));
-    const excess = excessReturns(simpleReturns(portfolios[0].equity), rates, settings.barsPerYear);
+    const excess = dailyExcessReturns(portfolios[0]);
     return {
       figures: {
         portfolios: portfolios.map(({ name, isBaseline, metrics, notes, note }) => ({

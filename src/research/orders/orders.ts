@@ -62,8 +62,9 @@ const shape = {
 /** Backtests to the latest bar, and there rebalances the user's own holdings. It places no orders. */
 export async function orders(strategy: StrategySource, options: OrdersOptions): Promise<OrderPlan> {
   const checked = parseOptions("orders", shape, options);
-  const { market, holdings, cash, onProgress } = checked;
+  const { holdings, cash, onProgress } = checked;
   const { leg, settings } = prepareRun(strategy, { ...checked, cash: runShape.cash.parse(undefined) });
+  const { market } = settings;
   const live = openLiveRun(settings, leg.lastIndex, holdings, cash);
   const paper = openRun(settings);
   await lastValueFrom(runLeg({ ...leg, live }, paper, onProgress));
