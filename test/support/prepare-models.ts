@@ -1,12 +1,12 @@
 // <folder>/distilbert: a real classifier, from the hub's weights and the committed graph, so that no PyTorch is needed.
 // <folder>/cache: a Credence cache that holds a real encoder, downloaded as it is for users.
-import { existsSync, readFileSync, renameSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { gunzipSync } from "node:zlib";
+import { DraftFolder } from "../../src/core/draft-folder.js";
 import { Network } from "../../src/learn/text/onnx/network.js";
 import { quantise } from "../../src/learn/text/onnx/quantise.js";
 import { networkFile, openTransformer } from "../../src/learn/text/transformer.js";
-import { writeFiles } from "../../src/learn/text/tuned-folder.js";
 import { transpose } from "../../src/math/linalg/matrix.js";
 
 const readFixture = (name) => readFileSync(new URL(`../fixtures/${name}`, import.meta.url));
@@ -43,8 +43,10 @@ async function assembleClassifier(folder) {
     [networkFile(false)]: network.toBytes(),
   };
   quantise(network);
-  writeFiles(`${folder}.part`, { ...files, [networkFile(true)]: network.toBytes() });
-  renameSync(`${folder}.part`, folder);
+  const draft = new DraftFolder(dirname(folder));
+  draft.write({ ...files, [networkFile(true)]: network.toBytes() });
+  draft.moveTo(folder);
+  draft.discard();
 }
 
 const [folder] = process.argv.slice(2);
