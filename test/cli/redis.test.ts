@@ -3,8 +3,11 @@ import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
+import { createServer as createTlsServer } from "node:tls";
+import { Redis } from "ioredis";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { folderWith } from "../support/files.js";
+import { connect } from "../../src/research/jobs/redis/connection.js";
+import { folderWith, projectPath } from "../support/files.js";
 import { describeNeeding } from "../support/needs.js";
 import { pricesCsv, randomCloses, searchFolder } from "../support/searches.js";
 
@@ -21,15 +24,15 @@ async function freePort() {
   return port;
 }
 
-async function startRedis() {
+async function startRedis(...more) {
   const port = await freePort();
   const flags = ["--bind", "127.0.0.1", "--port", port, "--save", "", "--requirepass", PASSWORD];
-  const server = spawn("redis-server", flags, { cwd: folderWith() });
+  const server = spawn("redis-server", [...flags, ...more], { cwd: folderWith() });
   onTestFinished(() => server.kill("SIGKILL"));
   let output = "";
   server.stdout.on("data", (text) => (output += text));
   await vi.waitFor(() => expect(output).toMatch(/Ready to accept/i), WAIT);
-  return { url: `redis://:${PASSWORD}@127.0.0.1:${port}`, stop: () => server.kill("SIGKILL") };
+  return { port, url: `redis://:${PASSWORD}@127.0.0.1:${port}`, stop: () => server.kill("SIGKILL") };
 }
 
 async function startWorker({ start }, url, env) {
@@ -55,6 +58,18 @@ test("an unreachable Redis or a bad URL is an error that does not show the passw
   expect(results[1].stderr).not.toContain(PASSWORD);
 });
 
+test.each(["rediss", "REDISS"])("%s:// opens with a TLS greeting that names the server", async (scheme) => {
+  const names = [];
+  const SNICallback = (name, answer) => answer(new Error(`No certificate for name ${names.push(name)}.`));
+  const server = createTlsServer({ SNICallback }).listen(0, "localhost");
+  onTestFinished(() => server.close());
+  await once(server, "listening");
+  await expect(connect(`${scheme}://:${PASSWORD}@localhost:${server.address().port}`, {})).rejects.toThrow(
+    /Cannot use Redis/,
+  );
+  expect(names).toEqual(["localhost"]);
+});
+
 const hasRedis = spawnSync("redis-server", ["--version"]).status === 0;
 
 describeNeeding("redis-server on the PATH", hasRedis, "through Redis", () => {
@@ -75,6 +90,22 @@ describeNeeding("redis-server on the PATH", hasRedis, "through Redis", () => {
     );
     const texts = written.map((name) => readFileSync(join(folder.cwd, "out", name), "utf8"));
     expect([stdout, stderr, other.output.stderr, ...texts].join()).not.toContain(PASSWORD);
+  });
+
+  test("a search runs on a cluster, as the restricted user that the manual gives", async () => {
+    const { port, url } = await startRedis("--cluster-enabled", "yes", "--cluster-port", await freePort());
+    const [, rules] = /`(~bull:[^`]+)`/.exec(readFileSync(projectPath("docs/research.md"), "utf8"));
+    const admin = new Redis(url);
+    onTestFinished(() => admin.disconnect());
+    await admin.call("ACL", "SETUSER", "searcher", "on", ">word", ...rules.split(" "));
+    await admin.call("CLUSTER", "ADDSLOTSRANGE", 0, 16383);
+    const restricted = `redis://searcher:word@127.0.0.1:${port}`;
+    const folder = searchFolder();
+    await startWorker(folder, restricted);
+    await vi.waitFor(async () => expect(await admin.call("CLUSTER", "INFO")).toContain("state:ok"), WAIT);
+    const { stdout } = await folder.run(`${SWEEP.replace("10..21", "10,11")} --redis ${restricted}`);
+    expect(JSON.parse(stdout).runs).toHaveLength(2);
+    expect(await admin.call("ACL", "LOG")).toEqual([]);
   });
 
   test("a killed coordinator resumes, and no run happens twice", async () => {

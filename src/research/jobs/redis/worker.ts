@@ -11,7 +11,7 @@ import type { MarketSource } from "./market-source.js";
 import type { Service } from "./service.js";
 
 export interface WorkerOptions {
-  /** A `redis://` URL. */
+  /** A `redis://` URL, or `rediss://` for TLS. */
   readonly redis: string;
   /** The path of the only strategy that it runs. */
   readonly strategy: string;
