@@ -10,6 +10,7 @@ import { Network } from "./onnx/network.js";
 import { quantise } from "./onnx/quantise.js";
 import { type States, TopLayers } from "./top-layers.js";
 import {
+  findNetworkFile,
   locateModel,
   type ModelSource,
   networkFile,
@@ -43,7 +44,7 @@ export class BaseEncoder {
   private constructor(source: ModelSource, count?: number) {
     const read = (name: string): Buffer => readFileSync(join(locateModel(source), name));
     this.#source = source;
-    this.#file = read(networkFile());
+    this.#file = read(findNetworkFile(source));
     this.#tokeniserFiles = Object.fromEntries(TOKENISER_FILES.map((name) => [name, read(name)]));
     const layers = findLayers(new Network(this.#file));
     if (layers.length === 0) throw this.#unsupported();
@@ -121,8 +122,8 @@ export class BaseEncoder {
 
   #unsupported(): InputError {
     return new InputError(
-      `The model "${this.#source.model}" cannot be tuned. It must have the layers of BERT or DistilBERT, ` +
-        `in 32 bits and under their PyTorch names, in ${networkFile()}.`,
+      `The model "${this.#source.model}" cannot be tuned. It must have the layers of BERT, RoBERTa or DistilBERT, ` +
+        `in 32 bits and under their PyTorch names, in ${findNetworkFile(this.#source)}.`,
     );
   }
 }

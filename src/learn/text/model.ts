@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Classifier, openPretrained } from "./classifier.js";
 import { digest } from "./score-cache.js";
-import { isFolder, type ModelSource, networkFile, TOKENISER_FILES } from "./transformer.js";
+import { findNetworkFile, isFolder, type ModelSource, networkFile, TOKENISER_FILES } from "./transformer.js";
 import { openTuned } from "./tuned-classifier.js";
 import { isTuned, readManifest, readTunedFolder } from "./tuned-folder.js";
 import { cleanText } from "./words.js";
@@ -30,9 +30,10 @@ export function findModel(source: ModelSource): TextModel {
 }
 
 /** A model on the hub goes by its name, and one in a folder by its contents. */
-function identifyModel({ model, quantised }: ModelSource): string {
+function identifyModel(source: ModelSource): string {
+  const { model, quantised } = source;
   if (!isFolder(model)) return digest(`${model} ${networkFile(quantised)}`);
-  const files = [...TOKENISER_FILES, networkFile(quantised)];
+  const files = [...TOKENISER_FILES, findNetworkFile(source)];
   const paths = files.map((file) => join(model, file)).filter(existsSync);
   return digest(paths.map((path) => digest(readFileSync(path))).join());
 }

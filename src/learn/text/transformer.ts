@@ -1,5 +1,5 @@
-import { statSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { existsSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
 import { InputError } from "../../core/errors.js";
 
 type Runtime = typeof import("@huggingface/transformers");
@@ -48,6 +48,12 @@ export function locateModel({ model, downloads }: ModelSource): string {
 
 export function networkFile(quantised = false): string {
   return quantised ? "onnx/model_quantized.onnx" : "onnx/model.onnx";
+}
+
+/** The network's place in the model's folder: where the hub's models keep it, or at the root, as Optimum exports it. */
+export function findNetworkFile({ model, quantised }: ModelSource): string {
+  const usual = networkFile(quantised);
+  return [usual, basename(usual)].find((file) => existsSync(join(model, file))) ?? usual;
 }
 
 /** Opens a model, downloading it if need be. `output` is the tensor that `run` yields. */
@@ -108,7 +114,7 @@ async function importRuntime(): Promise<Runtime> {
     if ((error as NodeJS.ErrnoException).code !== "ERR_MODULE_NOT_FOUND") throw error;
     throw new InputError(
       "Scoring text needs an optional package. Install it beside credence with: " +
-        "npm install @huggingface/transformers --onnxruntime-node-install=skip",
+        "npm install @huggingface/transformers --ignore-scripts",
     );
   }
 }
@@ -126,9 +132,12 @@ async function load(runtime: Runtime, source: ModelSource): Promise<Loaded> {
   }
   const name = isLocal ? resolve(model) : model;
   const options = { cache_dir: downloads, local_files_only: isLocal };
+  const file = findNetworkFile(source);
+  if (process.env.HF_ENDPOINT) runtime.env.remoteHost = process.env.HF_ENDPOINT;
   try {
     const network = await runtime.AutoModel.from_pretrained(name, {
       ...options,
+      subfolder: dirname(file),
       device: "cpu",
       dtype: quantised ? "q8" : "fp32",
       session_options: { intraOpNumThreads: threads ?? 0, logSeverityLevel: 4 },
@@ -138,10 +147,21 @@ async function load(runtime: Runtime, source: ModelSource): Promise<Loaded> {
     });
     return { network, tokeniser: await runtime.AutoTokenizer.from_pretrained(name, options) };
   } catch (error) {
+    const { name: kind, message } = error as Error;
+    if (kind === "ModelFileNotFoundError" && message.includes(basename(file))) throw noNetworkError(source);
     const place = isLocal ? "The folder" : "There is no such folder, so it was sought on the hub, where it";
     throw new InputError(
       `Could not load the model "${model}". ${place} needs ${TOKENISER_FILES.join(", ")} ` +
-        `and ${networkFile(quantised)}. The cause: ${(error as Error).message}`,
+        `and ${file}. The cause: ${message}`,
     );
   }
+}
+
+function noNetworkError({ model, quantised }: ModelSource): InputError {
+  const remedy = quantised
+    ? "Run it without the option quantised."
+    : "Credence runs ONNX networks, not PyTorch's weights. Use an ONNX copy, as Xenova/finbert is of ProsusAI/finbert, " +
+      'or export one and give its folder as the model: pip install "optimum[onnx]" && ' +
+      `optimum-cli export onnx --task text-classification --model ${model} exported`;
+  return new InputError(`The model "${model}" has no ${networkFile(quantised)}. ${remedy}`);
 }

@@ -4,13 +4,14 @@ import {
   existsSync,
   readdirSync,
   readFileSync,
+  renameSync,
   statSync,
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
 import { env } from "@huggingface/transformers";
 import fc from "fast-check";
-import { beforeEach, expect, test, vi } from "vitest";
+import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { scoreTexts } from "../../../src/index.js";
 import { Network } from "../../../src/learn/text/onnx/network.js";
 import { quantise } from "../../../src/learn/text/onnx/quantise.js";
@@ -98,12 +99,46 @@ test.each([false, true])("a score does not depend on the other texts (quantised:
   expect(await scoreTexts(all.filter(odd), { model, quantised })).toEqual(together.filter(odd));
 });
 
-test("the default model is fetched from the hub once, and then works offline", async () => {
+/** Stands in for the hub, with one model. */
+function serveModel(address, folder) {
   env.fetch = vi.fn(async (url) => {
-    const file = join(TINY_BERT, url.replace("https://huggingface.co/Xenova/finbert/resolve/main/", ""));
+    const file = join(folder, url.replace(`${address}/resolve/main/`, ""));
     if (!existsSync(file)) return new Response(null, { status: 404 });
     return new Response(readFileSync(file), { headers: { "content-length": statSync(file).size } });
   });
+}
+
+test("a folder as Optimum exports it scores alike, and is scored afresh when its network changes", async () => {
+  const model = copyOfTiny();
+  renameSync(join(model, "onnx/model.onnx"), join(model, "model.onnx"));
+  expect(largestGap(await scoreTexts(texts, { model }), tiny)).toBeLessThan(1e-5);
+  writeFileSync(join(model, "model.onnx"), "another network");
+  await expect(scoreTexts(texts, { model })).rejects.toThrow(/Could not load/);
+});
+
+test("a hub model without a network says how to export one", async () => {
+  const folder = copyOfTiny();
+  renameSync(join(folder, "onnx/model.onnx"), join(folder, "pytorch_model.bin"));
+  serveModel("https://huggingface.co/ProsusAI/finbert", folder);
+  await expect(scoreTexts(texts, { model: "ProsusAI/finbert" })).rejects.toThrow(
+    /has no onnx\/model.onnx.*Xenova\/finbert.*optimum-cli export onnx .* ProsusAI\/finbert/,
+  );
+});
+
+test("HF_ENDPOINT names a mirror of the hub", async () => {
+  const { remoteHost } = env;
+  onTestFinished(() => {
+    env.remoteHost = remoteHost;
+    vi.stubEnv("HF_ENDPOINT", undefined);
+  });
+  vi.stubEnv("HF_ENDPOINT", "https://mirror.example/hub");
+  serveModel("https://mirror.example/hub/someone/mirrored", TINY_BERT);
+  expect(largestGap(await scoreTexts(texts, { model: "someone/mirrored" }), tiny)).toBeLessThan(1e-5);
+  expect(env.fetch.mock.calls.filter(([url]) => !url.startsWith("https://mirror.example/"))).toEqual([]);
+});
+
+test("the default model is fetched from the hub once, and then works offline", async () => {
+  serveModel("https://huggingface.co/Xenova/finbert", TINY_BERT);
   expect(largestGap(await scoreTexts(texts.slice(0, 2)), tiny.slice(0, 2))).toBeLessThan(1e-5);
   env.fetch = vi.fn(() => Promise.reject(new Error("offline")));
   expect(largestGap(await scoreTexts(texts), tiny)).toBeLessThan(1e-5);

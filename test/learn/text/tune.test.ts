@@ -1,4 +1,4 @@
-import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { unzipSync } from "fflate";
@@ -47,6 +47,15 @@ test("tuning learns the labels, in the top layers and no others", async () => {
     // The held-out texts are seen only once, and a random network knows no words to go by.
     expect(missed.length).toBeLessThanOrEqual(validation.count);
   }
+});
+
+test("a folder as Optimum exports it is tuned to the same model", async () => {
+  const [exported, first, second] = [folderWith(), folderWith(), folderWith()];
+  cpSync(TINY_BERT, exported, { recursive: true });
+  renameSync(join(exported, "onnx/model.onnx"), join(exported, "model.onnx"));
+  await tune({ ...source, model: exported }, headlines(), first, settings);
+  await tune(source, headlines(), second, settings);
+  expect(manifestOf(first).files).toEqual(manifestOf(second).files);
 });
 
 test("n-grams carry what they learnt over to other subjects", () => {
