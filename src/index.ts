@@ -22,6 +22,7 @@ export type { Refit } from "./alphas/refit-clock.js";
 export { type ModelOptions, type ScoreOptions, scoreTexts } from "./alphas/sentiment/scoring.js";
 export { SentimentAlpha, type SentimentOptions } from "./alphas/sentiment/sentiment-alpha.js";
 export type { SeriesInput } from "./alphas/series-input.js";
+export { SignalAlpha, type SignalAlphaOptions } from "./alphas/signal-alpha.js";
 export { type Performance, performanceOf } from "./analytics/metrics.js";
 export type { Overfitting } from "./analytics/significance/overfitting.js";
 export type { SharpeDifference } from "./analytics/significance/sharpe-difference.js";
@@ -70,6 +71,7 @@ export type { History, Post } from "./market/history.js";
 export { atr, ema, rsi, sma, zScore } from "./market/indicators.js";
 export type { Ohlcv, PeriodBars } from "./market/period-bars.js";
 export type { Schedule } from "./market/schedule.js";
+export { type Operand, Signal } from "./market/signals/signal.js";
 export {
   type BlackLittermanInput,
   type BlackLittermanResult,
@@ -127,3 +129,4 @@ export { VolatilityTarget, type VolatilityTargetOptions } from "./risk/volatilit
 export { IndexMembership, type MembershipSpell } from "./universe/index-membership.js";
 export { LargestByCap, type LargestByCapOptions } from "./universe/largest-by-cap.js";
 export { MostTraded, type MostTradedOptions } from "./universe/most-traded.js";
+export { SignalUniverse, type SignalUniverseOptions } from "./universe/signal-universe.js";

@@ -4,6 +4,7 @@ import { indexFrom } from "../data/day.js";
 import { latestBar, type Market } from "../data/market.js";
 import { barOn, marketCalendar, type Spell } from "../market/calendar.js";
 import { findShut } from "../market/closures.js";
+import { UniverseRecord } from "../market/signals/universe-record.js";
 import { SymbolTable } from "../market/symbol-table.js";
 import { countUpTo } from "../math/statistics.js";
 import type { Members } from "./days.js";
@@ -27,6 +28,8 @@ interface ReadyList {
 
 /** Who may be traded, day by day: the candidates, narrowed by the latest selection if there is a model. */
 export class Universe {
+  /** The same, for any day so far. */
+  readonly record: UniverseRecord;
   readonly #market: Market;
   readonly #spans: readonly (readonly Spell[])[];
   /** By calendar index: the ids whose spans begin or end there. */
@@ -43,6 +46,7 @@ export class Universe {
   constructor(scope: UniverseScope, fixed: readonly string[] | undefined) {
     this.#market = scope.market;
     this.#spans = listSpells(scope, fixed);
+    this.record = new UniverseRecord(scope.market, this.#spans);
     this.#spans.forEach((spans, id) => {
       for (const span of spans) for (const index of span) append(this.#changes, index, id);
     });
@@ -75,11 +79,16 @@ export class Universe {
     this.#isStale = true;
   }
 
-  select(symbols: readonly string[], date: string): void {
+  select(index: number, choose: () => readonly string[]): void {
+    const date = this.#market.dates[index];
+    this.record.isSelecting = true;
+    const symbols = choose();
+    this.record.isSelecting = false;
     if (!Array.isArray(symbols)) {
       throw new InputError(`On ${date}, the universe's select() did not return an array of symbols.`);
     }
     this.#selected = findIds(symbols, this.#market, `On ${date}, the universe selected`);
+    this.record.select(index, this.#selected);
     this.#isStale = true;
   }
 

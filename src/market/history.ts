@@ -1,11 +1,15 @@
 import { InputError } from "../core/errors.js";
-import { listNames } from "../core/lists.js";
 import { actionsUpTo, splitsUpTo } from "../data/adjustment.js";
-import { formatDay, type Period, parseDay } from "../data/day.js";
+import { type Day, formatDay, type Period, parseDay } from "../data/day.js";
 import { latestBar, type Market, type Security } from "../data/market.js";
-import { countItemsUpTo, countUpTo } from "../math/statistics.js";
+import { countUpTo } from "../math/statistics.js";
 import { MarketPrior } from "./equilibrium.js";
+import { findSeries } from "./find-series.js";
 import { mergeBars, type Ohlcv, type PeriodBars, periodStarts } from "./period-bars.js";
+import { SignalEvaluator } from "./signals/evaluator.js";
+import { expectSignal, type Signal } from "./signals/signal.js";
+import type { UniverseRecord } from "./signals/universe-record.js";
+import { estimateMarketCap, findSnapshot } from "./snapshots.js";
 import { SymbolTable } from "./symbol-table.js";
 import { dailyReturns, totalReturn } from "./total-returns.js";
 import { measureBarsPerYear } from "./year-length.js";
@@ -24,12 +28,18 @@ export interface HistoryContext {
   readonly ids: SymbolTable;
   readonly prior: MarketPrior;
   readonly barsPerYear: number;
+  readonly signals: SignalEvaluator;
   /** Annual, by calendar index. */
   readonly riskFreeRates?: Float64Array;
 }
 
-export function historyContext(market: Market, prior = new MarketPrior()): HistoryContext {
-  return { ids: SymbolTable.of(market), prior, barsPerYear: measureBarsPerYear(market.days) };
+export function historyContext(
+  market: Market,
+  prior = new MarketPrior(),
+  universe?: UniverseRecord,
+): HistoryContext {
+  const signals = new SignalEvaluator(market, universe);
+  return { ids: SymbolTable.of(market), prior, barsPerYear: measureBarsPerYear(market.days), signals };
 }
 
 /**
@@ -68,6 +78,12 @@ export class History {
   /** The history as it stood `bars` trading days ago. */
   ago(bars: number): History {
     return new History(this.#market, this.#index - fit(bars, this.#index), this.#context);
+  }
+
+  /** A signal's value for the symbol today; NaN where it is unknown. A halted symbol keeps its windows' last values. */
+  read(signal: Signal, symbol: string): number {
+    const expression = expectSignal(signal, "The first argument of history.read()");
+    return this.#context.signals.read(expression, this.#index)[this.#ids.require(symbol)];
   }
 
   /** How many bars the symbol has; 0 if it is not listed yet, or not in the data. */
@@ -227,22 +243,16 @@ export class History {
   /** The latest known cap, moved with the price since. */
   marketCap(symbol: string): number | undefined {
     const security = this.#security(symbol);
-    const snapshot = this.#snapshot(security, "marketCap");
-    const now = latestBar(security, this.#index);
-    if (snapshot?.marketCap === undefined || now < 0) return undefined;
-    const { days, close, actions } = security;
-    const then = Math.max(countUpTo(days, snapshot.day) - 1, 0);
-    const splits = splitsUpTo(actions, now) / splitsUpTo(actions, then);
-    return (snapshot.marketCap * close[now] * splits) / close[then];
+    return estimateMarketCap(security, latestBar(security, this.#index), this.#today);
   }
 
   /** Whether `marketCap` rests on a share count that was published later. */
   isCapEstimated(symbol: string): boolean {
-    return this.#snapshot(this.#security(symbol), "marketCap")?.estimated ?? false;
+    return findSnapshot(this.#security(symbol), "marketCap", this.#today)?.estimated ?? false;
   }
 
   sector(symbol: string): string | undefined {
-    return this.#snapshot(this.#security(symbol), "sector")?.sector;
+    return findSnapshot(this.#security(symbol), "sector", this.#today)?.sector;
   }
 
   /** The posts that became known at the last `bars` closes, oldest first. */
@@ -263,14 +273,14 @@ export class History {
 
   /** The last `count` values of a series that have been published. */
   series(name: string, count: number): Float64Array {
-    const { values, factors, knownOn } = this.#series(name);
-    const end = countUpTo(knownOn, this.#market.days[this.#index]);
+    const { values, factors, knownOn } = findSeries(this.#market, name);
+    const end = countUpTo(knownOn, this.#today);
     return adjusted(values, factors, end - fit(count, end), end);
   }
 
   /** A series as it was known on each of the last `count` trading days; NaN before its first value. */
   alignedSeries(name: string, count: number): Float64Array {
-    const { values, factors, knownOn } = this.#series(name);
+    const { values, factors, knownOn } = findSeries(this.#market, name);
     const { days } = this.#market;
     const latest = countUpTo(knownOn, days[this.#index]) - 1;
     const window = days.subarray(this.tradingDays - fit(count, this.tradingDays), this.tradingDays);
@@ -286,25 +296,12 @@ export class History {
     return Math.max(this.tradingDays - countUpTo(this.#market.days, parseDay(date)), 0);
   }
 
+  get #today(): Day {
+    return this.#market.days[this.#index];
+  }
+
   #security(symbol: string): Security {
     return this.#market.securities[this.#ids.require(symbol)];
-  }
-
-  #series(name: string): Market["series"][number] {
-    const { series } = this.#market;
-    const found = series.find((entry) => entry.name === name);
-    if (found) return found;
-    const names = listNames(series.map((entry) => entry.name));
-    throw new InputError(`The data has no series "${name}". Its series are: ${names}.`);
-  }
-
-  #snapshot(security: Security, field: "marketCap" | "sector"): Security["snapshots"][number] | undefined {
-    const today = this.#market.days[this.#index];
-    const { snapshots } = security;
-    for (let row = countItemsUpTo(snapshots, ({ day }) => day, today) - 1; row >= 0; row--) {
-      if (snapshots[row][field] !== undefined) return snapshots[row];
-    }
-    return undefined;
   }
 
   #prices(symbol: string, column: "open" | "high" | "low" | "close", count: number): Float64Array {
@@ -326,9 +323,16 @@ function adjusted(
   start: number,
   end: number,
 ): Float64Array {
-  const window = prices.slice(start, end);
-  if (!factors) return window;
+  if (!factors) return prices.slice(start, end);
+  const window = new Float64Array(end - start);
   const today = factors[end - 1];
-  for (let bar = start; bar < end; bar++) window[bar - start] *= factors[bar] / today;
+  // Factors change only at corporate actions, so a division is seldom needed.
+  for (let bar = start, factor = today, ratio = 1; bar < end; bar++) {
+    if (factors[bar] !== factor) {
+      factor = factors[bar];
+      ratio = factor / today;
+    }
+    window[bar - start] = prices[bar] * ratio;
+  }
   return window;
 }

@@ -1,6 +1,5 @@
 import { InputError } from "../core/errors.js";
-import { deviation, mean } from "../math/statistics.js";
-import { averageTrueRange, exponentialAverage, type Ranges, relativeStrength } from "./smoothing.js";
+import { averageTrueRange, exponentialAverage, type Ranges, relativeStrength, sumFrom } from "./smoothing.js";
 
 // Each indicator takes a window, oldest first, and gives its value at the end: NaN if the window is too short.
 
@@ -11,7 +10,11 @@ function isLongEnough(values: ArrayLike<number>, bars: number): boolean {
 
 /** The mean of the last `bars` values. */
 export function sma(values: ArrayLike<number>, bars: number = values.length || 1): number {
-  return isLongEnough(values, bars) ? mean(new Float64Array(values).subarray(-bars)) : Number.NaN;
+  if (!isLongEnough(values, bars)) return Number.NaN;
+  const end = values.length;
+  let flat = 1;
+  while (flat < bars && values[end - 1 - flat] === values[end - 1]) flat++;
+  return flat === bars ? values[end - 1] : sumFrom(values, end - bars, end) / bars;
 }
 
 /** The exponential moving average at the rate 2 ÷ (`bars` + 1). It settles on a window a few times `bars` long. */
@@ -32,8 +35,8 @@ export function atr(prices: Ranges, bars = 14): number {
 /** How many sample deviations the last value is above the mean of the last `bars`; 0 if they are all equal. */
 export function zScore(values: ArrayLike<number>, bars: number = values.length || 1): number {
   if (!isLongEnough(values, bars)) return Number.NaN;
-  const window = new Float64Array(values).subarray(-bars);
-  return window.every((value) => value === window[0])
-    ? 0
-    : (window[bars - 1] - mean(window)) / deviation(window);
+  const mean = sma(values, bars);
+  let squares = 0;
+  for (let bar = values.length - bars; bar < values.length; bar++) squares += (values[bar] - mean) ** 2;
+  return squares === 0 ? 0 : (values[values.length - 1] - mean) / Math.sqrt(squares / (bars - 1));
 }

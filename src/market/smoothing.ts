@@ -1,8 +1,25 @@
-// The exponential averages behind the indicators and the forecasters' factors. Each function returns its value at
-// the last bar, and writes its value at every bar into `column` if it is given one. Values that need more bars are NaN.
+// The averages behind signals, the indicators and the forecasters' factors. Those that take a `column` return their
+// value at the last bar, and write their value at every bar into it. Values that need more bars are NaN.
+
+/** The sum from `start` up to but not including `end`. Four running totals keep the processor busy. */
+export function sumFrom(values: ArrayLike<number>, start: number, end: number): number {
+  let a = 0;
+  let b = 0;
+  let c = 0;
+  let d = 0;
+  let at = start;
+  for (; at + 3 < end; at += 4) {
+    a += values[at];
+    b += values[at + 1];
+    c += values[at + 2];
+    d += values[at + 3];
+  }
+  for (; at < end; at++) a += values[at];
+  return a + b + (c + d);
+}
 
 /** An average starts as the mean of its first `bars` values. After that it moves `rate` of the way to each value. */
-function step(average: number, value: number, seen: number, bars: number, rate: number): number {
+export function smooth(average: number, value: number, seen: number, bars: number, rate: number): number {
   return seen < bars ? average + value / bars : average + rate * (value - average);
 }
 
@@ -10,7 +27,7 @@ export function exponentialAverage(values: ArrayLike<number>, bars: number, colu
   const rate = 2 / (bars + 1);
   let average = 0;
   for (let bar = 0; bar < values.length; bar++) {
-    average = step(average, values[bar], bar, bars, rate);
+    average = smooth(average, values[bar], bar, bars, rate);
     if (column) column[bar] = average;
   }
   column?.fill(Number.NaN, 0, bars - 1);
@@ -25,15 +42,15 @@ export function relativeStrength(closes: ArrayLike<number>, bars: number, column
   for (let bar = 1; bar < closes.length; bar++) {
     const change = closes[bar] - closes[bar - 1];
     const size = Math.abs(change);
-    gain = step(gain, (size + change) / 2, bar - 1, bars, rate);
-    movement = step(movement, size, bar - 1, bars, rate);
+    gain = smooth(gain, (size + change) / 2, bar - 1, bars, rate);
+    movement = smooth(movement, size, bar - 1, bars, rate);
     if (column) column[bar] = gainShare(gain, movement);
   }
   column?.fill(Number.NaN, 0, bars);
   return closes.length <= bars ? Number.NaN : gainShare(gain, movement);
 }
 
-function gainShare(gain: number, movement: number): number {
+export function gainShare(gain: number, movement: number): number {
   return movement === 0 ? 0.5 : gain / movement;
 }
 
@@ -45,7 +62,7 @@ export function averageTrueRange({ high, low, close }: Ranges, bars: number, col
   let average = 0;
   for (let bar = 1; bar < close.length; bar++) {
     const range = Math.max(high[bar], close[bar - 1]) - Math.min(low[bar], close[bar - 1]);
-    average = step(average, range, bar - 1, bars, rate);
+    average = smooth(average, range, bar - 1, bars, rate);
     if (column) column[bar] = average;
   }
   column?.fill(Number.NaN, 0, bars);

@@ -7,10 +7,12 @@ import {
   type StrategySource,
 } from "../engine/strategy/strategy.js";
 import { ImmediateExecution } from "../execution/immediate-execution.js";
+import { Signal } from "../market/signals/signal.js";
 import { BlackLitterman } from "../portfolio/black-litterman/model.js";
 import { EqualWeight } from "../portfolio/equal-weight.js";
 import { MarketCap } from "../portfolio/market-cap.js";
 import { Markowitz } from "../portfolio/markowitz.js";
+import { SignalUniverse } from "../universe/signal-universe.js";
 
 /** A fresh strategy or baseline, ready for one run. */
 export interface PreparedStrategy extends Pick<CreatedStrategy, "parameters" | "asked"> {
@@ -22,7 +24,8 @@ export interface PreparedStrategy extends Pick<CreatedStrategy, "parameters" | "
 export function prepareStrategy(source: StrategySource, param: Parameters): PreparedStrategy {
   const { strategy, parameters, asked } = createStrategy(source, param);
   checkFieldNames(strategy);
-  const { universe } = strategy;
+  const universe =
+    strategy.universe instanceof Signal ? new SignalUniverse(strategy.universe) : strategy.universe;
   const stages: StageSet = {
     ...(Array.isArray(universe) ? { symbols: universe } : { universe: universe as StageSet["universe"] }),
     alphas: strategy.alphas ?? [],

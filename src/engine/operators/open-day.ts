@@ -13,7 +13,11 @@ export function openDay(
   timetable: Timetable,
 ): OperatorFunction<number, TradingDay> {
   const { market, seed, riskFreeRates, barsPerYear } = run.settings;
-  const context = { ...historyContext(market, stages.portfolio.prior), riskFreeRates, barsPerYear };
+  const context = {
+    ...historyContext(market, stages.portfolio.prior, universe.record),
+    riskFreeRates,
+    barsPerYear,
+  };
   const isRebalanceDue = timetable.follow(stages.rebalance);
   return map((index) => {
     universe.advanceTo(index);

@@ -15,7 +15,9 @@ export function selectUniverse(
   return map((today, daysBefore) => {
     if (model && (daysBefore === 0 || isDue())) {
       const candidates = universe.readyCandidates(today.index, model.warmUpBars);
-      universe.select(candidates.length > 0 ? model.select(createSlice(today, candidates)) : [], today.date);
+      universe.select(today.index, () =>
+        candidates.length > 0 ? model.select(createSlice(today, candidates)) : [],
+      );
     }
     const changes = universe.settle();
     if (changes) {

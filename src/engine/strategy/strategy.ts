@@ -1,5 +1,6 @@
 import { InputError } from "../../core/errors.js";
 import type { Schedule } from "../../market/schedule.js";
+import type { Signal } from "../../market/signals/signal.js";
 import type { AlphaModel, ExecutionModel, PortfolioModel, RiskModel, UniverseModel } from "./stages.js";
 
 export type ParameterValue = number | string | boolean;
@@ -21,7 +22,7 @@ export abstract class Strategy {
   /** Shown in results. Default: the name of the class. */
   readonly name?: string;
   /** Default: every symbol with prices, within the data's membership if any, less the benchmark. */
-  readonly universe?: readonly string[] | UniverseModel;
+  readonly universe?: readonly string[] | Signal | UniverseModel;
   readonly alphas?: readonly AlphaModel[];
   /** Default `new BlackLitterman()`. */
   readonly portfolio?: PortfolioModel;

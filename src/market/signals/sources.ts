@@ -1,0 +1,70 @@
+import { InputError } from "../../core/errors.js";
+import type { Market } from "../../data/market.js";
+import { countUpTo } from "../../math/statistics.js";
+import { findSeries } from "../find-series.js";
+import { estimateMarketCap } from "../snapshots.js";
+import { SymbolTable } from "../symbol-table.js";
+import { defineExpression, type Expression, type Operator } from "./expression.js";
+import { adjustedBy, PURE, pinUnit, type Unit } from "./units.js";
+
+function source(name: string, unit: Unit, start: (market: Market) => Operator["update"]): Expression {
+  return defineExpression({ name, inputs: [], unit, start: (market) => ({ update: start(market) }) });
+}
+
+export function constant(value: number): Expression {
+  const start = (): Operator => ({ update(): void {} });
+  return defineExpression({ name: String(value), inputs: [], unit: PURE, constant: value, start });
+}
+
+/** Missing opens, highs and lows repeat the close. Missing volumes are unknown. */
+export function barColumn(name: "open" | "high" | "low" | "close" | "volume"): Expression {
+  return source(name, adjustedBy(name === "volume" ? "volume" : "price"), ({ securities }) => {
+    const columns = securities.map(
+      (security) => security[name] ?? (name === "volume" ? undefined : security.close),
+    );
+    if (!columns.some(Boolean)) throw new InputError("Signal.volume needs volumes, and the data has none.");
+    return (output, _, { bars }) => {
+      for (let id = 0; id < output.length; id++) {
+        const column = columns[id];
+        output[id] = column && bars[id] >= 0 ? column[bars[id]] : Number.NaN;
+      }
+    };
+  });
+}
+
+export function marketCap(): Expression {
+  return source("marketCap", PURE, ({ securities, days }) => {
+    if (!securities.some(({ snapshots }) => snapshots.some((snapshot) => snapshot.marketCap !== undefined))) {
+      throw new InputError(
+        "Signal.marketCap needs market caps, and the data has none. They come from securities.csv.",
+      );
+    }
+    return (output, _, { bars, index }) => {
+      for (let id = 0; id < output.length; id++) {
+        output[id] = estimateMarketCap(securities[id], bars[id], days[index]) ?? Number.NaN;
+      }
+    };
+  });
+}
+
+export function series(name: string): Expression {
+  return source(`series ${JSON.stringify(name)}`, adjustedBy(`series ${name}`), (market) => {
+    const { values, knownOn } = findSeries(market, name);
+    return (output, _, { index }) => {
+      output.fill(values[countUpTo(knownOn, market.days[index]) - 1] ?? Number.NaN);
+    };
+  });
+}
+
+/** One symbol's value, for every symbol. */
+export function pin(input: Expression, symbol: string): Expression {
+  return defineExpression({
+    name: `of ${JSON.stringify(symbol)}`,
+    inputs: [input],
+    unit: pinUnit(input.unit, symbol),
+    start(market) {
+      const id = SymbolTable.of(market).require(symbol, "A signal asked for");
+      return { update: (output, [values]) => void output.fill(values[id]) };
+    },
+  });
+}

@@ -1,0 +1,59 @@
+import type { Market } from "../../data/market.js";
+import { countUpTo } from "../../math/statistics.js";
+import { barOn, marketCalendar, type Spell } from "../calendar.js";
+import { findShut } from "../closures.js";
+
+/** Who was in a run's universe on each day so far, for signals that compare symbols. */
+export class UniverseRecord {
+  /** While the universe model chooses, its signals compare all the candidates. */
+  isSelecting = false;
+  readonly #market: Market;
+  readonly #spells: readonly (readonly Spell[])[];
+  readonly #selectionIndices: number[] = [];
+  /** Each has a flag for every symbol id. */
+  readonly #selections: Uint8Array[] = [];
+  #latest?: { readonly index: number; readonly ids: readonly number[] };
+
+  /** `spells` says, by symbol id, when each is a candidate. */
+  constructor(market: Market, spells = marketCalendar(market).members) {
+    this.#market = market;
+    this.#spells = spells;
+  }
+
+  /** The universe model's choice, which holds from `index` on. Before the first, every candidate is a member. */
+  select(index: number, ids: Iterable<number>): void {
+    const flags = new Uint8Array(this.#spells.length);
+    for (const id of ids) flags[id] = 1;
+    if (this.#selections.at(-1)?.every((flag, id) => flag === flags[id])) return;
+    this.#selectionIndices.push(index);
+    this.#selections.push(flags);
+  }
+
+  /** Those that are not halted. */
+  candidates(index: number): readonly number[] {
+    if (this.#latest?.index === index) return this.#latest.ids;
+    const { securities, days } = this.#market;
+    const ids: number[] = [];
+    const absent: number[] = [];
+    for (let id = 0; id < securities.length; id++) {
+      if (!isWithin(this.#spells[id], index)) continue;
+      (barOn(securities[id], days, index) < 0 ? absent : ids).push(id);
+    }
+    if (absent.length > 0) {
+      const open = ids.length;
+      if (ids.push(...findShut(this.#market, absent, index)) > open) ids.sort((a, b) => a - b);
+    }
+    this.#latest = { index, ids };
+    return ids;
+  }
+
+  members(index: number): readonly number[] {
+    const selected = this.#selections[countUpTo(this.#selectionIndices, index) - 1];
+    return selected ? this.candidates(index).filter((id) => selected[id] === 1) : this.candidates(index);
+  }
+}
+
+function isWithin(spells: readonly Spell[], index: number): boolean {
+  for (let i = 0; i < spells.length; i++) if (spells[i][0] <= index && index < spells[i][1]) return true;
+  return false;
+}
