@@ -1,9 +1,25 @@
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
 import type { LoadOptions } from "../data/load-options.js";
 import { parseList } from "./flags.js";
 
 export interface DataFlags extends Omit<LoadOptions, "cache"> {
   readonly data: string;
+}
+
+export const ENCODING_FLAG = [
+  "--encoding <name>",
+  "of text files, such as windows-1252 or gbk (default: utf-8)",
+] as const;
+
+/** A heading may hold commas, so only one that comes before a name and `=` starts the next. Given again, it adds. */
+function parseColumns(text: string, earlier: DataFlags["columns"] = {}): DataFlags["columns"] {
+  const columns = new Map(Object.entries(earlier));
+  for (const pair of text.split(/,(?=\s*[\w -]+=)/)) {
+    const [, name, heading] = /^\s*([\w -]+?)\s*=(.+)$/s.exec(pair) ?? [];
+    if (name === undefined) throw new InvalidArgumentError("Write it as close=Último,volume=Vol.");
+    columns.set(name, [columns.get(name) ?? [], heading.trim()].flat());
+  }
+  return Object.fromEntries(columns);
 }
 
 export function addDataFlags(command: Command): Command {
@@ -13,6 +29,12 @@ export function addDataFlags(command: Command): Command {
     .option("--symbols <A,B>", "only these symbols", parseList)
     .option("--date-order <order>", '"day-first" or "month-first", where a file leaves it open')
     .option("--decimal-mark <mark>", '"." or ",", where a file leaves it open')
+    .option(
+      "--columns <name=heading,...>",
+      "headings that are not known, as in close=Último,ignore=Var%",
+      parseColumns,
+    )
+    .option(...ENCODING_FLAG)
     .option("--close-time <time>", "the exchange's, for the times of posts (default: 16:00)")
     .option(
       "--time-zone <zone>",

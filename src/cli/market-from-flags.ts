@@ -8,7 +8,7 @@ import type { RunFlags } from "./run-flags.js";
 type MarketFlags = DataFlags & Pick<RunFlags, "from" | "benchmark" | "riskFree">;
 
 export async function marketFromFlags(flags: MarketFlags): Promise<Market> {
-  const { data, symbols, from, benchmark, riskFree, dateOrder, decimalMark, timeZone, closeTime } = flags;
+  const { data, symbols, from, benchmark, riskFree } = flags;
   if (data === "sample") return sampleMarket();
   if (data === "yahoo") {
     if (!symbols) throw new InputError("--data yahoo needs --symbols, such as --symbols AAPL,MSFT.");
@@ -18,5 +18,14 @@ export async function marketFromFlags(flags: MarketFlags): Promise<Market> {
   }
   // The benchmark may be one of the other symbols, so with one it is the run that narrows them.
   const wanted = benchmark === undefined ? symbols : undefined;
-  return loadMarket(data, { symbols: wanted, dateOrder, decimalMark, timeZone, closeTime });
+  const { dateOrder, decimalMark, encoding, columns, timeZone, closeTime } = flags;
+  return loadMarket(data, {
+    symbols: wanted,
+    dateOrder,
+    decimalMark,
+    encoding,
+    columns,
+    timeZone,
+    closeTime,
+  });
 }

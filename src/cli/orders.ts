@@ -17,11 +17,12 @@ export type OrdersFlags = RunFlags & { readonly holdings?: string; readonly csv?
 const STALE_DAYS = 4;
 
 export async function runOrders(file: string, flags: OrdersFlags): Promise<void> {
-  const { cash, symbols, out, json, csv, decimalMark } = flags;
+  const { cash, symbols, out, json, csv, decimalMark, encoding } = flags;
   if (cash === undefined) throw new InputError("Give the cash in your account with --cash, even if it is 0.");
   if (json && csv) throw new InputError("Choose one of --json and --csv.");
   if (out !== undefined) checkOutputFolder(out, ["orders.csv"]);
-  const holdings = flags.holdings === undefined ? {} : await readHoldings(flags.holdings, { decimalMark });
+  const holdings =
+    flags.holdings === undefined ? {} : await readHoldings(flags.holdings, { decimalMark, encoding });
   const strategy = await loadStrategy(file);
   const priced = symbolsToRead(flags, holdings);
   const {

@@ -6,8 +6,7 @@ export function append<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Va
 }
 
 /** A short list of names, for an error message. */
-export function listNames(names: readonly string[]): string {
-  const shown = 12;
+export function listNames(names: readonly string[], shown = 12): string {
   if (names.length === 0) return "none";
   return names.slice(0, shown).join(", ") + (names.length > shown ? ` and ${names.length - shown} more` : "");
 }

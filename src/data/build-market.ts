@@ -1,7 +1,8 @@
 import { InputError } from "../core/errors.js";
-import { adjustmentFactors, placeActions } from "./adjustment.js";
+import { countUpTo } from "../math/statistics.js";
+import { adjustmentFactors, placeActions, splitsUpTo } from "./adjustment.js";
 import { formatDay, indexFrom } from "./day.js";
-import type { Bars, Market, MarketParts, Security, Snapshot } from "./market.js";
+import type { BarAction, Bars, Market, MarketParts, Security, Snapshot } from "./market.js";
 
 /** Lays bars on one calendar, and settles each symbol's adjustments and delisting date. */
 export function buildMarket(parts: MarketParts): Market {
@@ -36,9 +37,9 @@ export function buildMarket(parts: MarketParts): Market {
       factors: adjustmentFactors(entry.close, actions),
       barCount: entry.days.length,
       firstIndex,
-      delistedIndex: Math.max(endIndex, statedIndex),
+      delistedIndex: parts.late?.has(entry.symbol) ? days.length : Math.max(endIndex, statedIndex),
       barAt: indexBars(entry.days, days.subarray(firstIndex, endIndex)),
-      snapshots: snapshots.get(entry.symbol)?.sort((a, b) => a.day - b.day) ?? [],
+      snapshots: dateByPublication(snapshots.get(entry.symbol) ?? [], entry, actions),
       posts: posts.get(entry.symbol),
     };
   });
@@ -52,6 +53,25 @@ export function buildMarket(parts: MarketParts): Market {
     notes: parts.notes ?? [],
     simulated: parts.simulated ?? false,
   };
+}
+
+/** Oldest first. One that was published later holds from then on, with its cap moved by the price in between. */
+function dateByPublication(
+  snapshots: readonly Snapshot[],
+  { days, close }: Bars,
+  actions: readonly BarAction[],
+): Snapshot[] {
+  const worth = (day: number): number => {
+    const bar = Math.max(countUpTo(days, day) - 1, 0);
+    return close[bar] * splitsUpTo(actions, bar);
+  };
+  return snapshots
+    .map((snapshot) => {
+      if (snapshot.knownOn === undefined) return snapshot;
+      const { knownOn, day, marketCap, ...rest } = snapshot;
+      return { ...rest, day: knownOn, marketCap: marketCap && (marketCap * worth(knownOn)) / worth(day) };
+    })
+    .sort((a, b) => a.day - b.day);
 }
 
 function mergeDays(bars: readonly Bars[]): Int32Array {

@@ -1,8 +1,9 @@
 import { buildMarket } from "./build-market.js";
 import { formatDay } from "./day.js";
-import type { Finding } from "./findings.js";
+import { describeEarlyEnds, findEarlyEnds } from "./delistings.js";
+import { type Finding, formatActionRow } from "./findings.js";
 import type { Security } from "./market.js";
-import type { Reading } from "./read-source.js";
+import type { Reading, Unused } from "./read-source.js";
 
 export interface SymbolCoverage {
   readonly symbol: string;
@@ -24,7 +25,10 @@ export interface Coverage {
   readonly symbols: readonly SymbolCoverage[];
   readonly series: readonly { name: string; first: string; last: string; values: number }[];
   /** Faults first. */
-  readonly findings: readonly Finding[];
+  readonly findings: readonly Pick<Finding, "level" | "kind" | "symbol" | "message">[];
+  /** The rows that the faults propose for `actions.csv`, under `ACTIONS_HEADER`. */
+  readonly proposedActions: readonly string[];
+  readonly unused: readonly Unused[];
 }
 
 const LEVELS = ["fault", "warning", "detail"];
@@ -33,6 +37,11 @@ const LEVELS = ["fault", "warning", "detail"];
 export function measureCoverage(reading: Reading): Coverage {
   const actions = new Map(reading.bars.map((bars) => [bars.symbol, bars.actions ?? []]));
   const market = buildMarket({ ...reading, bars: reading.bars.map((bars) => ({ ...bars, actions: [] })) });
+  const ends = reading.unused ? describeEarlyEnds(findEarlyEnds(reading.bars)) : [];
+  const findings = [
+    ...reading.findings,
+    ...ends.map((message): Finding => ({ level: "warning", kind: "early end", message })),
+  ].sort((a, b) => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level));
   return {
     simulated: market.simulated,
     symbols: market.securities.map((security) => {
@@ -50,7 +59,11 @@ export function measureCoverage(reading: Reading): Coverage {
       };
     }),
     series: market.series.map(({ name, days }) => ({ name, ...formatRange(days), values: days.length })),
-    findings: reading.findings.toSorted((a, b) => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level)),
+    findings: findings.map(({ level, kind, symbol, message }) => ({ level, kind, symbol, message })),
+    proposedActions: [
+      ...new Set(findings.flatMap(({ symbol = "", row }) => (row ? formatActionRow(symbol, row) : []))),
+    ],
+    unused: reading.unused ?? [],
   };
 }
 

@@ -21,3 +21,9 @@ export function formatCsv(header: readonly string[], rows: Iterable<readonly Cel
   for (const row of rows) lines.push(row.map(formatCell).join(","));
   return `${lines.join("\n")}\n`;
 }
+
+/** A wall clock, in milliseconds since its own 1970, as a date and a time. At midnight it is the date alone. */
+export function formatWallTime(time: number, zone = ""): string {
+  const text = new Date(time).toISOString().slice(0, -1);
+  return text.endsWith("T00:00:00.000") ? text.slice(0, 10) : `${text}${zone}`;
+}

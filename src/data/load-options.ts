@@ -1,9 +1,16 @@
 import * as z from "zod";
-import { type Conventions, conventionsShape, type ExchangeClock } from "./files/conventions.js";
+import {
+  type Conventions,
+  columnsSchema,
+  conventionsShape,
+  type ExchangeClock,
+} from "./files/conventions.js";
 
 export interface LoadOptions extends Conventions, ExchangeClock {
   /** Default: all. */
   readonly symbols?: readonly string[];
+  /** Headings that are not known, by the column that each is, as in `{ close: "Último", ignore: "Var%" }`. */
+  readonly columns?: Readonly<Record<string, string | readonly string[]>>;
   /** Whether to keep the parsed data in the user's cache folder. Default: true. */
   readonly cache?: boolean;
 }
@@ -16,5 +23,6 @@ export const loadShape = {
     .regex(/^([01]?\d|2[0-3]):[0-5]\d$/, "must be a time such as 16:00")
     .optional(),
   ...conventionsShape,
+  columns: columnsSchema.optional(),
   cache: z.boolean().default(true),
 };

@@ -33,6 +33,8 @@ export interface Bars {
 export interface Snapshot {
   readonly symbol: string;
   readonly day: Day;
+  /** In a source's rows only: the later day on which it was published. `buildMarket` moves it there. */
+  readonly knownOn?: Day;
   readonly sector?: string;
   readonly marketCap?: number;
   /** The cap rests on a share count that was published later. */
@@ -79,6 +81,8 @@ export interface MarketParts {
   readonly membership?: readonly Membership[];
   readonly posts?: readonly Posts[];
   readonly series?: readonly Series[];
+  /** Symbols whose prices end early although they are still listed. They stay halted to the end. */
+  readonly late?: ReadonlySet<string>;
   /** What a reader of the results should know about the data. */
   readonly notes?: readonly string[];
   readonly simulated?: boolean;

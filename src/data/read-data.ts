@@ -14,7 +14,8 @@ export async function readData(source: string, given?: LoadOptions): Promise<Rea
   const contents = listContents(source);
   const read = async (): Promise<Reading> =>
     (await import("./read-source.js")).readSource(source, contents, options);
-  return cache
-    ? cached(JSON.stringify([resolve(source), source, options]), allFiles(contents), read)
-    : read();
+  if (!cache) return read();
+  // The build names this module's file after all the code that it imports, so other readers make another version.
+  const version = JSON.stringify([import.meta.url, contents.unused]);
+  return cached(JSON.stringify([resolve(source), source, options]), allFiles(contents), read, version);
 }

@@ -10,7 +10,7 @@ const HABITUAL_ABSENCES = 3;
 /**
  * Of symbols that have no bar at a calendar index, those whose market is only shut. The rest are halted. Data seldom
  * names the exchange, so it is judged from the past: a short absence is a closure at a weekend, when the symbol is often
- * away, or when another symbol with the same days is away too.
+ * away, or when another symbol with the same days is away too. On the data's last day, its file is taken to be late.
  */
 export function findShut(
   { securities, days }: Market,
@@ -18,12 +18,14 @@ export function findShut(
   index: number,
 ): Set<number> {
   const today = days[index];
+  const isLastDay = index === days.length - 1;
   const shut = new Set<number>();
   const byCalendar = new Map<string, number[]>();
   for (const id of absent) {
     const security = securities[id];
     if (!mayReopenSoon(security, days, index)) continue;
-    if (weekday(today) >= 5 || countAbsences(security, days, index) >= HABITUAL_ABSENCES) shut.add(id);
+    if (isLastDay || weekday(today) >= 5 || countAbsences(security, days, index) >= HABITUAL_ABSENCES)
+      shut.add(id);
     else {
       const bar = latestBar(security, index);
       append(byCalendar, `${security.days[bar]} ${bar - indexFrom(security.days, today - 365)}`, id);

@@ -1,25 +1,56 @@
+import { append } from "../core/lists.js";
+import { median } from "../math/median.js";
 import { sum } from "../math/statistics.js";
 import type { History } from "./history.js";
 
 export const NO_CAPS = "no symbol had a market cap, so equal weights stood in for the market's";
-const MISSING_CAPS = "a symbol with no market cap yet was given the smallest known one";
+const CAPS_FROM_TRADING = "a symbol with no market cap yet was given one in proportion to its traded value";
+const MEDIAN_CAPS = "a symbol with no market cap yet was given the median one";
 const ESTIMATED_CAPS = "a market cap was an estimate, from a share count published later";
+
+/** About a quarter. */
+const TRADED_BARS = 63;
 
 export interface MarketWeights {
   /** In the order of the symbols. They add up to 1. */
   readonly weights: Float64Array;
-  /** What stood in for caps that were not known. */
-  readonly notes: readonly string[];
+  /** What stood in for caps that were not known, and for which symbols. */
+  readonly notes: readonly (readonly [text: string, symbols?: readonly string[]])[];
 }
 
 /** Weights in proportion to the caps known today. */
 export function capWeights(history: History, symbols: readonly string[]): MarketWeights {
-  const caps = symbols.map((symbol) => history.marketCap(symbol));
-  const smallest = caps.reduce((least: number, cap) => Math.min(least, cap ?? Infinity), Infinity);
-  const notes: string[] = [];
-  if (caps.includes(undefined)) notes.push(smallest === Infinity ? NO_CAPS : MISSING_CAPS);
-  if (symbols.some((symbol) => history.isCapEstimated(symbol))) notes.push(ESTIMATED_CAPS);
-  const filled = Float64Array.from(caps, (cap) => (smallest === Infinity ? 1 : (cap ?? smallest)));
-  const total = sum(filled);
-  return { weights: filled.map((cap) => cap / total), notes };
+  const known = Float64Array.from(symbols, (symbol) => history.marketCap(symbol) ?? NaN);
+  if (known.every(Number.isNaN)) return { weights: known.fill(1 / known.length), notes: [[NO_CAPS]] };
+  const { caps, notes } = known.some(Number.isNaN)
+    ? fillCaps(history, symbols, known)
+    : { caps: known, notes: [] };
+  const isEstimate = symbols.some((symbol) => history.isCapEstimated(symbol));
+  const total = sum(caps);
+  return {
+    weights: caps.map((cap) => cap / total),
+    notes: isEstimate ? [...notes, [ESTIMATED_CAPS]] : notes,
+  };
+}
+
+/** A missing cap is the symbol's traded value × the others' median ratio of cap to traded value, or else their median cap. */
+function fillCaps(
+  history: History,
+  symbols: readonly string[],
+  known: Float64Array,
+): { caps: Float64Array; notes: MarketWeights["notes"] } {
+  const traded = Float64Array.from(
+    symbols,
+    (symbol) => history.tradedValue(symbol, TRADED_BARS) / Math.min(history.barCount(symbol), TRADED_BARS),
+  );
+  const ratio = median(known.map((cap, i) => cap / traded[i]).filter(Number.isFinite));
+  const medianCap = median(known.filter(Number.isFinite));
+  const filled = new Map<string, string[]>();
+  const caps = known.map((cap, i) => {
+    if (!Number.isNaN(cap)) return cap;
+    const estimate = traded[i] * ratio;
+    append(filled, estimate > 0 ? CAPS_FROM_TRADING : MEDIAN_CAPS, symbols[i]);
+    return estimate > 0 ? estimate : medianCap;
+  });
+  return { caps, notes: [...filled] };
 }

@@ -1,5 +1,6 @@
 import { buildMarket } from "../data/build-market.js";
 import { indexFrom } from "../data/day.js";
+import { findEarlyEnds, lateSymbols } from "../data/delistings.js";
 import type { Market, Security } from "../data/market.js";
 import { countUpTo } from "../math/statistics.js";
 
@@ -22,7 +23,13 @@ export function narrowCalendar(market: Market, ids: readonly number[]): Market {
 }
 
 function rebuild(market: Market, ids: readonly number[]): Market {
-  const own = buildMarket({ bars: ids.map((id) => market.securities[id]) });
+  const bars = ids.map((id) => market.securities[id]);
+  const listed = new Set(
+    bars.filter(({ delistedIndex }) => delistedIndex >= market.days.length).map(({ symbol }) => symbol),
+  );
+  // Only a file can be late. Arrays that run out mean a delisting.
+  const late = market.folder === undefined ? listed : lateSymbols(findEarlyEnds(bars, listed));
+  const own = buildMarket({ bars, late });
   if (own.days.length === market.days.length) return market;
   const placed = new Map(own.securities.map((security) => [security.symbol, security]));
   const securities = market.securities.map((security) => {

@@ -7,7 +7,7 @@ export class MarketCap implements PortfolioModel {
 
   targets({ slice, note }: PortfolioContext): Targets {
     const { weights, notes } = capWeights(slice.history, slice.symbols);
-    for (const text of notes) note(text);
+    for (const [text, symbols] of notes) note(text, symbols);
     return new Map(slice.symbols.map((symbol, i) => [symbol, weights[i]]));
   }
 }

@@ -140,10 +140,11 @@ export function curveMetrics(
 
 function summariseNotes(journal: Journal, dates: readonly string[], fillCount: number): string[] {
   const rebalances = journal.targets.rebalanceCount;
-  const notes = [...journal.notes].map(([text, { indices, total }]) => {
+  const notes = [...journal.notes].map(([text, { indices, total, symbols }]) => {
     const share = `${indices.size} of ${rebalances} rebalances (${Math.round((100 * indices.size) / rebalances)}%)`;
     const clause = text.replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase()).replace(/\.$/, "");
-    return `At ${share}, ${clause}${total > 0 ? ` (${total} in all)` : ""}.`;
+    const named = symbols.size > 0 ? `: ${[...symbols].sort().join(", ")}` : "";
+    return `At ${share}, ${clause}${total > 0 ? ` (${total} in all)` : ""}${named}.`;
   });
   if (journal.equity[dates.length - 1] <= 0)
     notes.push(`Equity ran out on ${dates.at(-1)}, which ended the run.`);

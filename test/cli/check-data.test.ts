@@ -1,14 +1,15 @@
 import { expect, test } from "vitest";
 import { credence, folderWith } from "../support/files.js";
 
-const prices = "date,A,B\n2024-01-02,100,5\n2024-01-03,50,\n2024-01-22,51,5\n";
+const prices = "date,A,B\n2024-01-02,100,5\n2024-01-03,99,\n2024-01-22,98,5\n";
 const check = (text, ...flags) =>
   credence(["data", "check", "--data", folderWith({ "prices.csv": text }), ...flags]);
 
-test("lists ranges, gaps and suspect rows", () => {
-  const { status, stdout } = check(prices);
+test("lists ranges, gaps and what was not used", () => {
+  const folder = folderWith({ "prices.csv": prices.replaceAll(/(?<=B|5|,)\n/g, ",memo\n"), "chart.png": "" });
+  const { status, stdout } = credence(["data", "check", "--data", folder]);
   expect(stdout).toMatch(/B +2024-01-02 +2024-01-22 +2 +1 +20 days after 2024-01-02/);
-  expect(stdout).toMatch(/warning: .*prices.csv, line 3: A .*2-for-1 split/);
+  expect(stdout).toMatch(/not used: .*chart.png\nnot used: "memo" in .*prices.csv/);
   expect(status).toBe(0);
 });
 

@@ -72,7 +72,11 @@ describe("a folder saved another way gives the same market", () => {
       { heading: (text) => ` ${text.toUpperCase()} `, order: (cells) => cells.toReversed() },
     ],
   ])("%s", async (_, style) =>
-    expect(await load(save(style))).toEqual({ ...(await load(save({}))), folder: expect.any(String) }),
+    expect(await load(save(style))).toEqual({
+      ...(await load(save({}))),
+      folder: expect.any(String),
+      notes: [expect.stringMatching(/with no prices: B\.$/)],
+    }),
   );
 
   test("which has the right values", async () => {

@@ -57,13 +57,18 @@ test("without caps the market-cap row is empty and says why, and the prior is ca
   expect(strategy.equity).toEqual(equalWeight.equity);
 });
 
-test("a symbol with no cap is given the smallest, and the result says how often", async () => {
+test.each([
+  ["the median cap", undefined, [6, 2, 1, 2], /At 1 of 1 rebalances.*the median one: D\.$/],
+  ["one from its traded value", [3, 2, 4, 11], [6, 2, 1, 11], /in proportion to its traded value: D\.$/],
+])("a symbol with no cap is given %s, and is named", async (_, volumes, caps, note) => {
+  const stock = (at, marketCap) => ({ close: [1, 1], volume: volumes && [volumes[at], 0], marketCap });
   const result = await runOn(
-    { A: { close: [1, 1], marketCap: 6 }, B: { close: [1, 1], marketCap: 2 }, C: [1, 1] },
+    { A: stock(0, 6), B: stock(1, 2), C: stock(2, 1), D: stock(3) },
     { portfolio: new MarketCap() },
   );
-  expect([...result.targets[0].weights.values()]).toEqual([0.6, 0.2, 0.2]);
-  expect(result.notes[0]).toMatch(/At 1 of 1 rebalances.*smallest known/);
+  const total = caps.reduce((sum, cap) => sum + cap);
+  expect([...result.targets[0].weights.values()]).toEqual(caps.map((cap) => expect.closeTo(cap / total, 12)));
+  expect(result.notes[0]).toMatch(note);
 });
 
 test.each([

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { ENCODING_FLAG } from "../data-flags.js";
 import { addOutputFlags, parseList, parseNumber } from "../flags.js";
 
 const LABELS = "what the labels 0, 1, 2 mean, such as bearish,bullish,neutral";
@@ -6,7 +7,8 @@ const LABELS = "what the labels 0, 1, 2 mean, such as bearish,bullish,neutral";
 function addModelFlags(command: Command): Command {
   return command
     .option("--model <name or folder>", "a hub name, or a folder such as train's (default: Xenova/finbert)")
-    .option("--threads <number>", "for running the model (default: one for each core)", parseNumber);
+    .option("--threads <number>", "for running the model (default: one for each core)", parseNumber)
+    .option(...ENCODING_FLAG);
 }
 
 function addScoringFlags(command: Command): Command {

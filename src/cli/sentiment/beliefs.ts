@@ -16,7 +16,7 @@ import { fillScores } from "./model-flags.js";
 const ABSOLUTE_FILE = "nlp_absolute_beliefs.csv";
 const RELATIVE_FILE = "nlp_relative_beliefs.csv";
 
-interface BeliefFlags extends ModelOptions, ExchangeClock, Pick<Conventions, "dateOrder"> {
+interface BeliefFlags extends ModelOptions, ExchangeClock, Pick<Conventions, "dateOrder" | "encoding"> {
   readonly out: string;
   readonly symbols?: readonly string[];
   readonly from?: string;
@@ -24,7 +24,7 @@ interface BeliefFlags extends ModelOptions, ExchangeClock, Pick<Conventions, "da
 }
 
 export async function beliefs(file: string, flags: BeliefFlags): Promise<void> {
-  const { out, dateOrder, timeZone, closeTime } = flags;
+  const { out, dateOrder, encoding, timeZone, closeTime } = flags;
   const start = flags.from === undefined ? -Infinity : parseDay(flags.from, "--from") * DAY_MILLISECONDS;
   const end = flags.to === undefined ? Infinity : (parseDay(flags.to, "--to") + 1) * DAY_MILLISECONDS;
   if (timeZone !== undefined && !isTimeZone(timeZone)) {
@@ -34,7 +34,7 @@ export async function beliefs(file: string, flags: BeliefFlags): Promise<void> {
     throw new InputError(`--date-order is "${dateOrder}". Give day-first or month-first.`);
   }
   checkOutputFolder(out, [ABSOLUTE_FILE, RELATIVE_FILE]);
-  const rows = await readPosts(file, { dateOrder, timeZone, closeTime });
+  const rows = await readPosts(file, { dateOrder, encoding, timeZone, closeTime });
 
   const posts = selectPosts(file, rows, flags.symbols)
     .flatMap(({ symbol, times, knownOn, texts, scores }) =>

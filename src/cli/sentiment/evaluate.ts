@@ -17,6 +17,7 @@ import { modelOptions } from "./model-flags.js";
 
 interface EvaluateFlags extends ModelOptions, OutputFlags {
   readonly labels?: string[];
+  readonly encoding?: string;
   readonly base?: string;
 }
 
@@ -25,7 +26,7 @@ export async function evaluateModels(file: string, flags: EvaluateFlags): Promis
   const source = modelSource(modelOptions(flags));
   if (out !== undefined) checkOutputFolder(out, [REPORT_FILE]);
   const manifest = isTuned(source.model) ? readManifest(source.model) : undefined;
-  const labelled = await readLabelled(file, flags.labels ?? manifest?.labelNames);
+  const labelled = await readLabelled(file, flags.labels ?? manifest?.labelNames, flags.encoding);
   const notes = labelled.labelNames
     ? [`Labels from 0 up were read as ${labelled.labelNames.join(", ")}.`]
     : [];

@@ -10,14 +10,30 @@ const COLUMNS = {
 };
 const NAMES = "negative, neutral or positive (or bearish or bullish)";
 
+/** Financial PhraseBank and its like have no header: just a label and a text, in either order. */
+function impliedLabelledHeader(cells: readonly string[]): string[] | undefined {
+  const label = cells.findIndex((cell) => parseLabel(cell) >= 0 || /^-?\d$/.test(cell));
+  if (cells.length !== 2 || label < 0) return undefined;
+  return label === 0 ? ["label", "text"] : ["text", "label"];
+}
+
 /**
  * Labels are names, or −1, 0 and 1. Data sets number them from 0 in different orders, so those need
  * `names`. Rows without a text are left out.
  */
-export async function readLabelled(file: string, names?: string[]): Promise<LabelledTexts> {
+export async function readLabelled(
+  file: string,
+  names?: string[],
+  encoding?: string,
+): Promise<LabelledTexts> {
   const unknown = names?.find((name) => parseLabel(name) < 0);
   if (unknown !== undefined) throw new InputError(`--labels has "${unknown}". Each must be ${NAMES}.`);
-  const table = await readTable(file, { columns: COLUMNS, required: ["text", "label"] });
+  const table = await readTable(file, {
+    columns: COLUMNS,
+    required: ["text", "label"],
+    encoding,
+    impliedHeader: impliedLabelledHeader,
+  });
   const [texts, cells] = [table.texts("text"), table.texts("label")];
   const rows = [...texts.keys()].filter((row) => texts[row] !== "");
   if (rows.length === 0) throw new InputError(`${file} has no texts.`);

@@ -15,11 +15,15 @@ import { fillScores } from "./model-flags.js";
 /** As text, a negative number would be guarded as if it were a formula. */
 const NEGATIVE_NUMBER = /^-(?=[\d.]{1,15}$)\d+(\.\d+)?$/;
 
-export async function score(file: string, flags: ModelOptions & { readonly out?: string }): Promise<void> {
-  const { out } = flags;
+export async function score(
+  file: string,
+  flags: ModelOptions & { readonly out?: string; readonly encoding?: string },
+): Promise<void> {
+  const { out, encoding } = flags;
   const table = await readTable(file, {
     columns: { text: TEXT_HEADINGS, score: ["score"] },
     required: ["text"],
+    encoding,
   });
   const hasScores = table.has("score");
   const column = hasScores ? table.indexOf("score") : table.header.cells.length;

@@ -11,6 +11,7 @@ import { modelOptions } from "./model-flags.js";
 interface TrainFlags extends ModelOptions, Partial<TuningSettings> {
   readonly out: string;
   readonly labels?: string[];
+  readonly encoding?: string;
   readonly json?: boolean;
 }
 
@@ -25,7 +26,7 @@ export async function train(file: string, flags: TrainFlags): Promise<void> {
   const { epochs, seed, layers, learningRate, out } = flags;
   const settings = parseOptions("credence sentiment train", shape, { epochs, seed, layers, learningRate });
   const source = modelSource(modelOptions(flags));
-  const tuning = await tune(source, await readLabelled(file, flags.labels), out, settings);
+  const tuning = await tune(source, await readLabelled(file, flags.labels, flags.encoding), out, settings);
   const { validation } = tuning;
   if (flags.json) printJson(tuning);
   else {

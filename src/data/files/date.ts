@@ -1,4 +1,5 @@
 import { DAY_MILLISECONDS, type Day } from "../day.js";
+import { TimeZone } from "./time-zone.js";
 
 /** Which comes first in a date such as 01/02/2024. */
 export type DateOrder = "day-first" | "month-first";
@@ -34,6 +35,12 @@ const ZONE_HOURS = new Map(
     jst: 9,
   }),
 );
+/** These are winter or summer time according to the date. */
+const SEASONAL_ZONES = new Map(
+  Object.entries({ et: "America/New_York", ct: "America/Chicago", pt: "America/Los_Angeles" }),
+);
+/** News sites put the time first, as in `7:51 PM ET Fri, 12 February 2021`. */
+const TIME_FIRST = /^(\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?(?: (?:[ecp][sd]?t|utc|gmt))?),? (.+)$/;
 const TIME =
   /(?:^|t|,? (?:at )?)(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?([ap]m)? ?([a-z]{1,4})? ?(?:([+-])(\d\d?):?(\d\d)?)?( \d{4})?$/;
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /;
@@ -81,7 +88,7 @@ export const parseStamp: typeof readStamp = remembering(readStamp);
 
 function readStamp(cell: string, order: DateOrder): Stamp | undefined {
   if (cell.length > 64) return undefined;
-  const text = cell.toLowerCase().replace(/\s+/g, " ");
+  const text = cell.toLowerCase().replace(/\s+/g, " ").replace(TIME_FIRST, "$2 $1");
   if (/^-?\d{5,19}(\.\d+)?$/.test(text)) return parseCount(text);
   const time = TIME.exec(text);
   const day = parseDate(time ? text.slice(0, time.index) + (time[9] ?? "") : text, order);
@@ -89,6 +96,11 @@ function readStamp(cell: string, order: DateOrder): Stamp | undefined {
   if (!time) return { day, clock: NaN, offset: NaN };
   const clock = parseClock(time);
   const [zone, sign, hours, minutes] = time.slice(5);
+  const seasonal = SEASONAL_ZONES.get(zone);
+  if (seasonal && !Number.isNaN(clock)) {
+    const wallTime = day * DAY_MILLISECONDS + clock;
+    return { day, clock, offset: wallTime - TimeZone.named(seasonal).instant(wallTime) };
+  }
   if (Number.isNaN(clock) || (zone && !ZONE_HOURS.has(zone)) || Number(hours) > 14) return undefined;
   const stated = sign && Number(`${sign}1`) * (Number(hours) * HOUR + Number(minutes ?? 0) * 60_000);
   return { day, clock, offset: typeof stated === "number" ? stated : (ZONE_HOURS.get(zone) ?? NaN) * HOUR };

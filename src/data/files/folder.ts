@@ -1,22 +1,37 @@
-import { readdirSync, type Stats, statSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { readdirSync, readFileSync, type Stats, statSync } from "node:fs";
+import { basename, dirname, join, resolve, sep } from "node:path";
 import { InputError } from "../../core/errors.js";
-import { TABLE_EXTENSION } from "./symbols.js";
+import { intendedName } from "../../core/misspelling.js";
+import { nameOfFile, PROSE_NAME, TABLE_EXTENSION, UNREADABLE_TABLE, unreadableTable } from "./symbols.js";
 
 /** The files that a source of data is made of. */
 export interface Contents {
   readonly prices: readonly string[];
   readonly series: readonly string[];
+  readonly actions: readonly ActionFile[];
   readonly securities?: string;
   readonly membership?: string;
   readonly posts?: string;
   readonly manifest?: string;
   /** For Lean's folder, where `prices` are its daily zips. */
   readonly lean?: { readonly maps: readonly string[]; readonly factors: readonly string[] };
+  /** The other files and folders that it holds. */
+  readonly unused: readonly string[];
 }
 
-const PROSE = /^(readme|licen[cs]e|sources?|notes?|notice|requirements|changelog)\b.*\.txt$/i;
+/** `actions.csv`, or a list of dividends or splits. */
+export interface ActionFile {
+  readonly path: string;
+  readonly kind: "actions" | "dividends" | "splits";
+  /** The symbol in the file's name, if it has one. */
+  readonly symbol?: string;
+}
+
 const SIDE_TABLES = ["securities", "membership", "posts"];
+const ACTION_KINDS = ["actions", "dividends", "splits"] as const;
+const KNOWN_NAMES = [...SIDE_TABLES, ...ACTION_KINDS, "prices", "series"];
+const ACTION_NAME = /^(?:(.+?)[-_ .])?(?:corporate[-_ ])?(action|dividend|split)s?$/i;
+const HIDDEN = /^(\.|~\$|__MACOSX$|thumbs\.db$|desktop\.ini$)/i;
 
 export function listContents(source: string): Contents {
   const stats = statIfPresent(source);
@@ -27,7 +42,29 @@ export function listContents(source: string): Contents {
       `${source} is part of Lean's folder, and lacks its splits and dividends. Give ${dirname(folder)}, and choose with --symbols.`,
     );
   }
-  if (!stats.isDirectory()) return { prices: [source], series: [] };
+  if (!stats.isDirectory()) {
+    const beside = tablesIn(dirname(source)).filter(
+      (path) => fileStem(path) === "actions" && resolve(path) !== resolve(source),
+    );
+    return {
+      prices: [source],
+      series: [],
+      actions: beside.map((path) => ({ path, kind: "actions" })),
+      unused: [],
+    };
+  }
+  const contents = { ...listSideFiles(source), ...listPrices(source), unused: [] };
+  const unused = listUnused(source, new Set(allFiles(contents)));
+  for (const path of unused) checkUnused(source, path, contents.prices);
+  if (contents.prices.length === 0) {
+    throw new InputError(
+      `${source} has no prices. Put CSV, Parquet or .xlsx files in it, or in a folder "prices" inside it.`,
+    );
+  }
+  return { ...contents, unused };
+}
+
+function listSideFiles(source: string): Omit<Contents, "prices" | "unused"> {
   const tables = tablesIn(source);
   const table = (name: string): string | undefined => {
     const [file, another] = tables.filter((path) => fileStem(path) === name);
@@ -35,13 +72,38 @@ export function listContents(source: string): Contents {
       throw new InputError(`${source} has both ${basename(file)} and ${basename(another)}. Keep one.`);
     return file;
   };
-  const sides = {
+  const named = [...tables, ...tablesIn(findEntry(source, "prices"))].flatMap(
+    (path) => asActionFile(path) ?? [],
+  );
+  const inFolders = ACTION_KINDS.flatMap((kind) =>
+    tablesIn(findEntry(source, kind)).map((path) => ({
+      path,
+      kind,
+      symbol: asActionFile(path)?.symbol ?? nameOfFile(path),
+    })),
+  );
+  return {
     series: tablesIn(findEntry(source, "series")),
+    actions: [...named, ...inFolders],
     securities: table("securities"),
     membership: table("membership"),
     posts: table("posts"),
     manifest: findEntry(source, "credence.json"),
   };
+}
+
+/** `dividends.csv`, `AAPL_splits.csv` and the like. */
+function asActionFile(path: string): ActionFile | undefined {
+  const [, symbol, kind] = ACTION_NAME.exec(nameOfFile(path)) ?? [];
+  if (kind === undefined) return undefined;
+  return {
+    path,
+    kind: `${kind.toLowerCase()}s` as ActionFile["kind"],
+    symbol: /^(corporate|stock)$/i.test(symbol) ? undefined : symbol,
+  };
+}
+
+function listPrices(source: string): Pick<Contents, "prices" | "lean"> {
   const leanRoot = ["", "usa", "equity/usa", "data/equity/usa", "Data/equity/usa"]
     .map((path) => join(source, path))
     .find((path) => tablesIn(findEntry(path, "daily")).some((file) => file.endsWith(".zip")));
@@ -49,31 +111,89 @@ export function listContents(source: string): Contents {
     const [prices, maps, factors] = ["daily", "map_files", "factor_files"].map((name) =>
       tablesIn(findEntry(leanRoot, name)),
     );
-    return { ...sides, prices, lean: { maps, factors } };
+    return { prices, lean: { maps, factors } };
   }
+  const tables = tablesIn(source);
   const stated = [
     ...tablesIn(findEntry(source, "prices")),
     ...tables.filter((file) => fileStem(file) === "prices"),
   ];
-  const prices = stated.length > 0 ? stated : tables.filter((file) => !SIDE_TABLES.includes(fileStem(file)));
-  if (prices.length === 0) {
+  const results = listResults(source);
+  const loose = tables.filter(
+    (file) => !SIDE_TABLES.includes(fileStem(file)) && !results.includes(basename(file)),
+  );
+  return { prices: (stated.length > 0 ? stated : loose).filter((file) => !asActionFile(file)) };
+}
+
+/** The files that a run wrote into the folder, as its summary lists them. */
+function listResults(folder: string): readonly string[] {
+  try {
+    return [...JSON.parse(readFileSync(join(folder, "summary.json"), "utf8")).credence.files];
+  } catch {
+    return [];
+  }
+}
+
+/** A folder of which nothing is used stands for all that it holds. */
+function listUnused(folder: string, used: ReadonlySet<string>): string[] {
+  return namesIn(folder)
+    .filter((name) => !HIDDEN.test(name))
+    .map((name) => join(folder, name))
+    .filter((path) => !used.has(path))
+    .flatMap((path) =>
+      [...used].some((file) => file.startsWith(`${path}${sep}`)) ? listUnused(path, used) : path,
+    );
+}
+
+/** Refuses what was plainly meant as data, and would leave a result wrong by its absence. */
+function checkUnused(source: string, path: string, prices: readonly string[]): void {
+  const name = basename(path);
+  const stem = name.replace(/\..*/, "").toLowerCase();
+  const isAtTop = resolve(dirname(path)) === resolve(source);
+  const isAmongData =
+    /^(prices|series)$/i.test(isAtTop ? "" : basename(dirname(path))) ||
+    prices.some((file) => dirname(file) === dirname(path) && fileStem(file) !== "prices");
+  if (PROSE_NAME.test(name)) return;
+  if (UNREADABLE_TABLE.test(name) && isAmongData) throw unreadableTable(path);
+  if (
+    (UNREADABLE_TABLE.test(name) || /\.jsonl?$/i.test(name)) &&
+    (isAtTop ? KNOWN_NAMES.includes(stem) : isAmongData)
+  )
+    throw unreadableTable(path);
+  if (!isAtTop && isAmongData && tablesIn(path).length > 0) {
     throw new InputError(
-      `${source} has no prices. Put CSV or Parquet files in it, or in a folder "prices" inside it.`,
+      `${path} is a folder, and its tables would not be read. Move them up into ${dirname(path)}, or move it away.`,
     );
   }
-  return { ...sides, prices };
+  const meant =
+    isAtTop && TABLE_EXTENSION.test(name) ? intendedName(stem, [...SIDE_TABLES, "dividends"]) : undefined;
+  if (meant)
+    throw new InputError(
+      `${path} would not be read. Name it ${meant}${name.slice(stem.length)}, or move it away.`,
+    );
 }
 
 export function allFiles({
   prices,
   series,
+  actions,
   securities,
   membership,
   posts,
   manifest,
   lean,
 }: Contents): string[] {
-  const files = [prices, series, securities, membership, posts, manifest, lean?.maps, lean?.factors];
+  const files = [
+    prices,
+    series,
+    actions.map(({ path }) => path),
+    securities,
+    membership,
+    posts,
+    manifest,
+    lean?.maps,
+    lean?.factors,
+  ];
   return files.flat().filter((file) => file !== undefined);
 }
 
@@ -103,6 +223,9 @@ export function entryPath(folder: string, name: string): string {
 /** Less hidden files, Office's lock files and read-me texts. */
 export function tablesIn(folder: string | undefined): string[] {
   return namesIn(folder)
-    .filter((name) => TABLE_EXTENSION.test(name) && !/^(\.|~\$)/.test(name) && !PROSE.test(name))
+    .filter(
+      (name) =>
+        TABLE_EXTENSION.test(name) && !HIDDEN.test(name) && !(PROSE_NAME.test(name) && /\.txt$/i.test(name)),
+    )
     .map((name) => join(folder ?? "", name));
 }

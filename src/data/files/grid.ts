@@ -13,6 +13,8 @@ export interface Grid {
   readonly rowCount: number;
   /** The text stops in the middle of its last row. */
   readonly isCut: boolean;
+  /** No line end follows its last row, so the last cell could be cut. */
+  readonly isOpenEnded: boolean;
 }
 
 /** Indexes the records left in a scanner, less empty rows, `#` comments and repeats of the header line. */
@@ -41,7 +43,8 @@ export function scanGrid(file: string, scanner: Scanner, width: number, headerLi
     isCut = wasFull && cells < width && scanner.offset > bytes.length;
     wasFull = cells >= width;
   }
-  return { bytes, slots, width, rowCount: at / stride, isCut };
+  const isOpenEnded = at > 0 && slots[at - 2] > bytes.length;
+  return { bytes, slots, width, rowCount: at / stride, isCut, isOpenEnded };
 }
 
 /** Room for as many rows as the share of the text that was read suggests. */
@@ -78,7 +81,8 @@ export function selectRows(grid: Grid, rows: readonly number[]): Grid {
   for (let row = 0, at = 0; row < rows.length; row++) {
     for (let slot = 0; slot < stride; slot++) slots[at++] = grid.slots[rows[row] * stride + slot];
   }
-  return { ...grid, slots, rowCount: rows.length };
+  const isOpenEnded = grid.isOpenEnded && rows.at(-1) === grid.rowCount - 1;
+  return { ...grid, slots, rowCount: rows.length, isOpenEnded };
 }
 
 const HASH_MASK = 2 ** 16 - 1;

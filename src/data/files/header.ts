@@ -8,13 +8,20 @@ export type Columns<Name extends string> = Readonly<Record<Name, readonly (strin
 
 export const SYMBOL_HEADINGS: readonly string[] = [
   ...["symbol", "ticker", "ticker symbol", "stock symbol", "ts_code", "股票代码", "代码", "code"],
-  ...["stock", "asset", "instrument", "security", "tic", "sym", "symbols", "tickers"],
+  ...["stock", "asset", "instrument", "security", "tic", "sym", "symbols", "tickers", "stock code"],
+  ...["stock name", "permno", "证券代码"],
 ];
 
 export const DATE_HEADINGS: readonly string[] = [
   ...["date", "trade date", "trading date", "observation date", "as of", "as of date", "datetime"],
   ...["timestamp", "日期", "交易日期", "datum", "fecha", "data", "dtyyyymmdd", "dates", "time", "day"],
+  ...["日付", "날짜", "open time", "snapped at"],
 ];
+
+/** The columns that the user has named, each with its heading. Those named `ignore` are matched to nothing. */
+export type NamedColumns = readonly (readonly [name: string, heading: string])[];
+
+export const IGNORE = "ignore";
 
 const SEPARATORS = Buffer.from(",;\t|");
 const SEARCHED_RECORDS = 40;
@@ -27,7 +34,7 @@ export interface Candidate extends TextPosition {
   readonly above: readonly string[];
 }
 
-function plainHeading(heading: string): string {
+export function plainHeading(heading: string): string {
   return heading.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 }
 
@@ -39,13 +46,40 @@ function plainAlias(alias: string): string {
   return plain;
 }
 
-/** For each name, the columns that have its best heading. A unit in brackets is ignored as a last resort. */
+/** The columns that have a heading which the user gave. */
+export function findNamed(headings: readonly string[], given: string): number[] {
+  const exact = headings.includes(given) || plainAlias(given) === "";
+  return headings.flatMap((heading, column) =>
+    (exact ? heading === given : plainHeading(heading) === plainAlias(given)) ? column : [],
+  );
+}
+
+/** The column that the user means by a name such as `close`, `adj_close` or `market_cap`. */
+export function resolveName<Name extends string>(given: string, columns: Columns<Name>): Name | undefined {
+  const names = Object.keys(columns) as Name[];
+  return (
+    names.find((name) => plainAlias(name) === plainAlias(given)) ??
+    [...matchColumns([given], columns).keys()][0]
+  );
+}
+
+/**
+ * For each name, the columns that the user gave it, or else those that have its best heading. A unit in
+ * brackets is ignored as a last resort.
+ */
 export function matchColumns<Name extends string>(
   headings: readonly string[],
   columns: Columns<Name>,
+  named: NamedColumns = [],
 ): Map<Name, number[]> {
   const matches = new Map<Name, number[]>();
   const taken = new Set<number>();
+  for (const [given, heading] of named) {
+    const name = resolveName(given, columns);
+    const found = name !== undefined || given === IGNORE ? findNamed(headings, heading) : [];
+    if (name !== undefined && found.length > 0) matches.set(name, found);
+    for (const column of found) taken.add(column);
+  }
   for (const spellings of [headings, headings.map((heading) => heading.replace(/[([].*/s, ""))]) {
     const plain = spellings.map(plainHeading);
     for (const name of Object.keys(columns) as Name[]) {
@@ -92,6 +126,7 @@ export function topRecords(bytes: Buffer): Candidate[] {
 export function findHeader<Name extends string>(
   candidates: readonly Candidate[],
   columns: Columns<Name>,
+  named?: NamedColumns,
 ): Candidate | undefined {
   let best: Candidate | undefined;
   let bestScore = 1;
@@ -99,8 +134,18 @@ export function findHeader<Name extends string>(
     const filled = candidate.cells.filter((cell) => cell !== "");
     const words = filled.filter((cell) => /^\D/.test(cell));
     if (words.length === 0) continue;
-    const score = matchColumns(words, columns).size + filled.length / (filled.length + 1);
+    const score = matchColumns(words, columns, named).size + filled.length / (filled.length + 1);
     if (score > bestScore) [best, bestScore] = [candidate, score];
   }
   return best;
+}
+
+/** The `--columns` flag that names these columns. */
+export function columnsFlag(...pairs: NamedColumns): string {
+  return `--columns ${quoteForShell(pairs.map((pair) => pair.join("=")).join(","))}`;
+}
+
+/** A heading is the user's text, and must stay text when the flag is pasted. */
+function quoteForShell(text: string): string {
+  return /["$`\\!]/.test(text) ? `'${text.replaceAll("'", "'\\''")}'` : `"${text}"`;
 }

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import * as z from "zod";
 import { InputError } from "../../core/errors.js";
 import { writeFileAtomically } from "../../core/write-file.js";
+import { columnsSchema } from "./conventions.js";
 
 const FORMAT = 1;
 
@@ -10,6 +11,8 @@ const manifest = z.looseObject({
   currency: z.string().optional(),
   timeZone: z.string().optional(),
   closeTime: z.string().optional(),
+  encoding: z.string().optional(),
+  columns: columnsSchema.optional(),
   /** The files that were fetched, each with its last date. Any other file is the user's. */
   yahoo: z
     .array(z.object({ symbol: z.string().min(1), role: z.enum(["prices", "series"]), to: z.string() }))

@@ -81,3 +81,10 @@ function productError(a: number, b: number): number {
   const bLow = b - bHigh;
   return aHigh * bHigh - a * b + aHigh * bLow + aLow * bHigh + aLow * bLow;
 }
+
+/** A split may be written as `4:1` or `4/1`. */
+export function parseSplit(text: string, mark: DecimalMark): number {
+  const [after, before = "1", ...rest] = text.split(/\s*(?:[:/]|-?for-?)\s*/);
+  const ratio = parseNumber(after, mark) / parseNumber(before, mark);
+  return rest.length === 0 && Number.isFinite(ratio) ? ratio : NaN;
+}

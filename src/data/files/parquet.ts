@@ -1,17 +1,14 @@
-import zlib from "node:zlib";
-import { parquetMetadata, parquetRead, parquetSchema, type SchemaElement } from "hyparquet";
-import { InputError } from "../../core/errors.js";
-import { type Cell, formatCell, formatCsv } from "../csv.js";
+import {
+  type FileMetaData,
+  parquetMetadata,
+  parquetRead,
+  parquetSchema,
+  type SchemaElement,
+} from "hyparquet";
+import { compressors } from "hyparquet-compressors";
+import { type Cell, formatCell, formatCsv, formatWallTime } from "../csv.js";
 import { checkBarCount, MAX_FILE_BYTES, tooLarge } from "./limits.js";
-
-type Unpack = (input: Uint8Array, options: { maxOutputLength: number }) => Uint8Array;
-
-/** Snappy is built into the library, and Node has Zstandard from 22.15 on. */
-const CODECS: Readonly<Record<string, Unpack | undefined>> = {
-  GZIP: zlib.gunzipSync,
-  BROTLI: zlib.brotliDecompressSync,
-  ZSTD: (zlib as { zstdDecompressSync?: Unpack }).zstdDecompressSync,
-};
+import { isTimeZone, TimeZone } from "./time-zone.js";
 
 /** pandas stores a two-level heading as `('Close', 'AAPL')`. */
 const TWO_LEVELS = /^\('(.*)', '(.*)'\)$/;
@@ -23,19 +20,8 @@ export async function parquetToCsv(name: string, bytes: Uint8Array): Promise<Buf
   checkBarCount(name, Number(metadata.num_rows));
   const unpackedBytes = metadata.row_groups.reduce((sum, group) => sum + Number(group.total_byte_size), 0);
   if (unpackedBytes > MAX_FILE_BYTES) throw tooLarge(name, MAX_FILE_BYTES);
-  const compressors = Object.fromEntries(
-    Object.entries(CODECS).map(([codec, unpack]) => [
-      codec,
-      (input: Uint8Array, maxOutputLength: number): Uint8Array => {
-        if (unpack) return unpack(input, { maxOutputLength });
-        throw new InputError(
-          `${name} is compressed with ${codec}. Save it with Snappy, or use Node 22.15 or later.`,
-        );
-      },
-    ]),
-  );
   const columns = parquetSchema(metadata).children.map(({ element }) => element);
-  const formats = columns.map(cellFormatter);
+  const formats = columns.map((column) => cellFormatter(column, metadata));
   const chunks = [Buffer.from(formatHeader(columns.map((column) => column.name)))];
   let size = 0;
   let rowStart = 0;
@@ -65,20 +51,45 @@ export async function parquetToCsv(name: string, bytes: Uint8Array): Promise<Buf
   return Buffer.concat(chunks);
 }
 
+/** A heading of one level, such as that of the dates, goes in the row that names the fields. */
 function formatHeader(names: readonly string[]): string {
   const levels = names.map((name) => TWO_LEVELS.exec(name)?.slice(1) ?? [name, ""]);
-  const second = levels.map(([, name]) => name);
+  const fieldsAreSecond = levels.some(([, second]) => /^(adj )?close$/i.test(second));
+  const ordered = levels.map((pair) => (fieldsAreSecond && pair[1] !== "" ? pair.toReversed() : pair));
   return formatCsv(
-    levels.map(([name]) => name),
-    [second],
+    ordered.map(([field]) => field),
+    [ordered.map(([, symbol]) => symbol)],
   );
 }
 
-/** A timestamp that Parquet holds without a zone is written without one. */
-function cellFormatter({ logical_type: type }: SchemaElement): (value: unknown) => string {
-  const zone = type?.type === "TIMESTAMP" && !type.isAdjustedToUTC ? "" : "Z";
-  return (value) =>
-    value instanceof Date
-      ? `${value.toISOString().slice(0, -1)}${zone}`.replace(/T00:00:00.000Z?$/, "")
-      : formatCell(value as Cell);
+/** A timestamp is written in the zone that was stored with it, and one that Parquet holds without a zone has none. */
+function cellFormatter(
+  { name, logical_type: type }: SchemaElement,
+  metadata: FileMetaData,
+): (value: unknown) => string {
+  const isInstant = !(type?.type === "TIMESTAMP" && !type.isAdjustedToUTC);
+  const stored = isInstant && type?.type === "TIMESTAMP" ? storedZone(name, metadata) : undefined;
+  const zone = stored === undefined ? undefined : TimeZone.named(stored);
+  return (value) => {
+    if (!(value instanceof Date)) return formatCell(value as Cell);
+    const wallTime = zone?.wallTime(value.getTime()) ?? value.getTime();
+    return formatWallTime(wallTime, isInstant ? formatOffset(wallTime - value.getTime()) : "");
+  };
+}
+
+function formatOffset(milliseconds: number): string {
+  return `${milliseconds < 0 ? "-" : "+"}${new Date(Math.abs(milliseconds)).toISOString().slice(11, 16)}`;
+}
+
+/** pandas stores each column's zone as JSON. Polars stores only Arrow's binary schema, where it stands as text. */
+function storedZone(column: string, { key_value_metadata: entries = [] }: FileMetaData): string | undefined {
+  const stored = (name: string): string | undefined => entries.find(({ key }) => key === name)?.value;
+  const described: { field_name: string; metadata?: { timezone?: string } }[] =
+    JSON.parse(stored("pandas") ?? "{}").columns ?? [];
+  const schema = Buffer.from(stored("ARROW:schema") ?? "", "base64").toString("latin1");
+  const zones = [
+    described.find(({ field_name }) => field_name === column)?.metadata?.timezone,
+    ...(schema.match(/(?<=\0)([A-Z]\w+(\/[\w+-]+)+|[+-]\d\d:\d\d)(?=\0)/g) ?? []),
+  ];
+  return zones.find((zone) => zone !== undefined && isTimeZone(zone));
 }

@@ -1,16 +1,15 @@
 import { InputError } from "../../core/errors.js";
-import { DAY_MILLISECONDS } from "../day.js";
 import type { Posts } from "../market.js";
-import type { Conventions, ExchangeClock } from "./conventions.js";
+import type { ExchangeClock } from "./conventions.js";
+import { timeAgainstClose } from "./exchange-time.js";
 import { SYMBOL_HEADINGS } from "./header.js";
-import { readTable } from "./read-table.js";
+import { type ReadOptions, readTable } from "./read-table.js";
 import { symbolFinder } from "./symbols.js";
 import type { Table } from "./table.js";
-import { TimeZone } from "./time-zone.js";
 
 export const TEXT_HEADINGS: readonly string[] = [
   ...["text", "full text", "tweet", "tweet text", "body", "headline", "title", "content", "message"],
-  ...["sentence", "post"],
+  ...["sentence", "post", "headlines"],
 ];
 
 const COLUMNS = {
@@ -19,7 +18,7 @@ const COLUMNS = {
     ...["date", "post date", "created", /^(timestamp|datetime|date|time|published)utc$/, "time"],
   ],
   time: ["time"],
-  symbol: [...SYMBOL_HEADINGS, "stock name", "cashtag"],
+  symbol: [...SYMBOL_HEADINGS, "cashtag"],
   text: TEXT_HEADINGS,
   score: ["score", "sentiment score", "polarity", "compound"],
 };
@@ -38,7 +37,7 @@ export interface PostRows extends Omit<Posts, "symbol"> {
  * A time without a zone is the exchange's, unless its heading says UTC. A post with only a date is placed
  * at that day's close, and so counts from the next day.
  */
-export async function readPosts(file: string, options: Conventions & ExchangeClock = {}): Promise<PostRows> {
+export async function readPosts(file: string, options: ReadOptions & ExchangeClock = {}): Promise<PostRows> {
   const table = await readTable(file, { ...options, columns: COLUMNS, required: ["timestamp"] });
   if (!table.has("text") && !table.has("score")) {
     throw new InputError(`${file} has neither a "text" nor a "score" column. Posts need one of them.`);
@@ -61,31 +60,12 @@ export async function readPosts(file: string, options: Conventions & ExchangeClo
   };
 }
 
-function timePosts(
-  table: PostRows["table"],
-  { timeZone = "America/New_York", closeTime = "16:00" }: ExchangeClock,
-): Pick<Posts, "times" | "knownOn"> {
-  const zone = TimeZone.named(timeZone);
-  const close = Date.parse(`1970-01-01T${closeTime.padStart(5, "0")}Z`);
-  if (Number.isNaN(close)) throw new InputError(`The closing time is "${closeTime}". Write it as 16:00.`);
-  const { days, times: written } = table.stamps("timestamp", table.has("time") ? "time" : undefined);
-  const unstatedOffset = /utc|gmt/i.test(table.header.cells[table.indexOf("timestamp")]) ? 0 : NaN;
-  const times = new Float64Array(days.length);
-  const knownOn = new Int32Array(days.length);
-  for (let row = 0; row < days.length; row++) {
-    if (Number.isNaN(days[row]))
-      throw table.error(row, "the post has no timestamp. Give one, or remove the row.");
-    const midnight = days[row] * DAY_MILLISECONDS;
-    // Tools write a bare date as midnight, and taking that at its word would reveal the day's posts early.
-    if (written === undefined || !(written.clocks[row] > 0)) times[row] = zone.instant(midnight + close);
-    else {
-      const offset = Number.isNaN(written.offsets[row]) ? unstatedOffset : written.offsets[row];
-      const wallTime = midnight + written.clocks[row];
-      times[row] = Number.isNaN(offset) ? zone.instant(wallTime) : wallTime - offset;
-    }
-    knownOn[row] = Math.floor((zone.wallTime(times[row]) - close) / DAY_MILLISECONDS) + 1;
-  }
-  return { times, knownOn };
+function timePosts(table: PostRows["table"], clock: ExchangeClock): Pick<Posts, "times" | "knownOn"> {
+  const stamps = table.stamps("timestamp", table.has("time") ? "time" : undefined);
+  const undated = stamps.days.findIndex(Number.isNaN);
+  if (undated >= 0) throw table.error(undated, "the post has no timestamp. Give one, or remove the row.");
+  const { times, knownOn } = timeAgainstClose(stamps, table.header.cells[table.indexOf("timestamp")], clock);
+  return { times, knownOn: new Int32Array(knownOn) };
 }
 
 /** The symbols that a row is about: those in its symbol cell, or else its cashtags in capitals. */

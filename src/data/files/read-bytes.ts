@@ -2,17 +2,28 @@ import { readFileSync, statSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { InputError } from "../../core/errors.js";
 import { expansionLimit, MAX_FILE_BYTES, tooLarge } from "./limits.js";
+import { UNREADABLE_TABLE, unreadableTable } from "./symbols.js";
 
 const GZIP_CHUNK_BYTES = 256 * 1024;
 
-/** A table's file as delimited text, whether it is stored plain or as .gz, .zip or .parquet. */
-export async function readBytes(file: string): Promise<Buffer> {
+/** A table's file as delimited text in UTF-8, whether it is stored plain or as .gz, .zip, .parquet or .xlsx. */
+export async function readBytes(file: string, encoding?: string): Promise<Buffer> {
+  const bytes = await unpack(file);
+  if (encoding === undefined || /\.(parquet|xls[xm])$/i.test(file)) return bytes;
+  try {
+    // Without `stream`, some releases of Node decode Windows-1252 as Latin-1.
+    return Buffer.from(new TextDecoder(encoding, { fatal: true }).decode(bytes, { stream: true }));
+  } catch (error) {
+    throw new InputError(`${file} cannot be read with --encoding ${encoding}: ${(error as Error).message}.`);
+  }
+}
+
+async function unpack(file: string): Promise<Buffer> {
   const stats = statSync(file, { throwIfNoEntry: false });
   if (stats === undefined) throw new InputError(`There is no file ${file}.`);
   if (stats.isDirectory()) throw new InputError(`${file} is a folder. Give a file.`);
   if (stats.size > MAX_FILE_BYTES) throw tooLarge(file, MAX_FILE_BYTES);
-  if (/\.(xls[xmb]?|ods|numbers)$/i.test(file))
-    throw new InputError(`${file} is a workbook. Save it as CSV.`);
+  if (UNREADABLE_TABLE.test(file)) throw unreadableTable(file);
   const bytes = readFileSync(file);
   const limit = expansionLimit(bytes.length);
   try {
@@ -20,6 +31,7 @@ export async function readBytes(file: string): Promise<Buffer> {
       return gunzipSync(bytes, { maxOutputLength: limit, chunkSize: GZIP_CHUNK_BYTES });
     if (/\.zip$/i.test(file)) return await unzipTable(file, bytes, limit);
     if (/\.parquet$/i.test(file)) return await (await import("./parquet-thread.js")).readParquet(file, bytes);
+    if (/\.xls[xm]$/i.test(file)) return await (await import("./workbook.js")).workbookToCsv(file, bytes);
     return bytes;
   } catch (error) {
     if (error instanceof InputError) throw error;

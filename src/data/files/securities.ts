@@ -1,10 +1,11 @@
 import { InputError } from "../../core/errors.js";
 import type { Membership, Snapshot } from "../market.js";
-import type { Conventions } from "./conventions.js";
+import type { ExchangeClock } from "./conventions.js";
 import { dataRange } from "./dated-rows.js";
 import { DATE_HEADINGS, SYMBOL_HEADINGS } from "./header.js";
 import { isMissing } from "./number.js";
-import { readTable } from "./read-table.js";
+import { AVAILABLE_HEADINGS, findPublication, publicationDays } from "./publication.js";
+import { type ReadOptions, readTable } from "./read-table.js";
 import type { Table } from "./table.js";
 
 const SECURITY_COLUMNS = {
@@ -21,6 +22,7 @@ const SECURITY_COLUMNS = {
     "market value",
   ],
   estimated: ["estimated"],
+  available: AVAILABLE_HEADINGS,
 };
 
 const MEMBERSHIP_COLUMNS = {
@@ -39,13 +41,21 @@ const UNITS: readonly [RegExp, number][] = [
 ];
 
 /** Sectors may go undated. A cap may not, since today's cap in the past would be look-ahead. */
-export async function readSnapshots(file: string, conventions: Conventions): Promise<Snapshot[]> {
-  const whole = await readTable(file, { ...conventions, columns: SECURITY_COLUMNS, required: ["symbol"] });
+export async function readSnapshots(file: string, options: ReadOptions & ExchangeClock): Promise<Snapshot[]> {
+  const whole = await readTable(file, {
+    ...options,
+    onTable: undefined,
+    columns: SECURITY_COLUMNS,
+    required: ["symbol"],
+  });
   const table = whole.has("date") ? whole.slice(0, dataRange(whole, whole.indexOf("date"))[1]) : whole;
   if (!table.has("sector") && !table.has("marketCap")) {
     throw new InputError(`${file} has neither a "sector" nor a "market_cap" column. It needs one of them.`);
   }
   const days = table.has("date") ? table.days("date") : undefined;
+  const publication = days && findPublication(table, table.indexOf("date")).column;
+  const published = publication === undefined ? undefined : publicationDays(table, publication, options);
+  options.onTable?.(table, publication === undefined ? [] : [publication]);
   const sectors = table.has("sector") ? table.texts("sector") : undefined;
   const caps = table.has("marketCap") ? table.numbers("marketCap") : undefined;
   const estimates = table.has("estimated") ? table.texts("estimated") : undefined;
@@ -64,6 +74,7 @@ export async function readSnapshots(file: string, conventions: Conventions): Pro
     return {
       symbol,
       day: Number.isNaN(day) ? UNDATED : day,
+      knownOn: published && published[row] > day ? published[row] : undefined,
       sector: sectors && !isMissing(sectors[row]) ? sectors[row] : undefined,
       marketCap: cap > 0 ? cap : undefined,
       estimated: /^(true|yes|1)$/i.test(estimates?.[row] ?? "") || undefined,
@@ -71,9 +82,9 @@ export async function readSnapshots(file: string, conventions: Conventions): Pro
   });
 }
 
-export async function readMembership(file: string, conventions: Conventions): Promise<Membership[]> {
+export async function readMembership(file: string, options: ReadOptions): Promise<Membership[]> {
   const table = await readTable(file, {
-    ...conventions,
+    ...options,
     columns: MEMBERSHIP_COLUMNS,
     required: ["symbol", "start", "end"],
   });

@@ -3,16 +3,31 @@ import { unescape as decodePercents } from "node:querystring";
 import { InputError } from "../../core/errors.js";
 import { listNames } from "../../core/lists.js";
 
-export const TABLE_EXTENSION = /\.((csv|tsv|txt)(\.gz|\.zip)?|parquet|zip|gz)$/i;
+export const TABLE_EXTENSION = /\.((csv|tsv|txt)(\.gz|\.zip)?|parquet|xls[xm]|zip|gz)$/i;
+export const UNREADABLE_TABLE =
+  /\.(xlsb?|ods|numbers|feather|arrow|h5|hdf5?|pkl|pickle|dta|rds|bz2|xz|zst|7z|rar)$/i;
+
+/** The name of a file or sheet that describes the data. */
+export const PROSE_NAME = /^(read ?me|licen[cs]e|sources?|notes?|notice|requirements|changelog|about)\b/i;
+
+export function unreadableTable(file: string): InputError {
+  return new InputError(
+    `${file} is in a format that cannot be read. Save it as CSV, Parquet or .xlsx, or move it away.`,
+  );
+}
 
 /** The symbol or series that a file is named after: `%5EVIX.csv.gz` is ^VIX. */
 export function nameOfFile(file: string): string {
   return decodePercents(basename(file).replace(TABLE_EXTENSION, "")).normalize();
 }
 
-/** The same for `brk-b` and `BRK.B`. */
+/** The same for `brk-b` and `BRK.B`, and for `000001` and the `1` or `1.0` that a spreadsheet makes of it. */
 export function loosely(symbol: string): string {
-  return symbol.normalize("NFKC").toUpperCase().replace(/[-_/]/g, ".").replace(/\.$/, "");
+  return symbol
+    .normalize("NFKC")
+    .toUpperCase()
+    .replace(/[-_/]/g, ".")
+    .replace(/\.$|(?<=^\d+)\.0$|^0+(?=\d+(\.|$))/g, "");
 }
 
 /** Finds the symbol that another file means, where the two differ only as `brk-b` does from `BRK.B`. */

@@ -1,9 +1,10 @@
 import { InputError } from "../../core/errors.js";
+import { countItemsUpTo } from "../../math/statistics.js";
 import type { Conventions } from "./conventions.js";
-
 import { type DateOrder, detectDateOrder, parsePlainDay, parseStamp } from "./date.js";
 import { evidenceIn } from "./evidence.js";
 import { columnTexts, type Grid, selectRows } from "./grid.js";
+import { columnsFlag } from "./header.js";
 import { type DecimalMark, detectDecimalMark, isMissing, parseNumber, parsePlainNumber } from "./number.js";
 import { cellText } from "./scanner.js";
 
@@ -20,6 +21,17 @@ export interface Heading<Name extends string> {
   readonly above: readonly string[];
   readonly separator: string;
   readonly matches: ReadonlyMap<Name, readonly number[]>;
+  /** The columns that the user named, or said to ignore. */
+  readonly named: readonly number[];
+  /** The file has no header, and these cells stand in for one. */
+  readonly isImplied: boolean;
+}
+
+/** In text that was joined from several files or cut from one: from line `from` on, it is `file` from `line` on. */
+export interface Origin {
+  readonly from: number;
+  readonly file: string;
+  readonly line: number;
 }
 
 /** The rows under a header, read a column at a time. A column is given by its name or its index. */
@@ -31,7 +43,7 @@ export class Table<Name extends string> {
     readonly file: string,
     readonly header: Heading<Name>,
     private readonly grid: Grid,
-    private readonly conventions: Conventions,
+    private readonly conventions: Conventions & { readonly origins?: readonly Origin[] },
   ) {}
 
   get rowCount(): number {
@@ -43,6 +55,11 @@ export class Table<Name extends string> {
     return this.grid.isCut;
   }
 
+  /** Whether the file ends with this table's last cell, and no line end. */
+  get isOpenEnded(): boolean {
+    return this.grid.isOpenEnded;
+  }
+
   has(name: Name): boolean {
     return this.header.matches.has(name);
   }
@@ -52,18 +69,20 @@ export class Table<Name extends string> {
     const [index, another] = this.header.matches.get(column) ?? [];
     if (index === undefined) throw new InputError(`${this.file} has no column for the ${column}.`);
     if (another === undefined) return index;
-    throw new InputError(`${this.file} has two columns named "${this.header.cells[index]}". Remove one.`);
+    const [first, second] = [this.header.cells[index], this.header.cells[another]];
+    throw new InputError(
+      first === second
+        ? `${this.file} has two columns named "${first}". Remove one.`
+        : `${this.file} has both "${first}" and "${second}" for the ${column}. Remove one, or give ${columnsFlag([column, first])}.`,
+    );
   }
 
   /** The rows from `start` up to but not including `end`. */
   slice(start: number, end = this.rowCount): Table<Name> {
     const slots = this.grid.slots.subarray(start * (this.grid.width + 2));
-    return new Table(
-      this.file,
-      this.header,
-      { ...this.grid, slots, rowCount: end - start, isCut: this.isCut && end === this.rowCount },
-      this.conventions,
-    );
+    const ending = end === this.rowCount ? {} : { isCut: false, isOpenEnded: false };
+    const grid = { ...this.grid, slots, rowCount: end - start, ...ending };
+    return new Table(this.file, this.header, grid, this.conventions);
   }
 
   /** Some of the rows, whose dates and numbers are still settled by all. */
@@ -75,12 +94,24 @@ export class Table<Name extends string> {
   }
 
   line(row: number): number {
-    return this.grid.slots[(row + 1) * (this.grid.width + 2) - 1];
+    return this.locate(row).line;
+  }
+
+  /** The row's file and line, as a message begins. */
+  place(row: number): string {
+    const { file, line } = this.locate(row);
+    return `${file}, line ${line}`;
+  }
+
+  /** The rows as they were written. */
+  rowBytes(): Buffer {
+    const { bytes, slots, width, rowCount } = this.grid;
+    return rowCount === 0 ? Buffer.alloc(0) : bytes.subarray(slots[0], slots[rowCount * (width + 2) - 2] - 1);
   }
 
   /** An error that names the file and the row's line. */
   error(row: number, message: string): InputError {
-    return new InputError(`${this.file}, line ${this.line(row)}: ${message}`);
+    return new InputError(`${this.place(row)}: ${message}`);
   }
 
   text(row: number, column: Name | number): string {
@@ -169,6 +200,13 @@ export class Table<Name extends string> {
       row,
       `${this.header.cells[this.indexOf(column)] || "a cell"} is ${shown}, which ${problem}`,
     );
+  }
+
+  private locate(row: number): { file: string; line: number } {
+    const line = this.grid.slots[(row + 1) * (this.grid.width + 2) - 1];
+    const { origins = [] } = this.conventions;
+    const origin = origins[countItemsUpTo(origins, ({ from }) => from, line) - 1];
+    return origin ? { file: origin.file, line: origin.line + line - origin.from } : { file: this.file, line };
   }
 
   private settleDecimalMark(row: number, index: number): DecimalMark {

@@ -1,17 +1,23 @@
-import { IANAZone } from "luxon";
+import { Info, type Zone } from "luxon";
 import { InputError } from "../../core/errors.js";
 import { DAY_MILLISECONDS, type Day } from "../day.js";
 
 const MINUTE = 60_000;
 const zones = new Map<string, TimeZone>();
 
+/** An IANA name, or an offset such as `+09:00`. Luxon's names for the machine's own zone are none. */
+function findZone(name: string): Zone | undefined {
+  const zone = Info.normalizeZone(name.replace(/^[+-]/, "UTC$&"));
+  return zone.isValid && !/^(local|system|default)$/i.test(name) ? zone : undefined;
+}
+
 export function isTimeZone(name: string): boolean {
-  return IANAZone.isValidZone(name);
+  return findZone(name) !== undefined;
 }
 
 /** Converts between instants and a zone's wall clock, asking the system once a day and not once an instant. */
 export class TimeZone {
-  private readonly zone: IANAZone;
+  private readonly zone: Zone;
   private readonly offsets = new Map<number, number>();
 
   static named(name: string): TimeZone {
@@ -21,10 +27,11 @@ export class TimeZone {
   }
 
   private constructor(name: string) {
-    if (!isTimeZone(name)) {
+    const zone = findZone(name);
+    if (zone === undefined) {
       throw new InputError(`The time zone "${name}" is unknown. Give a name such as America/New_York.`);
     }
-    this.zone = IANAZone.create(name);
+    this.zone = zone;
   }
 
   /** The wall clock at an instant, as milliseconds since its own 1970-01-01 00:00. */

@@ -1,15 +1,19 @@
 import { InputError } from "../../core/errors.js";
 import { countUpTo } from "../../math/statistics.js";
 import { roundSplit } from "../adjustment.js";
+import { actionsFor } from "../files/action-files.js";
 import type { Contents } from "../files/folder.js";
 import { checkBarCount } from "../files/limits.js";
 import { readTable } from "../files/read-table.js";
 import { nameOfFile } from "../files/symbols.js";
 import { type Finding, reporter } from "../findings.js";
-import type { Bars, CorporateAction } from "../market.js";
-import { arePositive, inspectMoves } from "../prices/inspect.js";
+import type { Bars } from "../market.js";
+import { settleActions } from "../prices/bars.js";
+import { placeStated, statedDelisting } from "../prices/corrections.js";
+import type { Payment } from "../prices/dividends.js";
+import { arePositive } from "../prices/inspect.js";
 import { settleOpens } from "../prices/opens.js";
-import { type Prices, readPriceTable } from "../prices/price-file.js";
+import { type PriceOptions, type Prices, readPriceTable } from "../prices/price-file.js";
 import { type Company, readCompanies } from "./companies.js";
 
 const PRICE_SCALE = 10_000;
@@ -19,7 +23,7 @@ const PRICES = ["open", "high", "low", "close"] as const;
 export async function readLean(
   zips: readonly string[],
   { maps, factors }: NonNullable<Contents["lean"]>,
-  symbols?: readonly string[],
+  { symbols, stated }: PriceOptions,
 ): Promise<Prices> {
   const byName = (files: readonly string[]): Map<string, string> =>
     new Map(files.map((file) => [nameOfFile(file).toUpperCase(), file]));
@@ -39,7 +43,7 @@ export async function readLean(
     checkBarCount("The data", barCount);
     const report = reporter(findings, symbol, (bar) => `${placeOf(bar)}: ${symbol}`);
     const factorFile = factorsOf.get(symbol);
-    const entry = { ...joined, actions: factorFile ? await readActions(factorFile, joined) : [] };
+    const actions = factorFile ? await readActions(factorFile, joined) : [];
     if (!factorFile) report("warning", "no factors", 0, "has no factor file, and so no splits or dividends.");
     for (const { ticker } of company.spells.filter((spell) => !zipOf.has(spell.ticker))) {
       report(
@@ -49,13 +53,18 @@ export async function readLean(
         `once traded as ${ticker}, which has no zip, so those bars are missing.`,
       );
     }
-    if (PRICES.every((name) => arePositive("a price", entry[name], report))) {
-      settleOpens(entry, report);
-      inspectMoves(entry, report);
+    if (!PRICES.every((name) => arePositive("a price", joined[name], report))) {
+      bars.push(joined);
+      continue;
     }
-    bars.push(entry);
+    settleOpens(joined, report);
+    const rows = actionsFor(stated, symbol);
+    bars.push({
+      ...settleActions(joined, actions, placeStated(joined.days, rows), report),
+      ...statedDelisting(joined, rows),
+    });
   }
-  return { bars, symbols: companies.map(({ symbol }) => symbol), findings };
+  return { bars, symbols: companies.map(({ symbol }) => symbol), findings, uses: [] };
 }
 
 async function joinSpells(
@@ -106,7 +115,7 @@ async function joinSpells(
 }
 
 /** A row's factors hold up to and including its date, so the step to the next row's falls on the day after. */
-async function readActions(file: string, { days, close }: Bars): Promise<CorporateAction[]> {
+async function readActions(file: string, { days, close }: Bars): Promise<Payment[]> {
   const table = await readTable(file, {
     columns: { date: ["date"], price: ["price factor"], split: ["split factor"] },
     impliedHeader: () => ["date", "price factor", "split factor", "reference price"],
@@ -114,7 +123,7 @@ async function readActions(file: string, { days, close }: Bars): Promise<Corpora
   const dates = table.days("date");
   const priceFactors = table.numbers("price");
   const splitFactors = table.numbers("split");
-  const actions: CorporateAction[] = [];
+  const actions: Payment[] = [];
   for (let row = 0; row + 1 < table.rowCount; row++) {
     const bar = countUpTo(days, dates[row]);
     if (bar === 0 || bar === days.length) continue;
@@ -126,7 +135,7 @@ async function readActions(file: string, { days, close }: Bars): Promise<Corpora
       );
     }
     const dividend = (Math.max(paid, 0) * close[bar - 1]) / split;
-    if (split !== 1 || dividend !== 0) actions.push({ day: dates[row] + 1, split, dividend });
+    if (split !== 1 || dividend !== 0) actions.push({ bar, split, dividend });
   }
   return actions;
 }

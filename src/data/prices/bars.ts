@@ -1,24 +1,29 @@
+import type { StatedAction } from "../files/action-files.js";
 import type { Report } from "../findings.js";
 import type { Bars } from "../market.js";
-import { adjustedFromRestated, inferActions } from "./actions.js";
+import { inferActions } from "./actions.js";
+import { adjustedFromRestated } from "./adjusted-close.js";
 import type { NumberColumn } from "./columns.js";
+import { applyCorrections, type Correction, joinList, placeStated, statedDelisting } from "./corrections.js";
+import type { Payment } from "./dividends.js";
 import { arePositive, inspectMoves, inspectRanges } from "./inspect.js";
 import { settleOpens } from "./opens.js";
+import { closeBasis, type Headings, restoreTraded, tradedVolumes } from "./vendors.js";
 
 /** One symbol's columns. NaN where a cell is blank. */
 export type Numbers = Partial<Record<NumberColumn, Float64Array>> & { close: Float64Array };
-
-const SHARES_IN_A_LOT = 100;
 
 /** Fills the gaps in a symbol's columns, settles its splits and dividends, and reports what is amiss. */
 export function barsFrom(
   symbol: string,
   days: Int32Array,
-  numbers: Numbers,
-  headings: readonly string[],
+  given: Numbers,
+  headings: Headings,
+  stated: readonly StatedAction[],
   report: Report,
 ): Bars {
-  const { close, restatedClose } = numbers;
+  const numbers = restoreTraded(symbol, given, headings, report);
+  const { close, restatedClose, quoteVolume } = numbers;
   const adjustedClose =
     filled(numbers.adjustedClose) ?? (restatedClose && adjustedFromRestated(close, restatedClose));
   const prices = {
@@ -31,9 +36,7 @@ export function barsFrom(
   if (!Object.entries(prices).every(([name, values]) => arePositive(name, values, report)))
     return { symbol, days, close };
 
-  const has = (pattern: RegExp): boolean => headings.some((heading) => pattern.test(heading));
   const open = filled(numbers.open, (bar) => close[bar]);
-  const volume = filled(numbers.volume, () => 0);
   const bars: Bars = {
     symbol,
     days,
@@ -41,14 +44,56 @@ export function barsFrom(
     open,
     high: filled(numbers.high, (bar) => Math.max(close[bar], open?.[bar] ?? 0)),
     low: filled(numbers.low, (bar) => Math.min(close[bar], open?.[bar] ?? Infinity)),
-    volume: has(/^(ts_code|成交量)$/i) ? volume?.map((lots) => Math.round(lots * SHARES_IN_A_LOT)) : volume,
-    actions: inferActions({ ...numbers, days, adjustedClose, fromYfinance: has(/^stock.?splits$/i) }, report),
+    volume: filled(numbers.volume ?? quoteVolume?.map((value, bar) => value / close[bar]), () => 0),
   };
   settleOpens(bars, report);
-  inspectMoves(bars, report);
   inspectRanges(bars, report);
-  if (numbers.tradedValue) inspectTradedValue(bars, numbers.tradedValue, report);
-  return bars;
+
+  const corrections = placeStated(
+    days,
+    stated.filter(({ isCorrection }) => isCorrection),
+  );
+  const listed = placeStated(
+    days,
+    stated.filter(({ isCorrection }) => !isCorrection),
+  );
+  let split = joinList(numbers.split, "split", listed, corrections, days, report);
+  // The adjusted close's step at a small split would otherwise be paid in cash as well.
+  for (const [bar, correction] of corrections) {
+    if (correction.split === undefined) continue;
+    split ??= new Float64Array(days.length);
+    split[bar] = correction.split;
+  }
+  const dividend = joinList(numbers.dividend, "dividend", listed, corrections, days, report);
+  const { capitalGains } = numbers;
+  const basis = closeBasis(headings);
+  const inferred = inferActions(
+    { ...bars, adjustedClose, split, dividend, capitalGains, basis, corrections },
+    report,
+  );
+  const volume =
+    bars.volume && (tradedVolumes({ ...numbers, volume: bars.volume }, inferred, headings) ?? bars.volume);
+  return {
+    ...settleActions({ ...bars, volume }, inferred, corrections, report),
+    ...statedDelisting(bars, stated),
+  };
+}
+
+/** Gives bars their actions, as the user has corrected them, and reports the moves that those leave unexplained. */
+export function settleActions(
+  bars: Bars,
+  inferred: readonly Payment[],
+  corrections: ReadonlyMap<number, Correction>,
+  report: Report,
+): Bars {
+  const actions = applyCorrections(bars, inferred, corrections, report).filter(
+    ({ split, dividend }) => split !== 1 || dividend !== 0,
+  );
+  inspectMoves(bars, actions, corrections, report);
+  return {
+    ...bars,
+    actions: actions.map(({ bar, split, dividend }) => ({ day: bars.days[bar], split, dividend })),
+  };
 }
 
 /** The column with `fill` in its blanks; undefined if it is all blank. */
@@ -64,19 +109,4 @@ function filled(
     blanks++;
   }
   return blanks < values.length ? values : undefined;
-}
-
-/** The average traded price shows when akshare has taken dividends off the prices as sums of money. */
-function inspectTradedValue({ high, volume }: Bars, tradedValue: Float64Array, report: Report): void {
-  if (!high || !volume) return;
-  const above = tradedValue.filter(
-    (value, bar) => value > 1.02 * high[bar] * volume[bar] && value < 50 * high[bar] * volume[bar],
-  );
-  if (above.length < high.length / 4) return;
-  report(
-    "warning",
-    "subtracted",
-    0,
-    "traded above these prices, so they are adjusted by subtracting dividends, which overstates every return. Export them adjusted by ratio, or with pre_close.",
-  );
 }

@@ -1,7 +1,9 @@
 import { InputError } from "../../core/errors.js";
 import { readsAsDate } from "../files/date.js";
 import { dataRange } from "../files/dated-rows.js";
+import { columnsFlag, type NamedColumns } from "../files/header.js";
 import { isMissing } from "../files/number.js";
+import { isPublicationHeading } from "../files/publication.js";
 import { nameOfFile } from "../files/symbols.js";
 import { NUMBER_COLUMNS, type NumberColumn, type PriceColumn, type PriceTable } from "./columns.js";
 import { rowsBySymbol } from "./rows.js";
@@ -18,27 +20,56 @@ export interface Layout {
   /** Without further header rows and footnotes. */
   readonly table: PriceTable;
   readonly dateColumn: number;
+  /** None where no column of closes was found. */
   readonly placements: readonly Placement[];
+  /** Each column is a symbol's close. */
+  readonly isWide: boolean;
+  /** The user said so. */
+  readonly isStated: boolean;
 }
+
+/** In place of a heading, it says that every column is a close. */
+export const EVERY_COLUMN = "*";
 
 const ROW_NUMBERS = /^(|#|unnamed: \d+|index|__index_level_\d+__)$/i;
 const UNIT = /^(USD|EUR|GB[PX]|JPY|CHF|CNY)$|[a-z\s()]/;
 
 /** Tells a file of one symbol from a long one, a wide one, and yfinance's with a row of tickers. */
-export function detectLayout(whole: PriceTable): Layout {
+export function detectLayout(whole: PriceTable, named: NamedColumns = []): Layout {
   const dateColumn = findDateColumn(whole);
   const [start, end] = dataRange(whole, dateColumn);
-  if (!whole.has("date") && (start === end || !readsAsDate(whole.text(start, 0)))) {
-    throw new InputError(`${whole.file} has no column for the date. Name one "date".`);
+  if (!whole.has("date") && (start === end || !readsAsDate(whole.text(start, dateColumn)))) {
+    const likely = whole.rowCount > 0 ? whole.cells(whole.rowCount >> 1).findIndex(readsAsDate) : -1;
+    const flag = columnsFlag(["date", whole.header.cells[likely] || "<heading>"]);
+    throw new InputError(`${whole.file} has no column for the date. Name one "date", or give ${flag}.`);
   }
   const table = whole.slice(start, end);
-  const tickers = tickerRow(whole, start, dateColumn);
-  return { table, dateColumn, placements: placeSymbols(table, dateColumn, tickers) };
+  const isStated = named.some(([name, heading]) => name === "close" && heading === EVERY_COLUMN);
+  const isWide = isStated || (!table.has("close") && !table.has("adjustedClose"));
+  const placements = isWide
+    ? placeWide(table, dateColumn, isStated)
+    : placeSymbols(table, dateColumn, tickerRow(whole, start, dateColumn));
+  return { table, dateColumn, placements, isWide, isStated };
+}
+
+/** The columns that the layout reads. */
+export function usedColumns({ table, dateColumn, placements, isWide }: Layout): number[] {
+  const { cells, matches } = table.header;
+  const keys = isWide ? [] : (["time", "symbol"] as const).flatMap((name) => matches.get(name) ?? []);
+  const rowNumbers = [...cells.keys()].filter((column) => ROW_NUMBERS.test(cells[column]));
+  const values = new Set(placements.flatMap(({ columns }) => Object.values(columns)));
+  return [dateColumn, ...keys, ...rowNumbers, ...values];
 }
 
 /** pandas writes dates under no heading, and a wide file may also have a ticker such as DAY. */
 function findDateColumn(table: PriceTable): number {
-  if (!table.has("date")) return 0;
+  if (!table.has("date")) {
+    const isSecond =
+      isPublicationHeading(table.header.cells[0]) &&
+      table.rowCount > 0 &&
+      /\d[-/Q]\d/i.test(table.cells(0)[1] ?? "");
+    return isSecond ? 1 : 0;
+  }
   const first = table.rowCount > 0 && table.header.cells[0] === "" ? table.text(0, 0) : "";
   return /\d[-/]\d/.test(first) && readsAsDate(first) && !table.has("close") ? 0 : table.indexOf("date");
 }
@@ -61,8 +92,7 @@ function tickerRow(table: PriceTable, headerRows: number, dateColumn: number): r
 }
 
 function placeSymbols(table: PriceTable, dateColumn: number, tickers?: readonly string[]): Placement[] {
-  const { cells, matches } = table.header;
-  if (!table.has("close") && !table.has("adjustedClose")) return placeWide(table, dateColumn);
+  const { matches } = table.header;
   const named = NUMBER_COLUMNS.flatMap((name) => {
     const source = table.has("close") ? name : WITHOUT_CLOSE[name];
     const found = source ? (matches.get(source) ?? []).filter((column) => column !== dateColumn) : [];
@@ -82,7 +112,7 @@ function placeSymbols(table: PriceTable, dateColumn: number, tickers?: readonly 
   const columns = Object.fromEntries(
     named.map(({ name, source, found }) => [name, found.length > 1 ? table.indexOf(source) : found[0]]),
   );
-  if (!hasClose(columns)) throw noClose(table.file, cells);
+  if (!hasClose(columns)) return [];
   if (!table.has("symbol")) return [{ symbol: nameOfFile(table.file), columns }];
   return Array.from(rowsBySymbol(table, dateColumn), ([symbol, rows]) => ({ symbol, columns, rows }));
 }
@@ -98,18 +128,20 @@ const WITHOUT_CLOSE: Partial<Record<NumberColumn, PriceColumn>> = {
   high: "adjustedHigh",
   low: "adjustedLow",
   volume: "volume",
+  quoteVolume: "quoteVolume",
 };
 
-function placeWide(table: PriceTable, dateColumn: number): Placement[] {
-  const { cells } = table.header;
+function placeWide(table: PriceTable, dateColumn: number, isStated: boolean): Placement[] {
+  const { cells, named } = table.header;
   const looksLikeBars = table.has("high") || cells.some((cell) => /^(volume|symbol|ticker)$/i.test(cell));
-  const placements = cells.flatMap((symbol, close) =>
-    close === dateColumn || ROW_NUMBERS.test(symbol) || holdsOnlyWords(table, close)
+  if (looksLikeBars && !isStated) return [];
+  // A file of two columns with no known heading is named as one without a header is.
+  const isAnonymous = cells.length === 2 && !table.has("date");
+  return cells.flatMap((symbol, close) =>
+    close === dateColumn || named.includes(close) || ROW_NUMBERS.test(symbol) || holdsOnlyWords(table, close)
       ? []
-      : { symbol, columns: { close } },
+      : { symbol: isAnonymous ? nameOfFile(table.file) : symbol, columns: { close } },
   );
-  if (looksLikeBars || placements.length === 0) throw noClose(table.file, cells);
-  return placements;
 }
 
 function holdsOnlyWords(table: PriceTable, column: number): boolean {
@@ -120,9 +152,4 @@ function holdsOnlyWords(table: PriceTable, column: number): boolean {
     hasWords ||= !isMissing(text);
   }
   return hasWords;
-}
-
-function noClose(file: string, headings: readonly string[]): InputError {
-  const shown = JSON.stringify(headings.join(", ").slice(0, 120));
-  return new InputError(`${file} has no column for the close: its header is ${shown}. Name one "close".`);
 }

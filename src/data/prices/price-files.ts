@@ -6,7 +6,8 @@ import { builtFile } from "../../core/built-file.js";
 import { InputError } from "../../core/errors.js";
 import { checkBarCount } from "../files/limits.js";
 import { nameOfFile } from "../files/symbols.js";
-import { type PriceOptions, type Prices, readPriceFile } from "./price-file.js";
+import { isDayFile, joinFiles } from "./joined-files.js";
+import { type PriceOptions, type Prices, readPrices, readPriceTable } from "./price-file.js";
 
 /** Files for threads to share out. `progress` is shared: the next file to take, and the bars read so far. */
 export interface Queue {
@@ -32,12 +33,33 @@ export async function readPriceFiles(files: readonly string[], options: PriceOpt
   const named = files.filter((file) => wanted.has(nameOfFile(file)));
   if (named.length > 0 && named.length === wanted.size && named.length < files.length) {
     const prices = await readAll(named, options);
-    if (prices.bars.length === wanted.size) return prices;
+    if (prices.bars.length === wanted.size)
+      return { ...prices, symbols: [...new Set([...prices.symbols, ...files.map(nameOfFile)])] };
   }
   return readAll(files, options);
 }
 
 async function readAll(files: readonly string[], options: PriceOptions): Promise<Prices> {
+  if (files.length > 1 && (await isDayFile(files[0], options)))
+    return combine(await readJoined(files, options));
+  const parts = await readEach(files, options);
+  const counts = new Map<string, number>();
+  for (const { bars } of parts)
+    for (const { symbol } of bars) counts.set(symbol, (counts.get(symbol) ?? 0) + 1);
+  const sharing = new Set(parts.filter(({ bars }) => bars.some(({ symbol }) => counts.get(symbol) !== 1)));
+  const joined = await readJoined(
+    files.filter((_, index) => sharing.has(parts[index])),
+    options,
+  );
+  return combine([...parts.filter((part) => !sharing.has(part)), ...joined]);
+}
+
+async function readJoined(files: readonly string[], options: PriceOptions): Promise<Prices[]> {
+  return (await joinFiles(files, options)).map((table) => readPrices(table, options));
+}
+
+/** In the order of the files. */
+async function readEach(files: readonly string[], options: PriceOptions): Promise<Prices[]> {
   const queue = { files, options, progress: new Int32Array(new SharedArrayBuffer(8)) };
   const helpers = Array.from({ length: threadsFor(files) - 1 }, async (): Promise<Outcome[]> => {
     const worker = new Worker(builtFile("price-files.worker.js"), { workerData: queue, execArgv: [] });
@@ -46,27 +68,44 @@ async function readAll(files: readonly string[], options: PriceOptions): Promise
   const outcomes = (await Promise.all([...helpers, readQueue(queue)]))
     .flat()
     .sort((a, b) => a.index - b.index);
-  const fileOf = new Map<string, string>();
-  const results = outcomes.map(({ index, result }) => {
+  return outcomes.map(({ result }) => {
     if (typeof result === "string") throw new InputError(result);
-    for (const { symbol } of result.bars) {
-      const other = fileOf.get(symbol);
-      if (other)
-        throw new InputError(`${symbol} has prices in both ${other} and ${files[index]}. Keep one set.`);
-      fileOf.set(symbol, files[index]);
-    }
     return result;
   });
+}
+
+function combine(parts: readonly Prices[]): Prices {
+  const sources = new Map<string, string>();
+  for (const {
+    bars,
+    uses: [{ file }],
+  } of parts) {
+    for (const { symbol } of bars) {
+      const other = sources.get(symbol);
+      if (other)
+        throw new InputError(
+          `${symbol} has prices in both ${other} and ${file}. Keep one set, or give them the same header with a symbol column.`,
+        );
+      sources.set(symbol, file);
+    }
+  }
+  const bars = parts.flatMap((part) => part.bars);
+  checkBarCount(
+    "The data",
+    bars.reduce((count, { days }) => count + days.length, 0),
+  );
   return {
-    bars: results.flatMap(({ bars }) => bars),
-    symbols: results.flatMap(({ symbols }) => symbols),
-    findings: results.flatMap(({ findings }) => findings),
+    bars,
+    symbols: parts.flatMap(({ symbols }) => symbols),
+    findings: parts.flatMap(({ findings }) => findings),
+    uses: parts.flatMap(({ uses }) => uses),
   };
 }
 
 function threadsFor(files: readonly string[]): number {
   const bytes = files.reduce(
-    (sum, file) => sum + statSync(file).size * (/\.(gz|zip|parquet)$/i.test(file) ? USUAL_COMPRESSION : 1),
+    (sum, file) =>
+      sum + statSync(file).size * (/\.(gz|zip|parquet|xlsx)$/i.test(file) ? USUAL_COMPRESSION : 1),
     0,
   );
   return Math.min(Math.ceil(bytes / BYTES_A_THREAD), files.length, availableParallelism(), MOST_THREADS);
@@ -77,7 +116,7 @@ export async function readQueue({ files, options, progress }: Queue): Promise<Ou
   const outcomes: Outcome[] = [];
   for (let index = Atomics.add(progress, 0, 1); index < files.length; index = Atomics.add(progress, 0, 1)) {
     try {
-      const result = await readPriceFile(files[index], options);
+      const result = readPrices(await readPriceTable(files[index], options), options);
       const bars = result.bars.reduce((sum, { days }) => sum + days.length, 0);
       checkBarCount("The data", Atomics.add(progress, 1, bars) + bars);
       outcomes.push({ index, result });

@@ -1,4 +1,5 @@
 import { formatDay } from "../day.js";
+import { columnsFlag } from "../files/header.js";
 import { loosely } from "../files/symbols.js";
 import type { Stamps } from "../files/table.js";
 import type { Report } from "../findings.js";
@@ -34,7 +35,6 @@ export function barRows(
   table: PriceTable,
   { days, times }: Stamps,
   close: Float64Array,
-
   report: Report,
 ): Int32Array {
   const rows = new Int32Array(table.rowCount);
@@ -56,16 +56,39 @@ export function barRows(
   return ordered.filter((row, at) => {
     const earlier = ordered[at - 1];
     if (days[row] !== days[earlier]) return true;
-    const twice = `has a second row for ${formatDay(days[row])}, after line ${table.line(earlier)}`;
+    const twice = `has a second row for ${formatDay(days[row])}, after ${table.place(earlier).startsWith(`${table.file},`) ? `line ${table.line(earlier)}` : table.place(earlier)}`;
     if (close[row] === close[earlier]) report("detail", "repeat", row, `${twice}. It is left out.`);
     else if (times && Math.abs(times.clocks[row] - times.clocks[earlier]) > 0) {
       report("fault", "intraday", row, `${twice}, so these are intraday bars. Give one bar a day.`);
     } else {
       const closes = `with different closes (${close[earlier]} and ${close[row]})`;
-      report("fault", "two closes", row, `${twice}, ${closes}. Remove the wrong one.`);
+      report(
+        "fault",
+        "two closes",
+        row,
+        `${twice}, ${closes}. Remove the wrong one.${hintAtSymbols(table, row, earlier)}`,
+      );
     }
     return false;
   });
+}
+
+/** Two rows of one date may be two symbols, in a column whose heading is not known. */
+function hintAtSymbols(table: PriceTable, row: number, earlier: number): string {
+  const known = [...table.header.matches.values()].flat();
+  const other = table.cells(earlier);
+  const column = table
+    .cells(row)
+    .findIndex(
+      (cell, at) =>
+        cell !== other[at] &&
+        !known.includes(at) &&
+        table.header.cells[at] !== "" &&
+        /\p{L}|^\d+$/u.test(cell),
+    );
+  return column < 0
+    ? ""
+    : ` If they are two symbols, give ${columnsFlag(["symbol", table.header.cells[column]])}.`;
 }
 
 /** The values at `rows`, which is `values` itself where that is every row in order. */

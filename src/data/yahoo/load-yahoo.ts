@@ -1,7 +1,8 @@
 import { InputError } from "../../core/errors.js";
 import { count, parseOptions } from "../../core/options.js";
-import { loadMarket } from "../load-market.js";
+import { marketFromReading } from "../load-market.js";
 import type { Market } from "../market.js";
+import { readData } from "../read-data.js";
 import { type CachedDownload, cachedDownload } from "./download-cache.js";
 import { cachedFolder } from "./folder-cache.js";
 import { notesOn } from "./outcome.js";
@@ -54,7 +55,6 @@ export async function loadYahoo(options: LoadYahooOptions): Promise<Market> {
   }
   if (failures.length > 0) throw new InputError(failures.join("\n"));
 
-  const market = await loadMarket(await cachedFolder(downloads, range));
   const { currency } = [...downloads.values()][0];
   const notes = [...downloads].flatMap(([item, download]) =>
     notesOn(download, currency).map((note) => `${item.symbol}: ${note}`),
@@ -63,8 +63,6 @@ export async function loadYahoo(options: LoadYahooOptions): Promise<Market> {
   const tradesLater = new Set(
     [...downloads].filter(([, { bars }]) => bars[bars.length - 1].day > to).map(([{ symbol }]) => symbol),
   );
-  const securities = market.securities.map((security) =>
-    tradesLater.has(security.symbol) ? { ...security, delistedIndex: market.days.length } : security,
-  );
-  return { ...market, securities, folder: undefined, notes: [...market.notes, ...notes] };
+  const market = marketFromReading(await readData(await cachedFolder(downloads, range)), tradesLater);
+  return { ...market, notes: [...market.notes, ...notes] };
 }

@@ -3,7 +3,7 @@ import { InputError } from "../../core/errors.js";
 import { fileStem, findEntry, listContents, tablesIn } from "../files/folder.js";
 import { nameOfFile, symbolFinder } from "../files/symbols.js";
 import { detectLayout } from "../prices/layout.js";
-import { readPriceTable } from "../prices/price-file.js";
+import { type PriceOptions, readPriceTable } from "../prices/price-file.js";
 import type { Item } from "./request.js";
 
 /** The loader refuses a folder that has no prices yet, which is where most fetches start. */
@@ -19,6 +19,7 @@ function priceFilesIn(folder: string): readonly string[] {
 /** Returns a check that refuses what would replace, repeat or hide a file that was not `fetched`. */
 export async function guardOwnFiles(
   folder: string,
+  options: PriceOptions,
   fetched: ReadonlySet<string>,
 ): Promise<(item: Item) => void> {
   const prices = priceFilesIn(folder).filter((file) => !fetched.has(file));
@@ -27,7 +28,7 @@ export async function guardOwnFiles(
   );
   const fileOf = { prices: new Map<string, string>(), series: new Map<string, string>() };
   for (const file of loose ? [] : prices) {
-    const { placements } = detectLayout(await readPriceTable(file, {}));
+    const { placements } = detectLayout(await readPriceTable(file, options), options.named);
     for (const name of [nameOfFile(file), ...placements.map(({ symbol }) => symbol)])
       fileOf.prices.set(name, file);
   }

@@ -3,9 +3,8 @@ import { formatCsv } from "../csv.js";
 import { formatDay, indexFrom } from "../day.js";
 import { readTable } from "../files/read-table.js";
 import type { CorporateAction } from "../market.js";
+import { FETCHED_HEADER as HEADER } from "../prices/columns.js";
 import { type PriceHistory, roundPrice } from "./traded-history.js";
-
-const HEADER = ["date", "symbol", "open", "high", "low", "close", "volume", "dividend", "split"];
 
 /** Moves each action to the first bar on or after its day, and joins those that then share a bar. */
 export function actionsOnBars({ bars, actions }: PriceHistory): CorporateAction[] {

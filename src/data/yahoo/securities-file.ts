@@ -5,6 +5,7 @@ import { writeFileAtomically } from "../../core/write-file.js";
 import { formatCsv } from "../csv.js";
 import { formatDay } from "../day.js";
 import { fileStem, tablesIn } from "../files/folder.js";
+import type { ReadOptions } from "../files/read-table.js";
 import { readSnapshots } from "../files/securities.js";
 import { symbolFinder } from "../files/symbols.js";
 import type { Snapshot } from "../market.js";
@@ -28,9 +29,14 @@ export class SecuritiesFile {
     this.find = symbolFinder([...this.bySymbol.keys()]);
   }
 
-  static async open(folder: string): Promise<SecuritiesFile> {
+  static async open(folder: string, options: ReadOptions): Promise<SecuritiesFile> {
     const file = tablesIn(folder).find((path) => fileStem(path) === "securities");
-    return new SecuritiesFile(folder, file, file ? await readSnapshots(file, {}) : []);
+    const rows = file ? await readSnapshots(file, options) : [];
+    return new SecuritiesFile(
+      folder,
+      file,
+      rows.map((row) => ({ ...row, day: row.knownOn ?? row.day })),
+    );
   }
 
   add(symbol: string, fresh: readonly Snapshot[]): void {

@@ -5,6 +5,7 @@ import { writeFileAtomically } from "../../core/write-file.js";
 import type { Day } from "../day.js";
 import { entryPath, findEntry } from "../files/folder.js";
 import { type Manifest, readManifest, saveManifest } from "../files/manifest.js";
+import { withManifest } from "../read-source.js";
 import type { Download } from "./download.js";
 import { toFileName } from "./file-name.js";
 import { buildSnapshots } from "./market-caps.js";
@@ -35,8 +36,13 @@ export class YahooFolder {
 
   static async open(folder: string): Promise<YahooFolder> {
     const manifest = readManifest(findEntry(folder, "credence.json"));
-    const guard = await guardOwnFiles(folder, new Set(manifest.yahoo.map((item) => itemPath(folder, item))));
-    return new YahooFolder(folder, manifest, await SecuritiesFile.open(folder), guard);
+    const options = withManifest({}, manifest);
+    const guard = await guardOwnFiles(
+      folder,
+      options,
+      new Set(manifest.yahoo.map((item) => itemPath(folder, item))),
+    );
+    return new YahooFolder(folder, manifest, await SecuritiesFile.open(folder, options), guard);
   }
 
   /** What earlier fetches wrote and is still there. */
@@ -80,7 +86,7 @@ export class YahooFolder {
       const named =
         behind.slice(0, NAMED_IN_A_NOTE).join(", ") + (behind.length > NAMED_IN_A_NOTE ? ", …" : "");
       notes.push(
-        `These end before ${last}, so a run takes them for delisted unless they are fetched again: ${named}.`,
+        `These end before ${last}, so a run takes them for late, or after a week for delisted, unless they are fetched again: ${named}.`,
       );
     }
     return notes;

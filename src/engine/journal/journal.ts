@@ -20,8 +20,8 @@ export class Journal {
   readonly insights: IssuedInsight[] = [];
   readonly attributions: Attribution[] = [];
   readonly log: LogLine[] = [];
-  /** For each note, the calendar indices of the rebalances at which it held, and the sum of its counts. */
-  readonly notes = new Map<string, { readonly indices: Set<number>; total: number }>();
+  /** For each note, the calendar indices of the rebalances at which it held, the sum of its counts, and its symbols. */
+  readonly notes = new Map<string, { readonly indices: Set<number>; total: number; symbols: Set<string> }>();
   readonly #market: Market;
   readonly #onLog: ((line: LogLine) => void) | undefined;
 
@@ -44,10 +44,11 @@ export class Journal {
     this.#onLog?.(line);
   }
 
-  addNote(index: number, text: string, count = 0): void {
-    const note = this.notes.get(text) ?? { indices: new Set<number>(), total: 0 };
+  addNote(index: number, text: string, detail: number | readonly string[] = 0): void {
+    const note = this.notes.get(text) ?? { indices: new Set<number>(), total: 0, symbols: new Set<string>() };
     note.indices.add(index);
-    note.total += count;
+    if (typeof detail === "number") note.total += detail;
+    else for (const symbol of detail) note.symbols.add(symbol);
     this.notes.set(text, note);
   }
 }

@@ -39,7 +39,7 @@ export function constructPortfolio(
       memberCount: members.count,
       insights: active.list(index),
       account,
-      note: (text, count) => journal.addNote(index, text, count),
+      note: (text, detail) => journal.addNote(index, text, detail),
       explain: (attribution) => void journal.attributions.push(attribution),
     });
     let targets = expectTargets(given, "the portfolio model's targets()", date);

@@ -84,8 +84,8 @@ export interface PortfolioContext extends PortfolioSetting {
   readonly memberCount: number;
   /** The members that have no bar today although their market is open, and so cannot be traded. */
   readonly halted: readonly string[];
-  /** Records something that qualifies the result. Results say at how many rebalances it held, and add up `count`. */
-  readonly note: (text: string, count?: number) => void;
+  /** Records something that qualifies the result. Results say at how many rebalances it held, and add up a count or list symbols. */
+  readonly note: (text: string, detail?: number | readonly string[]) => void;
   /** Records why the targets are what they are. */
   readonly explain: (attribution: Attribution) => void;
 }

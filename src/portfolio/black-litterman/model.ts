@@ -63,7 +63,7 @@ export class BlackLitterman implements PortfolioModel {
     if (symbols.length === 0) return new Map();
     const equilibrium = this.#equilibriumToday(context);
     const { prior, market, covariance } = equilibrium;
-    for (const text of market.notes) context.note(text);
+    for (const [text, named] of market.notes) context.note(text, named);
 
     const groups = [...this.#groupByAlpha(insights)];
     const weighed = groups.map(([alpha, own]) => alpha.weighInsights(own, equilibrium, context));

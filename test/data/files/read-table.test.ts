@@ -54,7 +54,7 @@ test("the decimal mark is settled by the whole table, or else refused", () => {
 test.each([
   ["date,amount\n2024-01-02,1,5\n", /line 2: the row has 3 cells, and the header 2/],
   ["date,price\n2024-01-02,1\n", /no column for the amount: line 1 has "date, price"/],
-  ["amount,Amount\n1,2\n", /two columns named/],
+  ["amount,Amount\n1,2\n", /both "amount" and "Amount"/],
   [" \n,,\n", /is empty/],
   [Buffer.from("\ufeffamount\n1", "utf16le"), /not UTF-8/],
 ])("%j is refused", (text, message) => {

@@ -39,7 +39,7 @@ test.each([
 ])("%s stops the load", (_, header, rows, message) => expect(market(header, rows)).rejects.toThrow(message));
 
 test.each([
-  ["a gap that lasts", "open,close", ["50,50", "9,8", "8,8"], 9],
+  ["a gap that lasts", "open,close,volume", ["50,50,10", "9,8,900", "8,8,90"], 9],
   ["an open beside a range that only repeats the close", FULL, [calm, "55,50,50,50", calm], 55],
   ["a spike that its range vouches for", FULL, [calm, "150,160,49,50", calm], 150],
 ])("%s is kept", async (_, header, rows, open) => {

@@ -85,12 +85,9 @@ describe("faults stop the load", () => {
     expect(market.symbols).toEqual(["A"]);
   });
 
-  test("a repeated row and a fall of 82% load, and an apparent split is pointed out", async () => {
-    const notesOn = async (rows) => (await load({ "A.csv": `date,close\n2024-01-02,100\n${rows}` })).notes;
-    expect(await notesOn("2024-01-02,100\n2024-01-03,18")).toEqual([]);
-    expect(await notesOn("2024-01-03,25.2")).toEqual([
-      expect.stringMatching(/line 3.*unadjusted 4-for-1 split/),
-    ]);
+  test("but a repeated row does not", async () => {
+    const { close } = await securityOf("date,close\n2024-01-02,100\n2024-01-02,100\n2024-01-03,99");
+    expect([...close]).toEqual([100, 99]);
   });
 });
 
@@ -125,7 +122,7 @@ describeWithData("vendors' files", () => {
   const read = (name) => loadMarket(dataPath("price-formats", `${name}.csv`), { cache: false });
 
   test.each([
-    ["akshare-601888", "2018-01-02", 35.01, 6_798_600, []],
+    ["akshare-601888", "2018-01-02", 43.05, 6_798_600, []],
     ["alphavantage-daily_adjusted_AAPL", "2023-02-07", 154.65, 83_322_551, [0.23]],
     ["investing-AAPL", "2024-10-07", 221.69, 39_510_000, []],
     ["investing-SP500", "2023-01-06", 3895.08, undefined, []],
@@ -158,7 +155,7 @@ describeWithData("vendors' files", () => {
     expect(formatDay(securities.find(({ symbol }) => symbol === "BABA").days[0])).toBe("2014-09-19");
   });
 
-  test("akshare's subtractive adjustment is pointed out", async () => {
-    expect((await read("akshare-601888")).notes).toEqual([expect.stringMatching(/subtracting dividends/)]);
+  test("akshare's subtractive adjustment is undone", async () => {
+    expect((await read("akshare-601888")).notes).toEqual([expect.stringMatching(/restored from the value/)]);
   });
 });

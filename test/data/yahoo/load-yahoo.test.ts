@@ -75,8 +75,8 @@ test("a stock halted on the last date is not delisted, and one that has ended is
   const ended = { closes: weekdays("2020-01-02", "2020-01-03") };
   const halted = { closes: { ...ended.closes, "2020-03-02": 100 } };
   const fetch = fakeYahoo({ A: short, ENDED: ended, HALTED: halted });
-  const { securities } = await loadYahoo({ symbols: ["A", "ENDED", "HALTED"], to: "2020-01-08", fetch });
-  expect(securities.map(({ delistedIndex }) => delistedIndex)).toEqual([5, 2, 5]);
+  const { securities } = await loadYahoo({ symbols: ["A", "ENDED", "HALTED"], to: "2020-01-15", fetch });
+  expect(securities.map(({ delistedIndex }) => delistedIndex)).toEqual([10, 2, 10]);
 });
 
 test("the market says when a company could not be asked about", async () => {

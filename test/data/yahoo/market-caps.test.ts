@@ -5,7 +5,7 @@ import { fetchAll, rowsOf } from "./support.js";
 
 const caps = (out) => rowsOf(out, "securities.csv").map((row) => [row.date, row.market_cap, row.estimated]);
 const adr = {
-  closes: weekdays("2020-11-02", "2022-06-30", (date) => (date < "2021" ? 10 : 20)),
+  closes: weekdays("2020-11-02", "2022-06-30", (date) => (date < "2021" ? 16 : 20)),
   sector: "Technology",
   counts: { "2020-12-31": 6000, "2021-12-31": 5000 },
   quote: { regularMarketPrice: 70, marketCap: 70_000 },
@@ -14,13 +14,13 @@ const adr = {
 test("counts are dated 90 days on, scaled to the quoted cap, and carried back as estimates", async () => {
   const { out } = await fetchAll({ TSM: adr });
   expect(caps(out)).toEqual([
-    ["2020-11-02", 12_000, "true"],
+    ["2020-11-02", 19_200, "true"],
     ["2021-01-01", 24_000, "true"],
     ["2021-03-31", 24_000, "false"],
     ["2022-03-31", 20_000, "false"],
   ]);
   const [{ snapshots }] = (await loadMarket(out)).securities;
-  expect(snapshots[0]).toMatchObject({ sector: "Technology", marketCap: 12_000, estimated: true });
+  expect(snapshots[0]).toMatchObject({ sector: "Technology", marketCap: 19_200, estimated: true });
 });
 
 test("a range starts with the count that was public by then", async () => {

@@ -1,0 +1,150 @@
+import { InputError } from "../../core/errors.js";
+import { append } from "../../core/lists.js";
+import type { Day } from "../day.js";
+import { dataRange } from "./dated-rows.js";
+import type { ActionFile } from "./folder.js";
+import { DATE_HEADINGS, SYMBOL_HEADINGS } from "./header.js";
+import { parseSplit } from "./number.js";
+import { type ReadOptions, readTable } from "./read-table.js";
+import { loosely } from "./symbols.js";
+import type { Table } from "./table.js";
+
+export const DIVIDEND_HEADINGS: readonly string[] = [
+  ...["dividend", "dividends", "dividend amount", "div cash", "ex-dividend", "cash dividend"],
+];
+export const SPLIT_HEADINGS: readonly string[] = [
+  ...["split", "splits", "stock splits", "split coefficient", "split factor", "split ratio"],
+];
+
+/** A row of `actions.csv`, or of a list of dividends or splits. An amount that is blank is left out. */
+export interface StatedAction {
+  readonly symbol: string;
+  readonly day: Day;
+  readonly split?: number;
+  readonly dividend?: number;
+  readonly delistingReturn?: number;
+  /** It is the user's own word, which overrides the price files. A vendor's list only adds to them. */
+  readonly isCorrection: boolean;
+  /** Its file and line. */
+  readonly place: string;
+}
+
+/** By `loosely(symbol)`. */
+export type StatedActions = ReadonlyMap<string, readonly StatedAction[]>;
+
+/** Stands for the symbol of a list that names none, which is right only where the data has just one. */
+export const ONLY_SYMBOL = "";
+
+export function actionsFor(stated: StatedActions | undefined, symbol: string): StatedAction[] {
+  return [...(stated?.get(loosely(symbol)) ?? []), ...(stated?.get(ONLY_SYMBOL) ?? [])];
+}
+
+/** `currency` is that of the prices, where the folder states one. */
+export async function readActionFiles(
+  files: readonly ActionFile[],
+  options: ReadOptions & { readonly currency?: string },
+): Promise<StatedActions> {
+  const stated = new Map<string, StatedAction[]>();
+  for (const file of files) {
+    for (const row of await readActionFile(file, options)) append(stated, loosely(row.symbol), row);
+  }
+  return stated;
+}
+
+async function readActionFile(
+  { path, kind, symbol: ownSymbol = ONLY_SYMBOL }: ActionFile,
+  options: ReadOptions & { readonly currency?: string },
+): Promise<StatedAction[]> {
+  const columns = {
+    date: [
+      "ex date",
+      "ex-dividend date",
+      "ex/eff date",
+      "execution date",
+      "effective date",
+      ...DATE_HEADINGS,
+    ],
+    symbol: SYMBOL_HEADINGS,
+    split: [...SPLIT_HEADINGS, ...(kind === "splits" ? ["ratio", "factor", "value"] : [])],
+    dividend: [
+      ...DIVIDEND_HEADINGS,
+      ...(kind === "dividends" ? ["amount", "cash amount", "cash", "value"] : []),
+    ],
+    delistingReturn: ["delisting_return", "dlret"],
+    currency: ["currency"],
+  };
+  const whole = await readTable(path, { ...options, onTable: undefined, columns, required: ["date"] });
+  const table = whole.slice(0, dataRange(whole, whole.indexOf("date"))[1]);
+  const days = table.days("date");
+  const undated = days.findIndex(Number.isNaN);
+  if (undated >= 0) throw table.error(undated, "the row has no date. Give one, or remove the row.");
+  const amounts = (["split", "dividend", "delistingReturn"] as const).filter((name) => table.has(name));
+  const isWide =
+    amounts.length === 0 && kind !== "actions" && !table.has("symbol") && ownSymbol === ONLY_SYMBOL;
+  if (amounts.length === 0 && !isWide) {
+    throw new InputError(
+      `${path} has no column named "split", "dividend" or "delisting_return". It needs one.`,
+    );
+  }
+  const { cells } = table.header;
+  const wideName = kind === "splits" ? "split" : "dividend";
+  const sources = isWide
+    ? [...cells.keys()]
+        .filter((column) => column !== table.indexOf("date"))
+        .map((column) => ({ name: wideName, column }))
+    : amounts.map((name) => ({ name, column: table.indexOf(name) }));
+  options.onTable?.(
+    table,
+    sources.map(({ column }) => column),
+  );
+  // yfinance saves its own list under the same name.
+  const isCorrection = kind === "actions" && table.has("symbol") && !cells.includes("Stock Splits");
+  return sources.flatMap(({ name, column }) => {
+    const values = Array.from(table.numbers(column, name === "split" ? parseSplit : undefined));
+    if (name === "dividend") checkCurrency(table, column, values, options.currency);
+    return values.flatMap((amount, row) => {
+      if (Number.isNaN(amount) || (amount === 0 && name === "split")) return [];
+      if (amount < (name === "delistingReturn" ? -1 : 0)) {
+        const range =
+          name === "delistingReturn"
+            ? "is below −1. Write a loss of 30% as -0.3."
+            : "is below zero. Correct it.";
+        throw table.cellError(row, column, range);
+      }
+      const symbol = isWide ? cells[column] : table.has("symbol") ? table.text(row, "symbol") : ownSymbol;
+      if (table.has("symbol") && symbol === "")
+        throw table.error(row, "the row has no symbol. Give one, or remove the row.");
+      return { symbol, day: days[row], [name]: amount, isCorrection, place: table.place(row) };
+    });
+  });
+}
+
+/**
+ * Refuses a dividend in a currency other than the prices', where a cell such as `0.5 USD` or a `currency`
+ * column names one. If that of the prices is unknown, a column of one currency throughout is taken for it.
+ */
+export function checkCurrency<Name extends string>(
+  table: Table<Name>,
+  column: number,
+  amounts: ArrayLike<number>,
+  currency: string | undefined,
+): void {
+  const codes = table.header.matches.get("currency" as Name)?.[0];
+  let expected = currency;
+  for (let row = 0; row < amounts.length; row++) {
+    if (!(amounts[row] > 0)) continue;
+    const inCell = /\b[A-Z]{3}\b/.exec(table.text(row, column))?.[0];
+    const code = inCell ?? (codes === undefined ? "" : table.text(row, codes).toUpperCase());
+    if (code === "") continue;
+    if (inCell === undefined) expected ??= code;
+    if (code === expected?.toUpperCase()) continue;
+    const prices = expected
+      ? `the prices are in ${expected}`
+      : 'credence.json gives no "currency" for the prices';
+    throw table.cellError(
+      row,
+      column,
+      `is in ${code}, and ${prices}. Give the amount in the currency of the prices.`,
+    );
+  }
+}
