@@ -72,7 +72,18 @@ function listSideFiles(source: string): Omit<Contents, "prices" | "unused"> {
       throw new InputError(`${source} has both ${basename(file)} and ${basename(another)}. Keep one.`);
     return file;
   };
-  const named = [...tables, ...tablesIn(findEntry(source, "prices"))].flatMap(
+  return {
+    series: tablesIn(findEntry(source, "series")),
+    actions: listActionFiles(source),
+    securities: table("securities"),
+    membership: table("membership"),
+    posts: table("posts"),
+    manifest: findEntry(source, "credence.json"),
+  };
+}
+
+export function listActionFiles(source: string): ActionFile[] {
+  const named = [...tablesIn(source), ...tablesIn(findEntry(source, "prices"))].flatMap(
     (path) => asActionFile(path) ?? [],
   );
   const inFolders = ACTION_KINDS.flatMap((kind) =>
@@ -82,14 +93,7 @@ function listSideFiles(source: string): Omit<Contents, "prices" | "unused"> {
       symbol: asActionFile(path)?.symbol ?? nameOfFile(path),
     })),
   );
-  return {
-    series: tablesIn(findEntry(source, "series")),
-    actions: [...named, ...inFolders],
-    securities: table("securities"),
-    membership: table("membership"),
-    posts: table("posts"),
-    manifest: findEntry(source, "credence.json"),
-  };
+  return [...named, ...inFolders];
 }
 
 /** `dividends.csv`, `AAPL_splits.csv` and the like. */

@@ -1,5 +1,4 @@
 import { type Report, roundForMessage } from "../findings.js";
-import type { Bars } from "../market.js";
 import type { Correction } from "./corrections.js";
 import { inspectPayments, type Payment } from "./dividends.js";
 import { apparentSplit, LEAST_JUMP } from "./jumps.js";
@@ -103,7 +102,7 @@ function inspectJump(bars: Trading, bar: number, expected: number, applied: numb
 }
 
 /** Reports closes that lie outside their own low and high. */
-export function inspectRanges({ high, low, close }: Bars, report: Report): void {
+export function inspectRanges({ high, low, close }: Trading, report: Report): void {
   let outside = 0;
   let run = 0;
   for (let bar = 0; high && low && bar < close.length; bar++) {

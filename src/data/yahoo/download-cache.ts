@@ -14,7 +14,7 @@ export interface CachedDownload extends Download {
   readonly fetchedAt: number;
 }
 
-const FORMAT = 1;
+const FORMAT = 2;
 const HOUR_MILLISECONDS = 3_600_000;
 /** The least time from one close to the next, and from before an open to its close, half days included. */
 const CLOSE_TO_CLOSE = 20 * HOUR_MILLISECONDS;

@@ -1,6 +1,7 @@
 import { InputError } from "../../core/errors.js";
 import { DAY_MILLISECONDS, type Day } from "../day.js";
 import type { YahooClient } from "./client.js";
+import { convertDividends } from "./foreign-dividends.js";
 import { type Company, inTradedShares } from "./market-caps.js";
 import { RequestError } from "./patient-fetch.js";
 import { type Role, type TradedHistory, tradedHistory } from "./traded-history.js";
@@ -23,8 +24,11 @@ export async function download(
   let history: TradedHistory;
   try {
     const askedAt = Date.now();
-    history = tradedHistory(await client.chart(symbol, from), role, askedAt);
+    const { chart, notes } = await convertDividends(await client.chart(symbol, from), client, from);
+    const traded = tradedHistory(chart, role, askedAt);
+    history = { ...traded, repairs: [...notes, ...traded.repairs] };
   } catch (error) {
+    if (error instanceof InputError) throw error;
     throw new InputError(explain(error as Error), { cause: error });
   }
   if (role === "series" || history.bars.length === 0) return history;

@@ -16,15 +16,19 @@ const REWRITTEN_RUN = 5;
  */
 export function mergeHistory(
   stored: PriceHistory,
-  fresh: PriceHistory,
+  fresh: PriceHistory & { readonly original?: PriceHistory },
   path: string,
 ): PriceHistory & { revisedBars: number } {
   const first = fresh.bars[0].day;
   const last = fresh.bars[fresh.bars.length - 1].day;
   const bars = new Map(stored.bars.map((bar) => [bar.day, bar]));
+  const unrepaired = new Map(fresh.original?.bars.map(({ day, close }) => [day, close]));
   const revised = fresh.bars.flatMap(({ day, close }) => {
     const before = bars.get(day)?.close;
-    return before === undefined ? [] : [Math.abs(close - before) > REVISION * Math.abs(before)];
+    if (before === undefined) return [];
+    return [close, unrepaired.get(day) ?? close].every(
+      (now) => Math.abs(now - before) > REVISION * Math.abs(before),
+    );
   });
   const revisedBars = revised.filter(Boolean).length;
   const remedy = `The symbol may now be another company's. To take Yahoo's version, move ${path} away.`;

@@ -27,8 +27,12 @@ export interface Growth {
   readonly newDividends: number;
 }
 
-/** What a download lacks, or where it is not like the stocks, which are in `currency`. */
+/** What was repaired in a download, what it lacks, and where it is not like the stocks, which are in `currency`. */
 export function notesOn(download: Download, currency: string | undefined): string[] {
+  return [...download.repairs.map((repair) => `Repaired: ${repair}`), ...describeGaps(download, currency)];
+}
+
+function describeGaps(download: Download, currency: string | undefined): string[] {
   if (download.companyFailure !== undefined) {
     return [`Its sector and share counts could not be fetched. ${download.companyFailure}`];
   }

@@ -27,7 +27,9 @@ export const chartReply = z.object({
   }),
   events: z
     .object({
-      dividends: events(z.object({ date: instant, amount: z.number() })).default([]),
+      dividends: events(
+        z.object({ date: instant, amount: z.number(), currency: z.string().nullish() }),
+      ).default([]),
       splits: events(z.object({ date: instant, numerator: positive, denominator: positive })).default([]),
     })
     .default({ dividends: [], splits: [] }),

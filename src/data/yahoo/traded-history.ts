@@ -1,7 +1,9 @@
+import { mainUnit } from "../currency/units.js";
 import type { Day } from "../day.js";
 import { isTimeZone, TimeZone } from "../files/time-zone.js";
 import type { CorporateAction } from "../market.js";
 import { RequestError } from "./patient-fetch.js";
+import { repairHistory } from "./repair.js";
 import type { ChartReply } from "./replies.js";
 
 /** Symbols under `prices` are traded, and those under `series` are only watched. */
@@ -33,16 +35,12 @@ export interface TradedHistory extends PriceHistory {
   readonly finishedDay: Day;
   /** When the current or latest session's bar is final, in milliseconds since 1970. */
   readonly settlesAt: number;
+  /** What was changed in Yahoo's figures, in a sentence for each kind. */
+  readonly repairs: readonly string[];
+  /** Yahoo's own figures, where any were repaired. */
+  readonly original?: PriceHistory;
 }
 
-const SUBUNITS = new Map<string | undefined, [currency: string, subunits: number]>([
-  ["GBp", ["GBP", 100]],
-  ["GBX", ["GBP", 100]],
-  ["ZAc", ["ZAR", 100]],
-  ["ILA", ["ILS", 100]],
-  ["USX", ["USD", 100]],
-  ["KWF", ["KWD", 1000]],
-]);
 const MINUTE_MILLISECONDS = 60_000;
 /** Yahoo's quotes lag by up to 20 minutes, and closing auctions end after the session. */
 const SETTLING_MILLISECONDS = 30 * MINUTE_MILLISECONDS;
@@ -61,8 +59,7 @@ export function splitsAfter(actions: readonly CorporateAction[], day: Day): numb
 export function tradedHistory(chart: ChartReply, role: Role, now: number): TradedHistory {
   const { meta, timestamp, indicators, events } = chart;
   const dayOf = exchangeDays(meta.exchangeTimezoneName);
-  const quoted = meta.currency ?? undefined;
-  const [currency, subunits] = SUBUNITS.get(quoted) ?? [quoted, 1];
+  const [currency, subunits] = mainUnit(meta.currency ?? undefined);
   const today = dayOf(now);
   const sessionEnd = meta.currentTradingPeriod?.regular.end ?? now;
   const settlesAt = sessionEnd + SETTLING_MILLISECONDS;
@@ -79,10 +76,7 @@ export function tradedHistory(chart: ChartReply, role: Role, now: number): Trade
     .filter(({ day }) => day <= today);
   const dividends = events.dividends
     .filter(({ amount }) => amount > 0)
-    .map(({ date, amount }) => {
-      const day = dayOf(date);
-      return { day, split: 1, dividend: roundPrice((amount * splitsAfter(splits, day)) / subunits) };
-    });
+    .map(({ date, amount }) => ({ day: dayOf(date), split: 1, dividend: amount }));
 
   const [quote] = indicators.quote;
   if (timestamp.length !== (quote?.close.length ?? 0)) {
@@ -95,29 +89,50 @@ export function tradedHistory(chart: ChartReply, role: Role, now: number): Trade
   for (const [row, day] of days.entries()) {
     const close = quote.close[row];
     if (day > finishedDay || !usable(close)) continue;
-    const shares = splitsAfter(splits, day);
-    const traded = (value: number | null, otherwise: number): number =>
-      usable(value) ? roundPrice((value * shares) / subunits) : otherwise;
-    const last = traded(close, 0);
-    const open = traded(quote.open[row], last);
+    const given = (value: number | null, otherwise: number): number => (usable(value) ? value : otherwise);
+    const open = given(quote.open[row], close);
     bars.set(day, {
       day,
       open,
-      high: traded(quote.high[row], Math.max(open, last)),
-      low: traded(quote.low[row], Math.min(open, last)),
-      close: last,
-      volume: Math.round((quote.volume[row] ?? 0) / shares),
+      high: given(quote.high[row], Math.max(open, close)),
+      low: given(quote.low[row], Math.min(open, close)),
+      close,
+      volume: quote.volume[row] ?? 0,
     });
   }
+  const quoted = { bars: [...bars.values()].sort(byDay), actions: [...splits, ...dividends].sort(byDay) };
+  // An index or a yield may move by any amount.
+  const isTraded = role === "prices" || (dividends.length > 0 && quoted.bars.every(({ low }) => low > 0));
+  const { repairs, ...repaired } = isTraded
+    ? repairHistory(quoted, subunits === 100 || currency === "GBP")
+    : { ...quoted, repairs: [] };
   return {
-    bars: [...bars.values()].sort(byDay),
-    actions: [...splits, ...dividends].sort(byDay),
+    ...undoSplits(repaired, subunits),
+    repairs,
+    original: repairs.length > 0 ? undoSplits(quoted, subunits) : undefined,
     emptyDays: days.filter((day) => day <= finishedDay && !bars.has(day)),
     timeZone: meta.exchangeTimezoneName,
     currency,
     subunits,
     finishedDay,
     settlesAt,
+  };
+}
+
+function undoSplits({ bars, actions }: PriceHistory, subunits: number): PriceHistory {
+  const splits = actions.filter(({ split }) => split !== 1);
+  return {
+    bars: bars.map(({ day, volume, ...prices }) => {
+      const shares = splitsAfter(splits, day);
+      const [open, high, low, close] = [prices.open, prices.high, prices.low, prices.close].map((price) =>
+        roundPrice((price * shares) / subunits),
+      );
+      return { day, open, high, low, close, volume: Math.round(volume / shares) };
+    }),
+    actions: actions.map((action) => ({
+      ...action,
+      dividend: roundPrice((action.dividend * splitsAfter(splits, action.day)) / subunits),
+    })),
   };
 }
 

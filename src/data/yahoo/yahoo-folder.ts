@@ -3,13 +3,16 @@ import { join } from "node:path";
 import { InputError } from "../../core/errors.js";
 import { writeFileAtomically } from "../../core/write-file.js";
 import type { Day } from "../day.js";
-import { entryPath, findEntry } from "../files/folder.js";
+import { readActionFiles, type StatedActions } from "../files/action-files.js";
+import { entryPath, findEntry, listActionFiles } from "../files/folder.js";
 import { type Manifest, readManifest, saveManifest } from "../files/manifest.js";
 import { withManifest } from "../read-source.js";
+import { checkFetched } from "./check-fetched.js";
 import type { Download } from "./download.js";
 import { toFileName } from "./file-name.js";
 import { buildSnapshots } from "./market-caps.js";
 import { measureGrowth, mergeHistory } from "./merge-history.js";
+import { keepOriginalRows } from "./originals.js";
 import { notesOn, type Saved, type SymbolOutcome } from "./outcome.js";
 import { guardOwnFiles } from "./own-files.js";
 import { formatFetchedFile, readFetchedFile } from "./price-file.js";
@@ -32,6 +35,7 @@ export class YahooFolder {
     private readonly manifest: Manifest,
     private readonly securities: SecuritiesFile,
     private readonly refuseOwn: (item: Item) => void,
+    private readonly stated: StatedActions,
   ) {}
 
   static async open(folder: string): Promise<YahooFolder> {
@@ -42,7 +46,8 @@ export class YahooFolder {
       options,
       new Set(manifest.yahoo.map((item) => itemPath(folder, item))),
     );
-    return new YahooFolder(folder, manifest, await SecuritiesFile.open(folder, options), guard);
+    const stated = await readActionFiles(listActionFiles(folder), options);
+    return new YahooFolder(folder, manifest, await SecuritiesFile.open(folder, options), guard, stated);
   }
 
   /** What earlier fetches wrote and is still there. */
@@ -99,11 +104,13 @@ export class YahooFolder {
     const bars = download.bars.filter(({ day }) => isWanted(day));
     if (bars.length === 0) throw new InputError("Yahoo has no prices for these dates.");
     const path = itemPath(this.folder, item);
-    const { revisedBars, ...history } = mergeHistory(stored, { bars, actions: download.actions }, path);
+    const { revisedBars, ...history } = mergeHistory(stored, { ...download, bars }, path);
     const growth = measureGrowth(stored, history);
+    const text = formatFetchedFile(item.symbol, history);
+    checkFetched(path, text, item.role, { stated: this.stated });
     this.admit(item, download, growth.to);
 
-    const text = formatFetchedFile(item.symbol, history);
+    const notes = [...notesOn(download, this.manifest.currency), ...this.keepOriginal(item, download)];
     const isSame = stored.bars.length > 0 && readFileSync(path, "utf8") === text;
     if (!isSame) writeFileAtomically(path, text);
     if (download.company) {
@@ -111,10 +118,17 @@ export class YahooFolder {
       const actions = [...history.actions, ...download.actions.filter(({ day }) => day > lastDay)];
       this.securities.add(item.symbol, buildSnapshots(item.symbol, download.company, history.bars, actions));
     }
-    const notes = notesOn(download, this.manifest.currency);
     if (revisedBars > 0) notes.push(`Yahoo has revised ${revisedBars} of the stored closes.`);
     const status = stored.bars.length === 0 ? "added" : isSame ? "unchanged" : "updated";
     return { ...item, status, ...growth, emptyRows: download.emptyDays.filter(isWanted).length, notes };
+  }
+
+  /** Returns a note on where Yahoo's own figures are, if any were repaired. */
+  private keepOriginal(item: Item, { original, ...repaired }: Download): string[] {
+    if (original === undefined) return [];
+    const path = itemPath(join(this.folder, "originals"), item);
+    const [before, after] = [original, repaired].map((history) => formatFetchedFile(item.symbol, history));
+    return keepOriginalRows(path, before, after) ? [`Yahoo's own rows are kept in ${path}.`] : [];
   }
 
   /** Lists an item before its file is written, so that an interruption cannot make that file seem the user's. */
