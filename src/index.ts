@@ -1,6 +1,6 @@
 export type { Account } from "./account/account.js";
 export type { LedgerEntry, Trade } from "./account/event-log.js";
-export type { Order, OrderStatus, PlacedOrder } from "./account/order.js";
+export type { ExitPrices, Order, OrderFill, OrderKind, OrderStatus, PlacedOrder } from "./account/order.js";
 export type { AlphaOptions } from "./alphas/alpha-options.js";
 export { BayesRuleAlpha, type BayesRuleOptions } from "./alphas/bayes-rule.js";
 export {
@@ -23,7 +23,10 @@ export { type ModelOptions, type ScoreOptions, scoreTexts } from "./alphas/senti
 export { SentimentAlpha, type SentimentOptions } from "./alphas/sentiment/sentiment-alpha.js";
 export type { SeriesInput } from "./alphas/series-input.js";
 export { SignalAlpha, type SignalAlphaOptions } from "./alphas/signal-alpha.js";
+export type { DatedPositions } from "./analytics/holdings.js";
 export { type Performance, performanceOf } from "./analytics/metrics.js";
+export type { Profit, SectorProfit, SymbolProfit } from "./analytics/profit.js";
+export type { RoundTrip } from "./analytics/round-trips.js";
 export type { Overfitting } from "./analytics/significance/overfitting.js";
 export type { SharpeDifference } from "./analytics/significance/sharpe-difference.js";
 export type { Chart } from "./core/chart.js";
@@ -99,6 +102,7 @@ export { MarketCap } from "./portfolio/market-cap.js";
 export { Markowitz, type MarkowitzOptions } from "./portfolio/markowitz.js";
 export { writeReport } from "./report/write-report.js";
 export { backtest } from "./research/backtest.js";
+export type { CashFlow } from "./research/cash-flows.js";
 export { type CompareOptions, type Comparison, compare } from "./research/compare.js";
 export type { Conditions } from "./research/conditions.js";
 export {
@@ -124,6 +128,7 @@ export { type SweepOptions, sweep } from "./research/search/sweep.js";
 export { type WalkForwardOptions, walkForward } from "./research/search/walk-forward.js";
 export { type RunEvent, stream } from "./research/stream.js";
 export { DrawdownLimit, type DrawdownLimitOptions } from "./risk/drawdown-limit.js";
+export { StopLoss, type StopLossOptions, TakeProfit, type TakeProfitOptions } from "./risk/resting-exits.js";
 export { TrailingStop, type TrailingStopOptions } from "./risk/trailing-stop.js";
 export { VolatilityTarget, type VolatilityTargetOptions } from "./risk/volatility-target.js";
 export { IndexMembership, type MembershipSpell } from "./universe/index-membership.js";

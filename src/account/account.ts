@@ -1,31 +1,56 @@
+import { countBars } from "../market/calendar.js";
 import { SymbolTable } from "../market/symbol-table.js";
 import type { Broker } from "./broker.js";
 import { roundToLots } from "./lots.js";
+import type { OrderRecord, PlacedOrder } from "./order.js";
 
 /** The portfolio at today's close. */
 export interface Account {
   readonly cash: number;
   readonly equity: number;
+  /** What the initial cash has grown to: the equity, without the effect of later deposits and withdrawals. */
+  readonly unitValue: number;
   /** The symbols that are held or have an order waiting, sorted. */
   readonly symbols: readonly string[];
+  /** The open orders, oldest first. */
+  readonly orders: readonly PlacedOrder[];
+  /** The most gross exposure ÷ equity that the run allows. */
+  readonly maxGross: number;
+  /** Whether cash may be borrowed, so that weights may add up to more than 1. */
+  readonly canBorrow: boolean;
   /** Orders are in multiples of this many shares; 0 where shares are fractional. */
   readonly lotSize: number;
   /** Fees and slippage as a fraction of the value traded, without per-share fees and impact. */
   readonly costRate: number;
   /** Shares held; negative if short. */
   quantity(symbol: string): number;
-  /** Shares ordered and not yet filled. */
+  /** Shares ordered and not yet filled. Stop-losses and take-profits do not count. */
   pending(symbol: string): number;
   /** The latest close. */
   price(symbol: string): number;
   /** The holding's value as a fraction of equity. */
   weight(symbol: string): number;
-  /** Weight × equity ÷ the latest close, less what is held or pending, rounded towards zero to whole lots. */
+  /** The average price paid for the position, after slippage and in today's shares; NaN with no position. */
+  entryPrice(symbol: string): number;
+  /** The symbol's bars since the one on which the position was opened; 0 on that bar, and with no position. */
+  barsHeld(symbol: string): number;
+  /**
+   * Weight × equity ÷ the latest close, less what is held or on its way, rounded towards zero to whole lots. On their way
+   * are market orders and the execution model's limit orders.
+   */
   quantityToReach(symbol: string, weight: number): number;
 }
 
 /** A trade worth less than this share of equity is rounding noise. */
 const SMALLEST_TRADE = 1e-12;
+
+const isEntry = (order: OrderRecord): boolean => !order.isExit;
+
+/** The weight that a holding will have once the orders that are on their way have filled. */
+export function committedWeight(account: Account, symbol: string): number {
+  const shares = -account.quantityToReach(symbol, 0);
+  return shares === 0 ? 0 : (shares * account.price(symbol)) / account.equity;
+}
 
 /** The broker's books, which stages can read through this and cannot change. */
 export class AccountView implements Account {
@@ -43,6 +68,23 @@ export class AccountView implements Account {
 
   get equity(): number {
     return this.#broker.equity;
+  }
+
+  get unitValue(): number {
+    return this.#broker.unitValue;
+  }
+
+  get orders(): PlacedOrder[] {
+    const { orders, settings } = this.#broker;
+    return orders.listOpen().map((order) => order.describe(settings.market.symbols));
+  }
+
+  get maxGross(): number {
+    return this.#broker.settings.buyingPower.maxGross;
+  }
+
+  get canBorrow(): boolean {
+    return this.#broker.settings.buyingPower.canBorrow;
   }
 
   get symbols(): string[] {
@@ -65,7 +107,7 @@ export class AccountView implements Account {
   }
 
   pending(symbol: string): number {
-    return this.#broker.orders.pending(this.#ids.require(symbol));
+    return this.#broker.orders.countPending(this.#ids.require(symbol), isEntry);
   }
 
   price(symbol: string): number {
@@ -77,11 +119,25 @@ export class AccountView implements Account {
     return quantity === 0 ? 0 : (quantity * this.price(symbol)) / this.equity;
   }
 
-  quantityToReach(symbol: string, weight: number): number {
-    const { ledger, orders, closes, index, equity, settings } = this.#broker;
+  entryPrice(symbol: string): number {
+    const { ledger } = this.#broker;
     const id = this.#ids.require(symbol);
-    const committed = ledger.shares(id) + orders.pending(id);
-    if (weight === 0) return -committed;
+    return ledger.shares(id) === 0 ? Number.NaN : ledger.positions.entryPrice(id);
+  }
+
+  barsHeld(symbol: string): number {
+    const { ledger, index, settings } = this.#broker;
+    const id = this.#ids.require(symbol);
+    return ledger.shares(id) === 0
+      ? 0
+      : countBars(settings.market.securities[id], ledger.positions.openedAt(id), index);
+  }
+
+  quantityToReach(symbol: string, weight: number): number {
+    const { closes, index, equity, settings } = this.#broker;
+    const id = this.#ids.require(symbol);
+    const committed = this.#broker.countCommitted(id);
+    if (weight === 0) return 0 - committed;
     const price = closes.at(id, index);
     const quantity = (weight * equity) / price - committed;
     return Math.abs(quantity) * price < SMALLEST_TRADE * equity ? 0 : roundToLots(quantity, settings.lotSize);

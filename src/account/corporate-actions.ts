@@ -1,10 +1,21 @@
 import type { BarAction, Security } from "../data/market.js";
 import type { Transfer } from "./events.js";
 import { roundToLots } from "./lots.js";
+import type { OrderRecord } from "./order.js";
+import type { OrderBook } from "./order-book.js";
 
 /** A quantity after a split. Unless shares are fractional, it is rounded towards zero to whole shares. */
-export function splitQuantity(quantity: number, split: number, lotSize: number): number {
+function splitQuantity(quantity: number, split: number, lotSize: number): number {
   return roundToLots(quantity * split, Math.min(lotSize, 1));
+}
+
+/** Restates an open order in the new shares. */
+export function splitOrder(book: OrderBook, order: OrderRecord, split: number, lotSize: number): void {
+  order.limit /= split;
+  order.stop /= split;
+  order.stopLoss /= split;
+  order.takeProfit /= split;
+  book.resize(order, splitQuantity(order.quantity, split, lotSize));
 }
 
 /** The new shares, and the cash for a fraction of a share that is left over, valued at the previous close. */

@@ -6,6 +6,8 @@ export interface CostModel {
   readonly proportionalRate: number;
   /** The annual charge on the value of short positions, as a fraction. */
   readonly borrowRate: number;
+  /** The annual rate on borrowed cash, above the risk-free rate. */
+  readonly marginRate: number;
   /** How far a fill at a calendar index is from the quoted price, against the trader, as a fraction. */
   slippage(security: Security, index: number, quantity: number): number;
   /** The fee in cash, given the slipped price. */

@@ -1,6 +1,6 @@
 import type { Market } from "../data/market.js";
 import { RowLog } from "../math/row-log.js";
-import { type LedgerEvent, NO_SYMBOL } from "./events.js";
+import { type Fill, type LedgerEvent, NO_SYMBOL, type Transfer } from "./events.js";
 
 /** One row of the ledger. `quantity` and `cash` are changes, so the rows add up to the account. */
 export interface LedgerEntry {
@@ -63,16 +63,31 @@ export class EventLog {
     return this.#rows.length;
   }
 
-  add(index: number, event: LedgerEvent): void {
-    if (index !== this.#today) {
-      this.#today = index;
-      this.#days.push(index);
-      this.#firstRows.push(this.length);
+  addFill(index: number, { order, quantity, price, fee }: Fill): void {
+    if (index !== this.#today) this.#startDay(index);
+    this.fillCount++;
+    this.#write(FILL, order.symbolId, quantity, price, fee);
+  }
+
+  addTransfer(index: number, { type, symbolId, quantity, price, cash }: Transfer): void {
+    if (index !== this.#today) this.#startDay(index);
+    this.#write(TYPES.indexOf(type), symbolId, quantity, price, cash);
+  }
+
+  /** Each day on which shares changed: its calendar index, and the shares at its close by symbol id, in an array that is reused. */
+  *replayShares(): Generator<{ readonly index: number; readonly shares: Float64Array }> {
+    const rows = this.#rows;
+    const shares = new Float64Array(this.#market.symbols.length);
+    for (let day = 0; day < this.#days.length; day++) {
+      let hasChanged = false;
+      for (let row = this.#firstRows[day], end = this.#firstRows[day + 1] ?? rows.length; row < end; row++) {
+        const quantity = rows.get(row, 1);
+        if (quantity === 0) continue;
+        shares[readSymbolId(rows.get(row, 0))] += quantity;
+        hasChanged = true;
+      }
+      if (hasChanged) yield { index: this.#days[day], shares };
     }
-    if (event.type === "fill") {
-      this.fillCount++;
-      this.#write(FILL, event.order.symbolId, event.quantity, event.price, event.fee);
-    } else this.#write(TYPES.indexOf(event.type), event.symbolId, event.quantity, event.price, event.cash);
   }
 
   /** The entries of the events from number `first` on. */
@@ -96,6 +111,12 @@ export class EventLog {
     return trades;
   }
 
+  #startDay(index: number): void {
+    this.#today = index;
+    this.#days.push(index);
+    this.#firstRows.push(this.length);
+  }
+
   #write(type: number, symbolId: number, quantity: number, price: number, amount: number): void {
     const at = this.#rows.addRow();
     const { cells } = this.#rows;
@@ -115,11 +136,15 @@ export class EventLog {
       yield {
         date: dates[this.#days[day]],
         type: TYPES[code % TYPES.length],
-        symbol: symbols[Math.floor(code / TYPES.length) + NO_SYMBOL],
+        symbol: symbols[readSymbolId(code)],
         quantity: rows.get(row, 1),
         price: rows.get(row, 2),
         amount: rows.get(row, 3),
       };
     }
   }
+}
+
+function readSymbolId(code: number): number {
+  return Math.floor(code / TYPES.length) + NO_SYMBOL;
 }

@@ -6,11 +6,13 @@ export const NO_SYMBOL = -1;
 /** A trade that fills an order, or a part of one. The ledger lists it as a `fill` and a `fee`. */
 export interface Fill {
   readonly type: "fill";
-  order: OrderRecord;
+  readonly order: OrderRecord;
   /** Negative for a sale. */
   quantity: number;
   /** The price before slippage. */
   quote: number;
+  /** Slippage stops at this price, where the order has a limit. Otherwise it is NaN. */
+  worstPrice: number;
   /** The price after slippage. */
   price: number;
   fee: number;
@@ -39,5 +41,13 @@ export function outlay({ quantity, price, fee }: Fill): number {
 
 export function blankFill(order: OrderRecord): Fill {
   const unknown = Number.NaN;
-  return { type: "fill", order, quantity: unknown, quote: unknown, price: unknown, fee: unknown };
+  return {
+    type: "fill",
+    order,
+    quantity: unknown,
+    quote: unknown,
+    worstPrice: unknown,
+    price: unknown,
+    fee: unknown,
+  };
 }

@@ -1,10 +1,14 @@
 import type { Market } from "../data/market.js";
 import { EventLog } from "./event-log.js";
-import { type LedgerEvent, NO_SYMBOL, outlay } from "./events.js";
+import { type Fill, NO_SYMBOL, outlay, type Transfer } from "./events.js";
+import { Positions } from "./positions.js";
 
-/** An account's cash and positions. They change only through `apply`, which logs every change. */
+/** An account's cash and positions. They change only through `apply` and `applyFill`, which log every change. */
 export class Ledger {
   readonly log: EventLog;
+  readonly positions: Positions;
+  /** All that cash has earned, less what borrowed cash has cost. */
+  interest = 0;
   #cash = 0;
   /** By symbol id. */
   readonly #shares: Float64Array;
@@ -14,6 +18,7 @@ export class Ledger {
 
   constructor(market: Market) {
     this.log = new EventLog(market);
+    this.positions = new Positions(market.symbols.length);
     this.#symbols = market.symbols;
     this.#shares = new Float64Array(market.symbols.length);
   }
@@ -40,16 +45,26 @@ export class Ledger {
   }
 
   /** Books an event on the day with this calendar index. An event that changes nothing is not logged. */
-  apply(index: number, event: LedgerEvent): void {
-    if (event.type === "fill") this.#change(event.order.symbolId, event.quantity, -outlay(event));
-    else if (event.quantity === 0 && event.cash === 0) return;
-    else this.#change(event.symbolId, event.quantity, event.cash);
-    this.log.add(index, event);
+  apply(index: number, event: Transfer): void {
+    const { symbolId, quantity, cash } = event;
+    if (quantity === 0 && cash === 0) return;
+    this.#cash += cash;
+    this.log.addTransfer(index, event);
+    if (event.type === "interest") this.interest += cash;
+    if (symbolId === NO_SYMBOL) return;
+    this.positions.addTransfer(index, event, this.#shares[symbolId]);
+    this.#addShares(symbolId, quantity);
   }
 
-  #change(symbolId: number, quantity: number, cash: number): void {
-    this.#cash += cash;
-    if (symbolId === NO_SYMBOL) return;
+  applyFill(index: number, fill: Fill): void {
+    const { symbolId } = fill.order;
+    this.#cash -= outlay(fill);
+    this.log.addFill(index, fill);
+    this.positions.addFill(index, fill, this.#shares[symbolId]);
+    this.#addShares(symbolId, fill.quantity);
+  }
+
+  #addShares(symbolId: number, quantity: number): void {
     const before = this.#shares[symbolId];
     const after = before + quantity;
     this.#shares[symbolId] = after;

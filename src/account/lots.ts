@@ -1,3 +1,5 @@
+import { clamp } from "../math/statistics.js";
+
 /** 0.29 × 100 is just under 29 in floating point. This factor keeps such a quantity from losing a share. */
 const ROUNDING = 1 + 1e-12;
 
@@ -5,3 +7,11 @@ const ROUNDING = 1 + 1e-12;
 export function roundToLots(quantity: number, lotSize: number): number {
   return lotSize === 0 ? quantity : Math.trunc((quantity / lotSize) * ROUNDING) * lotSize + 0;
 }
+
+/** The part of a quantity that takes a position towards zero, and no further. */
+export function fitToPosition(quantity: number, shares: number): number {
+  return clamp(quantity, Math.min(-shares, 0), Math.max(-shares, 0)) + 0;
+}
+
+/** Rounding to whole lots may leave this share of equity unplaced. Any more is spent on further lots. */
+export const IDLE_SHARE = 0.005;

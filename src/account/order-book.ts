@@ -1,75 +1,129 @@
-import type { OrderRecord, OrderStatus } from "./order.js";
+import { OrderRecord, type OrderStatus } from "./order.js";
 
-/** The orders that are waiting to fill. Each symbol has at most one, so that it pays one fee a day. */
+const NONE: readonly OrderRecord[] = [];
+
+/**
+ * The orders that are waiting to fill. A symbol's plain market orders are merged into one, so that it pays one fee a
+ * day. Any order with further terms rests as it was given.
+ */
 export class OrderBook {
-  /** Called when an order is placed, and whenever its quantity or status changes. */
-  onChange: ((order: Readonly<OrderRecord>) => void) | undefined;
-  /** The latest order of each symbol. Records are reused, because allocating them would be most of an order's cost. */
-  readonly #latest: readonly OrderRecord[];
-  #openCount = 0;
+  /** Called when an order is placed, and whenever its quantity or status changes, or a split changes its prices. */
+  onChange: ((order: OrderRecord) => void) | undefined;
+  restingCount = 0;
+  marketCount = 0;
+  /** The latest market order of each symbol. These are reused, because allocating them would be most of their cost. */
+  readonly #market: readonly OrderRecord[];
+  /** By symbol id: the quantity of that order while it is open, which is quicker to read from a column. */
+  readonly #marketShares: Float64Array;
+  /** In the order of placing. Closed ones are dropped when it is next listed. */
+  #resting: OrderRecord[] = [];
+  /** By symbol id. A list is replaced and never changed, so it can be looped over while its orders close. */
+  readonly #restingBySymbol: (readonly OrderRecord[])[];
   #lastId = 0;
 
   constructor(symbolCount: number) {
-    this.#latest = Array.from({ length: symbolCount }, (_, symbolId) => ({
-      id: 0,
-      symbolId,
-      quantity: Number.NaN,
-      status: "cancelled",
-    }));
-  }
-
-  /** The open orders, by ascending symbol id. */
-  listOpen(): OrderRecord[] {
-    const latest = this.#latest;
-    const open = new Array<OrderRecord>(this.#openCount);
-    for (let id = 0, found = 0; found < open.length; id++)
-      if (latest[id].status === "open") open[found++] = latest[id];
-    return open;
+    this.#market = Array.from({ length: symbolCount }, (_, symbolId) => new OrderRecord(symbolId, "market"));
+    this.#marketShares = new Float64Array(symbolCount);
+    this.#restingBySymbol = this.#market.map(() => NONE);
   }
 
   get isEmpty(): boolean {
-    return this.#openCount === 0;
+    return this.marketCount === 0 && this.restingCount === 0;
   }
 
-  find(symbolId: number): OrderRecord | undefined {
-    const order = this.#latest[symbolId];
-    return order.status === "open" ? order : undefined;
+  /** The open market orders, by ascending symbol id. */
+  listMarket(): OrderRecord[] {
+    const shares = this.#marketShares;
+    const open = new Array<OrderRecord>(this.marketCount);
+    for (let id = 0, found = 0; found < open.length; id++)
+      if (shares[id] !== 0) open[found++] = this.#market[id];
+    return open;
   }
 
-  /** The shares that are on order. */
-  pending(symbolId: number): number {
-    const order = this.#latest[symbolId];
-    return order.status === "open" ? order.quantity : 0;
+  listResting(): readonly OrderRecord[] {
+    const resting = this.#resting;
+    if (resting.length > this.restingCount) this.#resting = resting.filter(({ status }) => status === "open");
+    return this.#resting;
   }
 
-  /** Makes `quantity` all that is on order for the symbol. A quantity of 0 cancels its open order. */
-  place(symbolId: number, quantity: number): void {
-    const order = this.#latest[symbolId];
-    if (order.status === "open") {
-      if (order.quantity === quantity) return;
-      this.close(order, quantity === 0 ? "cancelled" : "replaced");
-    }
+  /** Every open order, oldest first. */
+  listOpen(): OrderRecord[] {
+    return [...this.listMarket(), ...this.listResting()].sort((a, b) => a.id - b.id);
+  }
+
+  findResting(symbolId: number): readonly OrderRecord[] {
+    return this.#restingBySymbol[symbolId];
+  }
+
+  findOpen(symbolId: number): readonly OrderRecord[] {
+    const resting = this.#restingBySymbol[symbolId];
+    return this.#marketShares[symbolId] === 0 ? resting : [this.#market[symbolId], ...resting];
+  }
+
+  /** The shares of the symbol's market order. */
+  marketShares(symbolId: number): number {
+    return this.#marketShares[symbolId];
+  }
+
+  /** The same, with the shares of those resting orders that count. */
+  countPending(symbolId: number, counts: (order: OrderRecord) => boolean): number {
+    let shares = this.#marketShares[symbolId];
+    if (this.restingCount === 0) return shares;
+    for (const order of this.#restingBySymbol[symbolId]) if (counts(order)) shares += order.quantity;
+    return shares;
+  }
+
+  /** Makes `quantity` the symbol's market order. A quantity of 0 cancels it. */
+  placeMarket(symbolId: number, quantity: number): void {
+    const order = this.#market[symbolId];
+    const before = this.#marketShares[symbolId];
+    if (before === quantity) return;
+    if (before !== 0) this.close(order, quantity === 0 ? "cancelled" : "replaced");
     if (quantity === 0) return;
-    order.id = ++this.#lastId;
     order.quantity = quantity;
-    order.status = "open";
-    this.#openCount++;
-    this.onChange?.(order);
+    this.#marketShares[symbolId] = quantity;
+    this.marketCount++;
+    this.#open(order);
   }
 
-  /** Changes an order's quantity, as a split does. An order for nothing is cancelled. */
+  placeResting(order: OrderRecord): void {
+    this.#resting.push(order);
+    this.#restingBySymbol[order.symbolId] = [...this.#restingBySymbol[order.symbolId], order];
+    this.restingCount++;
+    this.#open(order);
+  }
+
+  /** Changes an order's quantity. An order for nothing is cancelled. */
   resize(order: OrderRecord, quantity: number): void {
     if (quantity === 0) {
       this.close(order, "cancelled");
       return;
     }
     order.quantity = quantity;
+    if (order === this.#market[order.symbolId]) this.#marketShares[order.symbolId] = quantity;
     this.onChange?.(order);
   }
 
+  /** An order that is closed already is left as it is. */
   close(order: OrderRecord, status: Exclude<OrderStatus, "open">): void {
+    if (order.status !== "open") return;
     order.status = status;
-    this.#openCount--;
+    if (order === this.#market[order.symbolId]) {
+      this.#marketShares[order.symbolId] = 0;
+      this.marketCount--;
+    } else this.#dropResting(order);
     this.onChange?.(order);
+  }
+
+  #open(order: OrderRecord): void {
+    order.id = ++this.#lastId;
+    order.status = "open";
+    this.onChange?.(order);
+  }
+
+  #dropResting(order: OrderRecord): void {
+    const own = this.#restingBySymbol[order.symbolId];
+    this.#restingBySymbol[order.symbolId] = own.length === 1 ? NONE : own.filter((other) => other !== order);
+    this.restingCount--;
   }
 }

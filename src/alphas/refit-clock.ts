@@ -1,14 +1,14 @@
 import * as z from "zod";
 import { parseDay, periodNumber } from "../data/day.js";
 import type { Slice } from "../engine/strategy/stages.js";
-import { type Schedule, scheduleSchema } from "../market/schedule.js";
+import { type Schedule, schedulePeriod, scheduleSchema } from "../market/schedule.js";
 
 /** When a model is fitted again. A number is the least bars from one fit to the next. */
 export type Refit = Schedule | "never";
 
 export const refitSchema: z.ZodType<Refit> = z.union(
   [scheduleSchema, z.literal("never")],
-  'must be "daily", "weekly", "monthly", "quarterly", "never" or a whole number of bars',
+  'must be "daily", "weekly", "monthly", "quarterly", "yearly", "never" or a whole number of bars',
 );
 
 /** Tells a model when to fit: at its first update, on a schedule, and when its inputs change. */
@@ -34,6 +34,7 @@ export class RefitClock {
     if (inputs.some((symbol, index) => symbol !== last.inputs[index])) return true;
     if (refit === "never") return false;
     if (typeof refit === "number") return history.tradingDays - last.tradingDays >= refit;
-    return periodNumber(parseDay(date), refit) !== periodNumber(parseDay(last.date), refit);
+    const period = schedulePeriod(refit);
+    return periodNumber(parseDay(date), period) !== periodNumber(parseDay(last.date), period);
   }
 }

@@ -7,8 +7,11 @@ export interface Activity {
   readonly turnover: number | null;
   /** 1 − the mean one-way change between the targets of successive rebalances. */
   readonly allocationStability: number | null;
-  /** The mean over rebalances of (Σ|w|)² ÷ Σw². */
+  /** The mean of (Σ|w|)² ÷ Σw² over the days with holdings. */
   readonly effectiveAssets: number | null;
+  /** The means of cash ÷ equity and of gross exposure ÷ equity, without the first day. */
+  readonly meanCash: number | null;
+  readonly meanExposure: number | null;
   /** Fees, slippage and borrowing ÷ equity, a year. */
   readonly costs: number | null;
   /** The same, as a total in cash. */
@@ -20,6 +23,13 @@ export interface TradingCurves {
   readonly equity: Float64Array;
   readonly traded: Float64Array;
   readonly costs: Float64Array;
+}
+
+/** For each day: the cash, the value of the long and short positions together, and the sum of each position's square. */
+export interface HoldingCurves {
+  readonly cash: Float64Array;
+  readonly exposure: Float64Array;
+  readonly squaredExposure: ArrayLike<number>;
 }
 
 /** For each day, the running total of half the traded value ÷ equity. The first purchase does not count. */
@@ -49,7 +59,7 @@ function accumulate(
 
 /** `rebalances` gives each rebalance's target weights, with the symbols always in the same order. */
 export function measureActivity(
-  curves: TradingCurves,
+  curves: TradingCurves & HoldingCurves,
   rebalances: Iterable<Float64Array>,
   barsPerYear: number,
 ): Activity {
@@ -57,35 +67,46 @@ export function measureActivity(
   const years = lastDay / barsPerYear;
   return {
     turnover: finiteOrNull(cumulativeTurnover(curves)[lastDay] / years),
-    ...measureAllocation(rebalances),
+    allocationStability: measureStability(rebalances),
+    ...measureHoldings(curves),
     costs: finiteOrNull(cumulativeCosts(curves)[lastDay] / years),
     costsPaid: sum(curves.costs),
   };
 }
 
-function measureAllocation(
-  rebalances: Iterable<Float64Array>,
-): Pick<Activity, "allocationStability" | "effectiveAssets"> {
+function measureStability(rebalances: Iterable<Float64Array>): number | null {
   const changes: number[] = [];
-  const breadths: number[] = [];
   let previous: Float64Array | undefined;
+  let hasInvested = false;
   for (const weights of rebalances) {
     previous ??= new Float64Array(weights.length);
     let change = 0;
-    let gross = 0;
-    let squares = 0;
-    for (let id = 0; id < weights.length; id++) {
-      const weight = weights[id];
-      change += Math.abs(weight - previous[id]) / 2;
-      gross += Math.abs(weight);
-      squares += weight * weight;
-      previous[id] = weight;
-    }
-    if (breadths.length > 0) changes.push(change);
-    if (gross > 0) breadths.push(gross ** 2 / squares);
+    for (let id = 0; id < weights.length; id++) change += Math.abs(weights[id] - previous[id]) / 2;
+    previous.set(weights);
+    if (hasInvested) changes.push(change);
+    hasInvested ||= change > 0;
+  }
+  return finiteOrNull(1 - mean(changes));
+}
+
+function measureHoldings({
+  equity,
+  cash,
+  exposure,
+  squaredExposure,
+}: TradingCurves & HoldingCurves): Pick<Activity, "effectiveAssets" | "meanCash" | "meanExposure"> {
+  let [days, cashTotal, exposureTotal, investedDays, breadthTotal] = [0, 0, 0, 0, 0];
+  for (let day = 1; day < equity.length && equity[day] > 0; day++) {
+    days++;
+    cashTotal += cash[day] / equity[day];
+    exposureTotal += exposure[day] / equity[day];
+    if (exposure[day] === 0) continue;
+    investedDays++;
+    breadthTotal += (exposure[day] * exposure[day]) / squaredExposure[day];
   }
   return {
-    allocationStability: finiteOrNull(1 - mean(changes)),
-    effectiveAssets: finiteOrNull(mean(breadths)),
+    effectiveAssets: finiteOrNull(breadthTotal / investedDays),
+    meanCash: finiteOrNull(cashTotal / days),
+    meanExposure: finiteOrNull(exposureTotal / days),
   };
 }

@@ -9,11 +9,13 @@ import { addOutputFlags, collectNamed, isNumber, parseNumber } from "./flags.js"
 export interface RunFlags
   extends DataFlags,
     OutputFlags,
-    Omit<CompareOptions, "market" | "symbols" | "param" | "onProgress" | "onLog"> {
+    Omit<CompareOptions, "market" | "symbols" | "param" | "contribution" | "onProgress" | "onLog"> {
   readonly param?: Record<string, string>;
+  /** A monthly amount, or a file. */
+  readonly contribution?: number | string;
 }
 
-function parseRate(text: string): number | string {
+function parseNumberOrName(text: string): number | string {
   return isNumber(text) ? Number(text) : text;
 }
 
@@ -33,19 +35,40 @@ export function addSettingFlags(command: Command): Command {
     .option(
       "--risk-free <rate>",
       "an annual rate such as 0.04, or a series in percent (default: 0)",
-      parseRate,
+      parseNumberOrName,
     )
     .option("--risk-free-unit <unit>", "of that series: percent, fraction, daily-percent or monthly-percent")
     .option("--benchmark <name>", "a series or symbol to measure against")
     .option("--bars-per-year <number>", "(default: measured from the dates)", parseNumber)
     .option("--no-baselines", "leave out equal-weight, market-cap and markowitz")
+    .optionsGroup("Account:")
+    .option(
+      "--contribution <amount>",
+      "cash paid in each month, negative to withdraw; or a file of dates and amounts",
+      parseNumberOrName,
+    )
+    .option(
+      "--leverage <number>",
+      "the most gross exposure ÷ equity, with leave to borrow cash (default: no borrowing, and 2)",
+      parseNumber,
+    )
+    .option(
+      "--maintenance <fraction>",
+      "the equity ÷ gross exposure below which positions are cut (default: 0.25)",
+      parseNumber,
+    )
     .optionsGroup("Costs:")
     .option("--fee-bps <number>", "fee in basis points of the value traded (default: 1)", parseNumber)
     .option("--fee-per-share <amount>", "(default: 0)", parseNumber)
     .option("--minimum-fee <amount>", "the least fee of a fill (default: 0)", parseNumber)
     .option("--slippage-bps <number>", "(default: 5)", parseNumber)
     .option("--impact <number>", "the coefficient of square-root market impact (default: 0)", parseNumber)
-    .option("--borrow-bps <number>", "the annual cost of short positions (default: 0)", parseNumber)
+    .option("--borrow-bps <number>", "the annual cost of short positions (default: 30)", parseNumber)
+    .option(
+      "--margin-bps <number>",
+      "the annual cost of borrowed cash, above the risk-free rate (default: 100)",
+      parseNumber,
+    )
     .option("--lot-size <shares>", "trade multiples of this (default: 1)", parseNumber)
     .option("--fractional", "trade parts of shares");
 }

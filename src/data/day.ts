@@ -27,14 +27,14 @@ export function weekday(day: Day): number {
   return (((day + 3) % 7) + 7) % 7;
 }
 
-export type Period = "weekly" | "monthly" | "quarterly";
+export type Period = "weekly" | "monthly" | "quarterly" | "yearly";
 
 /** A number that is the same for all days of one period. Weeks start on Monday. */
 export function periodNumber(day: Day, period: Period): number {
   if (period === "weekly") return day - weekday(day);
   const date = new Date(day * DAY_MILLISECONDS);
   const month = date.getUTCFullYear() * 12 + date.getUTCMonth();
-  return period === "monthly" ? month : Math.floor(month / 3);
+  return period === "monthly" ? month : Math.floor(month / (period === "quarterly" ? 3 : 12));
 }
 
 /** How many of the ascending days fall in a year, on average. */

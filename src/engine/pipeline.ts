@@ -2,6 +2,7 @@ import type { Observable } from "rxjs";
 import { Clock } from "./clock.js";
 import type { TargetDay } from "./days.js";
 import { ActiveInsights } from "./insights/active-insights.js";
+import { applyRules } from "./operators/apply-rules.js";
 import { constructPortfolio } from "./operators/construct-portfolio.js";
 import { manageRisk } from "./operators/manage-risk.js";
 import { openDay } from "./operators/open-day.js";
@@ -35,10 +36,11 @@ export function buildPipeline(phase: Phase, run: Run): Pipeline {
       settleAccount(run),
       selectUniverse(stages, universe, timetable),
       updateAlphas(stages, run, insights, timetable, clock),
+      applyRules(stages, run, insights),
       constructPortfolio(stages, run, insights),
       manageRisk(stages.risk, run, insights),
       recordTargets(run.settings),
-      placeOrders(stages.execution, run.settings),
+      placeOrders(stages, run.settings),
     );
   return { startIndex, days };
 }

@@ -17,8 +17,9 @@ export interface Run {
 }
 
 export function openRun(settings: RunSettings, onLog?: (line: LogLine) => void): Run {
-  const broker = new Broker(settings);
-  return { settings, broker, account: new AccountView(broker), journal: new Journal(settings.market, onLog) };
+  const journal = new Journal(settings.market, onLog);
+  const broker: Broker = new Broker(settings, (...warning) => journal.addWarning(broker.index, ...warning));
+  return { settings, broker, account: new AccountView(broker), journal };
 }
 
 /** One strategy trading from one calendar index to another, both included. */

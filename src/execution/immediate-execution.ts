@@ -1,6 +1,7 @@
 import type { Account } from "../account/account.js";
 import type { Order } from "../account/order.js";
 import type { ExecutionModel, TradingContext } from "../engine/strategy/stages.js";
+import { sizeOrders } from "./sizing.js";
 
 /** The quantity to order so that a holding reaches a weight. */
 export function quantityToReach(account: Account, symbol: string, weight: number): number {
@@ -11,11 +12,12 @@ export function quantityToReach(account: Account, symbol: string, weight: number
 export class ImmediateExecution implements ExecutionModel {
   orders({ account, targets }: TradingContext): Order[] {
     if (targets.size === 0) return [];
+    const quantities = sizeOrders(account, targets);
     const orders = new Array<Order>(targets.size);
-    const weights = targets.values();
+    let position = 0;
     let count = 0;
     for (const symbol of targets.keys()) {
-      const quantity = account.quantityToReach(symbol, weights.next().value as number);
+      const quantity = quantities[position++];
       if (quantity !== 0) orders[count++] = { symbol, quantity };
     }
     return count === orders.length ? orders : orders.slice(0, count);

@@ -8,19 +8,22 @@ export interface CostSettings extends FeeSchedule {
   readonly slippageBps: number;
   readonly impact: number;
   readonly borrowBps: number;
+  readonly marginBps: number;
 }
 
 /** The costs that a run's options describe. */
 export class TradingCosts implements CostModel {
   readonly proportionalRate: number;
   readonly borrowRate: number;
+  readonly marginRate: number;
   readonly #fees: FeeSchedule;
   readonly #slippage: number;
   readonly #impact: number;
 
-  constructor({ feeBps, feePerShare, minimumFee, slippageBps, impact, borrowBps }: CostSettings) {
+  constructor({ feeBps, feePerShare, minimumFee, slippageBps, impact, borrowBps, marginBps }: CostSettings) {
     this.proportionalRate = (feeBps + slippageBps) / 10_000;
     this.borrowRate = borrowBps / 10_000;
+    this.marginRate = marginBps / 10_000;
     this.#fees = { feeBps, feePerShare, minimumFee };
     this.#slippage = slippageBps / 10_000;
     this.#impact = impact;

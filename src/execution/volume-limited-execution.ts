@@ -4,7 +4,7 @@ import { InputError } from "../core/errors.js";
 import { count, fraction, parseOptions } from "../core/options.js";
 import type { ExecutionModel, TradingContext } from "../engine/strategy/stages.js";
 import { mean } from "../math/statistics.js";
-import { quantityToReach } from "./immediate-execution.js";
+import { sizeOrders } from "./sizing.js";
 
 export interface VolumeLimitedExecutionOptions {
   /** The largest order, as a fraction of the symbol's mean daily volume. Default 0.05. */
@@ -29,14 +29,15 @@ export class VolumeLimitedExecution implements ExecutionModel {
     const orders: Order[] = [];
     const purchases: string[] = [];
     let isStillSelling = false;
-    for (const [symbol, weight] of this.#unfinished) {
+    const quantities = sizeOrders(account, this.#unfinished);
+    for (const [position, symbol] of [...this.#unfinished.keys()].entries()) {
       if (!slice.history.hasVolumes(symbol)) {
         throw new InputError(`VolumeLimitedExecution needs volumes, and the data has none for ${symbol}.`);
       }
       const usual = mean(slice.history.volumes(symbol, this.#options.windowBars));
       const limit = roundToLots(usual * this.#options.maxVolumeShare, account.lotSize);
       const pending = account.pending(symbol);
-      const wanted = quantityToReach(account, symbol, weight);
+      const wanted = quantities[position];
       const fits = Math.abs(wanted + pending) <= limit;
       const quantity = fits ? wanted : Math.sign(wanted + pending) * limit - pending;
       if (!fits && wanted !== 0) isStillSelling ||= wanted < 0;

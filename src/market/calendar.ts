@@ -6,6 +6,10 @@ import { type BarAction, latestBar, type Market, type Security } from "../data/m
 export interface Calendar {
   readonly actions: ReadonlyMap<number, readonly { readonly id: number; readonly action: BarAction }[]>;
   readonly delistings: ReadonlyMap<number, readonly number[]>;
+  /** By calendar index and symbol id: the splits among the actions. */
+  readonly splits: ReadonlyMap<number, ReadonlyMap<number, number>>;
+  /** By calendar index: 1 where there is an action or a delisting. */
+  readonly isEventful: Uint8Array;
   /** By symbol id, the security's `firstIndex` and `delistedIndex`, which are quicker to read from a column. */
   readonly firstIndices: Int32Array;
   readonly delistedIndices: Int32Array;
@@ -35,6 +39,11 @@ export function barOn(security: Security, days: Int32Array, index: number): numb
   return bar >= 0 && security.days[bar] === days[index] ? bar : -1;
 }
 
+/** The security's bars after one calendar index, up to and including another. */
+export function countBars(security: Security, from: number, to: number): number {
+  return latestBar(security, to) - latestBar(security, from);
+}
+
 function indexEvents({ securities, days, membership }: Market): Calendar {
   const actions = new Map<number, { id: number; action: BarAction }[]>();
   const delistings = new Map<number, number[]>();
@@ -46,6 +55,12 @@ function indexEvents({ securities, days, membership }: Market): Calendar {
     for (const action of security.actions) append(actions, indexFrom(days, action.day), { id, action });
     append(delistings, security.delistedIndex, id);
   });
+  const splits = new Map<number, Map<number, number>>();
+  for (const [index, all] of actions) {
+    for (const { id, action } of all) {
+      if (action.split !== 1) splits.set(index, (splits.get(index) ?? new Map()).set(id, action.split));
+    }
+  }
   const listed = securities.map(({ firstIndex, delistedIndex }): Spell[] => [[firstIndex, delistedIndex]]);
   const members = securities.map(({ symbol, firstIndex, delistedIndex }) =>
     (spells.get(symbol) ?? [])
@@ -55,6 +70,8 @@ function indexEvents({ securities, days, membership }: Market): Calendar {
   return {
     actions,
     delistings,
+    splits,
+    isEventful: Uint8Array.from(days, (_, index) => (actions.has(index) || delistings.has(index) ? 1 : 0)),
     firstIndices: Int32Array.from(securities, ({ firstIndex }) => firstIndex),
     delistedIndices: Int32Array.from(securities, ({ delistedIndex }) => delistedIndex),
     breaks: findBreaks(securities),

@@ -1,24 +1,45 @@
 import * as z from "zod";
 import { count } from "../core/options.js";
-import { type Period, periodNumber } from "../data/day.js";
+import { type Day, type Period, periodNumber, weekday } from "../data/day.js";
 
-/** Due on the run's first day, then on the first trading day of each period, or every so many bars. */
-export type Schedule = "daily" | Period | number;
+const PERIODS = {
+  weekly: "weekly",
+  monthly: "monthly",
+  quarterly: "quarterly",
+  yearly: "yearly",
+  "week-end": "weekly",
+  "month-end": "monthly",
+  "quarter-end": "quarterly",
+  "year-end": "yearly",
+} as const satisfies Record<string, Period>;
+
+type CalendarSchedule = keyof typeof PERIODS;
+
+/** Due on the run's first day, then on the first or the last trading day of each period, or every so many bars. */
+export type Schedule = "daily" | CalendarSchedule | number;
+
+const NAMES = ["daily", ...(Object.keys(PERIODS) as CalendarSchedule[])] as const;
 
 export const scheduleSchema: z.ZodType<Schedule> = z.union(
-  [z.enum(["daily", "weekly", "monthly", "quarterly"]), count()],
-  'must be "daily", "weekly", "monthly", "quarterly" or a whole number of bars',
+  [z.enum(NAMES), count()],
+  `must be ${NAMES.map((name) => `"${name}"`).join(", ")} or a whole number of bars`,
 );
 
-const PERIODS_PER_YEAR = { weekly: 52, monthly: 12, quarterly: 4 };
+const PERIODS_PER_YEAR = { weekly: 52, monthly: 12, quarterly: 4, yearly: 1 };
+
+export function schedulePeriod(schedule: CalendarSchedule): Period {
+  return PERIODS[schedule];
+}
 
 /** The usual number of bars from one due day to the next. */
 export function barsBetween(schedule: Schedule, barsPerYear: number): number {
   if (typeof schedule === "number") return schedule;
-  return schedule === "daily" ? 1 : Math.max(1, Math.round(barsPerYear / PERIODS_PER_YEAR[schedule]));
+  return schedule === "daily"
+    ? 1
+    : Math.max(1, Math.round(barsPerYear / PERIODS_PER_YEAR[PERIODS[schedule]]));
 }
 
-const periodStarts = new WeakMap<Int32Array, Partial<Record<Period, Uint8Array>>>();
+const marks = new WeakMap<Int32Array, Partial<Record<CalendarSchedule, Uint8Array>>>();
 
 /** Whether a schedule is due at a calendar index, for a run that first trades at `firstIndex`. */
 export function dueDays(
@@ -28,14 +49,26 @@ export function dueDays(
 ): (index: number) => boolean {
   if (schedule === "daily") return () => true;
   if (typeof schedule === "number") return (index) => (index - firstIndex) % schedule === 0;
-  const known = periodStarts.get(days) ?? {};
-  periodStarts.set(days, known);
-  known[schedule] ??= markPeriodStarts(days, schedule);
-  const starts = known[schedule];
-  return (index) => index === firstIndex || starts[index] === 1;
+  const known = marks.get(days) ?? {};
+  marks.set(days, known);
+  known[schedule] ??= markDueDays(days, schedule);
+  const isDue = known[schedule];
+  return (index) => index === firstIndex || isDue[index] === 1;
 }
 
-function markPeriodStarts(days: Int32Array, period: Period): Uint8Array {
-  const periods = days.map((day) => periodNumber(day, period));
-  return Uint8Array.from(periods, (value, index) => (value === periods[index - 1] ? 0 : 1));
+function markDueDays(days: Int32Array, schedule: CalendarSchedule): Uint8Array {
+  const period = PERIODS[schedule];
+  const periods = Int32Array.from([...days, guessNextDay(days)], (day) => periodNumber(day, period));
+  const neighbour = schedule === period ? -1 : 1;
+  return Uint8Array.from(days, (_, index) => (periods[index] === periods[index + neighbour] ? 0 : 1));
+}
+
+/** The trading day after the data's last: the next weekday, unless the bars are of every day, or a week or more apart. */
+function guessNextDay(days: Int32Array): Day {
+  const last = days[days.length - 1];
+  const recent = [...days.subarray(-8)];
+  const gaps = recent.slice(1).map((day, i) => day - recent[i]);
+  if (gaps.length > 0 && Math.min(...gaps) >= 5) return last + Math.max(...gaps);
+  const tradesAtWeekends = recent.some((day) => weekday(day) >= 5);
+  return last + (weekday(last) === 4 && !tradesAtWeekends ? 3 : 1);
 }

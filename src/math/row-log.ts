@@ -40,6 +40,13 @@ export class RowLog {
     }
   }
 
+  /** Visits the rows in order, each as its chunk and its place there. */
+  forEachRow(visit: (cells: Float64Array, at: number) => void): void {
+    for (let row = 0; row < this.length; row++) {
+      visit(this.#chunks[(row / CHUNK_ROWS) | 0], (row % CHUNK_ROWS) * this.#width);
+    }
+  }
+
   get(row: number, column: number): number {
     return this.#chunks[(row / CHUNK_ROWS) | 0][(row % CHUNK_ROWS) * this.#width + column];
   }

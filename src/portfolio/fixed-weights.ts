@@ -15,8 +15,8 @@ export class FixedWeights implements PortfolioModel {
     parseOptions("FixedWeights", { weights: z.record(z.string(), z.number()) }, { weights: given });
     this.#weights = new Map(Object.entries(given).sort(([a], [b]) => (a < b ? -1 : 1)));
     const total = sum([...this.#weights.values()]);
-    if (total > 1.001) {
-      throw new InputError(`FixedWeights add up to ${total}, and cash cannot be borrowed. Write 60% as 0.6.`);
+    if (total > 10) {
+      throw new InputError(`FixedWeights add up to ${total}. Write 60% as 0.6.`);
     }
   }
 

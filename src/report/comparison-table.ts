@@ -1,4 +1,5 @@
 import type { Comparison } from "../research/compare.js";
+import { accountLines } from "./account-tables.js";
 import { formatNumber } from "./format.js";
 import { columnTitles, mainColumns, metricCells } from "./metric-columns.js";
 import { formatTable, printable } from "./table.js";
@@ -16,6 +17,7 @@ export function formatComparison(comparison: Comparison): string {
     `${dates[0]} to ${dates.at(-1)}, ${formatNumber(dates.length, 0)} days, net of costs`,
     "",
     formatTable(["Portfolio", ...columnTitles(columns)], rows),
+    ...accountLines(portfolios),
     ...significanceLines(comparison),
   ].join("\n");
 }

@@ -20,7 +20,7 @@ export interface CompareOptions extends RunOptions {
 }
 
 export interface Comparison {
-  /** The strategies, then `equal-weight`, `market-cap` and `markowitz`. */
+  /** The strategies, then `equal-weight`, `market-cap` and `markowitz`, then the first strategy's own `baselines`. */
   readonly portfolios: readonly BacktestResult[];
   readonly benchmark?: BenchmarkResult;
   /** For each strategy and baseline. Left out for under 60 daily returns, or where either has no Sharpe ratio. */

@@ -1,3 +1,6 @@
+import * as z from "zod";
+import { InputError } from "../core/errors.js";
+import { parseOptions } from "../core/options.js";
 import { checkFieldNames, checkStages, type StageSet } from "../engine/strategy/stage-set.js";
 import type { PortfolioModel } from "../engine/strategy/stages.js";
 import {
@@ -21,23 +24,36 @@ export interface PreparedStrategy extends Pick<CreatedStrategy, "parameters" | "
   readonly stages: StageSet;
 }
 
+const NO_PORTFOLIO: PortfolioModel = { targets: () => new Map() };
+
 export function prepareStrategy(source: StrategySource, param: Parameters): PreparedStrategy {
   const { strategy, parameters, asked } = createStrategy(source, param);
   checkFieldNames(strategy);
   const universe =
     strategy.universe instanceof Signal ? new SignalUniverse(strategy.universe) : strategy.universe;
+  const { warmUpBars, onBar, onFill } = strategy;
+  const hasPortfolio = strategy.portfolio !== undefined || onBar === undefined;
+  const bind = <Method>(method: Method): Method =>
+    typeof method === "function" ? method.bind(strategy) : method;
   const stages: StageSet = {
     ...(Array.isArray(universe) ? { symbols: universe } : { universe: universe as StageSet["universe"] }),
     alphas: strategy.alphas ?? [],
-    portfolio: strategy.portfolio ?? new BlackLitterman(),
+    portfolio: strategy.portfolio ?? (hasPortfolio ? new BlackLitterman() : NO_PORTFOLIO),
+    hasPortfolio,
+    rules: onBar || onFill ? { warmUpBars, onBar: bind(onBar), onFill: bind(onFill) } : {},
     risk: strategy.risk ?? [],
     execution: strategy.execution ?? new ImmediateExecution(),
     rebalance: strategy.rebalance ?? "monthly",
+    rebalanceBand: strategy.rebalanceBand ?? 0,
   };
   checkStages(stages);
   const className = strategy.constructor.name.replace(/^(_?default\d*|Object)$/, "");
   return { name: strategy.name ?? (className || "strategy"), isBaseline: false, stages, parameters, asked };
 }
+
+const baselinesShape = {
+  baselines: z.record(z.string(), z.unknown(), "must be an object of portfolio models by name").default({}),
+};
 
 const BASELINES: Record<string, (strategy: StageSet) => PortfolioModel> = {
   "equal-weight": () => new EqualWeight(),
@@ -45,16 +61,31 @@ const BASELINES: Record<string, (strategy: StageSet) => PortfolioModel> = {
   markowitz: ({ portfolio }) => new Markowitz({ ...portfolio.bounds }),
 };
 
-/** The baselines of a strategy. Each has a fresh copy of its universe and execution model, and its schedule. */
+/**
+ * The baselines of a strategy. Each has a fresh copy of its universe. They also share its schedule, band and execution
+ * model, unless it has no portfolio model to compare with theirs.
+ */
 export function prepareBaselines(source: StrategySource, param: Parameters): PreparedStrategy[] {
-  return Object.entries(BASELINES).map(([name, portfolioFor]) => {
-    const { stages } = prepareStrategy(source, param);
-    return {
-      name,
-      isBaseline: true,
-      stages: { ...stages, alphas: [], risk: [], portfolio: portfolioFor(stages) },
-      parameters: {},
-      asked: [],
+  const { baselines } = createStrategy(source, param).strategy;
+  const own = parseOptions("The strategy", baselinesShape, { baselines }).baselines as Record<
+    string,
+    PortfolioModel
+  >;
+  const taken = Object.keys(own).find((name) => Object.hasOwn(BASELINES, name));
+  if (taken) throw new InputError(`There is a baseline named "${taken}" already. Give yours another name.`);
+  return [...Object.keys(BASELINES), ...Object.keys(own)].map((name) => {
+    const { stages: given } = prepareStrategy(source, param);
+    const plain = { rebalance: "monthly", rebalanceBand: 0, execution: new ImmediateExecution() } as const;
+    const stages: StageSet = {
+      ...given,
+      ...(given.hasPortfolio ? {} : plain),
+      alphas: [],
+      risk: [],
+      rules: {},
+      hasPortfolio: true,
+      portfolio: Object.hasOwn(own, name) ? own[name] : BASELINES[name](given),
     };
+    checkStages(stages);
+    return { name, isBaseline: true, stages, parameters: {}, asked: [] };
   });
 }

@@ -1,23 +1,40 @@
 import type { LedgerEntry, Trade } from "../account/event-log.js";
 import { type Activity, measureActivity } from "../analytics/activity.js";
+import { type DatedPositions, listPositions } from "../analytics/holdings.js";
 import { excessReturns, type Performance, performanceOf, simpleReturns } from "../analytics/metrics.js";
+import { moneyWeightedReturn } from "../analytics/money-weighted.js";
+import { profitBySector, type SectorProfit, type SymbolProfit } from "../analytics/profit.js";
 import {
   findSharedDays,
   type RelativePerformance,
   relativePerformance,
 } from "../analytics/relative-performance.js";
+import {
+  listRoundTrips,
+  measureTrades,
+  type RoundTrip,
+  type TradeStatistics,
+} from "../analytics/round-trips.js";
 import type { Chart } from "../core/chart.js";
 import type { IssuedInsight } from "../engine/insights/insight.js";
-import type { Journal, LogLine } from "../engine/journal/journal.js";
+import type { LogLine } from "../engine/journal/journal.js";
 import type { DatedTargets } from "../engine/journal/target-log.js";
 import type { Run } from "../engine/run.js";
 import type { Attribution } from "../engine/strategy/attribution.js";
 import type { Parameters } from "../engine/strategy/strategy.js";
+import { measureProfit } from "./account-records.js";
 import type { PreparedStrategy } from "./prepared-strategy.js";
+import { summariseNotes } from "./result-notes.js";
 import type { Settings } from "./settings.js";
 
 /** The relative ones are there when the run has a benchmark. */
-export type Metrics = Performance & Activity & Partial<RelativePerformance>;
+export type Metrics = Performance &
+  Activity &
+  TradeStatistics &
+  Partial<RelativePerformance> & {
+    /** The internal rate of return, a year. */
+    readonly moneyWeightedReturn: number | null;
+  };
 
 export interface AlphaCharts {
   readonly alpha: string;
@@ -27,6 +44,8 @@ export interface AlphaCharts {
 export interface BacktestResult {
   readonly name: string;
   readonly isBaseline: boolean;
+  /** Whether the strategy places orders itself, or has a risk model that rests exits. */
+  readonly placesOrders: boolean;
   /** Whether the market was simulated. */
   readonly simulated: boolean;
   readonly parameters: Parameters;
@@ -39,6 +58,12 @@ export interface BacktestResult {
   readonly dates: readonly string[];
   readonly equity: Float64Array;
   readonly cash: Float64Array;
+  /** The value of the long and the short positions together. */
+  readonly exposure: Float64Array;
+  /** What the initial cash alone has grown to. Returns are measured on it, and without contributions it is the equity. */
+  readonly unitValue: Float64Array;
+  /** For each day, the cash paid in after the initial cash; negative for a withdrawal. */
+  readonly deposits: Float64Array;
   /** For each day, the value traded, and the fees, slippage and borrowing paid. */
   readonly traded: Float64Array;
   readonly costs: Float64Array;
@@ -50,6 +75,15 @@ export interface BacktestResult {
   readonly trades: readonly Trade[];
   /** Every change to cash or shares. The entries add up to the account. */
   readonly ledger: readonly LedgerEntry[];
+  /** What was held: on each day that changed it, at each month's end, and on the last day. */
+  readonly positions: readonly DatedPositions[];
+  /** Profit by symbol, the highest first. With `interest` and `deposits` it adds up to the change in equity. */
+  readonly pnl: readonly SymbolProfit[];
+  readonly pnlBySector: readonly SectorProfit[];
+  /** What cash earned, less what borrowed cash cost. */
+  readonly interest: number;
+  /** The positions that were closed, in that order. */
+  readonly roundTrips: readonly RoundTrip[];
   readonly insights: readonly IssuedInsight[];
   /** One for each rebalance, if the portfolio model explains itself, as `BlackLitterman` does. */
   readonly attributions: readonly Attribution[];
@@ -59,22 +93,30 @@ export interface BacktestResult {
   readonly charts: readonly AlphaCharts[];
 }
 
-/** Targets, trades, the ledger and charts are built when first read, since a search over many runs reads none of them. */
+/** The lists are built when first read, since a search over many runs reads none of them. */
 export function buildResult(
   strategy: PreparedStrategy,
-  { journal, broker }: Run,
+  run: Run,
   settings: Settings,
   firstIndex: number,
 ): BacktestResult {
-  const { market } = settings;
+  const { journal, broker } = run;
+  const { market, barsPerYear } = settings;
   const dates = market.dates.slice(firstIndex, firstIndex + journal.equity.length);
   const { log: events } = broker.ledger;
   const curves = {
     equity: new Float64Array(journal.equity),
     cash: new Float64Array(journal.cash),
+    exposure: new Float64Array(journal.exposure),
+    unitValue: new Float64Array(journal.unitValue),
+    deposits: new Float64Array(journal.deposits),
     traded: new Float64Array(journal.traded),
     costs: new Float64Array(journal.costs),
   };
+  const closed = broker.ledger.positions.listClosed();
+  let positions: DatedPositions[] | undefined;
+  let pnl: SymbolProfit[] | undefined;
+  let roundTrips: RoundTrip[] | undefined;
   let ledger: LedgerEntry[] | undefined;
   let targets: DatedTargets[] | undefined;
   let trades: Trade[] | undefined;
@@ -82,17 +124,26 @@ export function buildResult(
   return {
     name: strategy.name,
     isBaseline: strategy.isBaseline,
+    placesOrders:
+      strategy.stages.rules.onBar !== undefined || strategy.stages.risk.some(({ exits }) => exits),
     simulated: market.simulated,
     parameters: strategy.parameters,
     metrics: {
-      ...curveMetrics(curves.equity, settings, firstIndex),
-      ...measureActivity(curves, journal.targets.rebalances(), settings.barsPerYear),
+      ...curveMetrics(curves.unitValue, settings, firstIndex),
+      moneyWeightedReturn: moneyWeightedReturn(settings.cash, curves.deposits, broker.equity, barsPerYear),
+      ...measureActivity(
+        { ...curves, squaredExposure: journal.squaredExposure },
+        journal.targets.rebalances(),
+        barsPerYear,
+      ),
+      ...measureTrades(closed, market),
     },
-    notes: summariseNotes(journal, dates, events.fillCount),
+    notes: summariseNotes(run, settings, firstIndex),
     dates,
     ...curves,
     riskFreeRates: settings.riskFreeRates.slice(firstIndex, firstIndex + dates.length),
-    barsPerYear: settings.barsPerYear,
+    barsPerYear,
+    interest: broker.ledger.interest,
     insights: journal.insights,
     attributions: journal.attributions,
     alphas: strategy.stages.alphas.map(({ name }) => name),
@@ -109,6 +160,21 @@ export function buildResult(
       ledger ??= events.entries();
       return ledger;
     },
+    get positions(): DatedPositions[] {
+      positions ??= listPositions(events, market, curves.equity, firstIndex);
+      return positions;
+    },
+    get pnl(): SymbolProfit[] {
+      pnl ??= measureProfit(broker);
+      return pnl;
+    },
+    get pnlBySector(): SectorProfit[] {
+      return profitBySector(this.pnl);
+    },
+    get roundTrips(): RoundTrip[] {
+      roundTrips ??= listRoundTrips(closed, market);
+      return roundTrips;
+    },
     get charts(): AlphaCharts[] {
       charts ??= strategy.stages.alphas
         .map((alpha) => ({ alpha: alpha.name, charts: alpha.charts?.() ?? [] }))
@@ -119,8 +185,8 @@ export function buildResult(
 }
 
 /** A run's daily returns, less the risk-free rate. */
-export function dailyExcessReturns({ equity, riskFreeRates, barsPerYear }: BacktestResult): Float64Array {
-  return excessReturns(simpleReturns(equity), riskFreeRates, barsPerYear);
+export function dailyExcessReturns({ unitValue, riskFreeRates, barsPerYear }: BacktestResult): Float64Array {
+  return excessReturns(simpleReturns(unitValue), riskFreeRates, barsPerYear);
 }
 
 /** The metrics of an equity curve that starts at `firstIndex`. */
@@ -136,18 +202,4 @@ export function curveMetrics(
   const benchmark = benchmarkLevels.subarray(firstIndex, firstIndex + equity.length);
   const shared = findSharedDays(benchmark, rates, barsPerYear);
   return { ...performance, ...relativePerformance(equity, benchmark, shared) };
-}
-
-function summariseNotes(journal: Journal, dates: readonly string[], fillCount: number): string[] {
-  const rebalances = journal.targets.rebalanceCount;
-  const notes = [...journal.notes].map(([text, { indices, total, symbols }]) => {
-    const share = `${indices.size} of ${rebalances} rebalances (${Math.round((100 * indices.size) / rebalances)}%)`;
-    const clause = text.replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase()).replace(/\.$/, "");
-    const named = symbols.size > 0 ? `: ${[...symbols].sort().join(", ")}` : "";
-    return `At ${share}, ${clause}${total > 0 ? ` (${total} in all)` : ""}${named}.`;
-  });
-  if (journal.equity[dates.length - 1] <= 0)
-    notes.push(`Equity ran out on ${dates.at(-1)}, which ended the run.`);
-  else if (fillCount === 0 && dates.length > 1) notes.push("It made no trades.");
-  return notes;
 }

@@ -1,8 +1,9 @@
 import * as z from "zod";
-import { count, parseOptions } from "../core/options.js";
+import { count, fraction, parseOptions } from "../core/options.js";
 import type { Market } from "../data/market.js";
 import type { LogLine } from "../engine/journal/journal.js";
 import type { Parameters } from "../engine/strategy/strategy.js";
+import { type Contribution, contributionSchema } from "./cash-flows.js";
 import type { RiskFreeUnit } from "./risk-free.js";
 import { HIGHEST_RATE, RISK_FREE_UNITS } from "./risk-free.js";
 
@@ -26,8 +27,16 @@ export interface RunOptions {
   readonly slippageBps?: number;
   /** Adds this × daily volatility × √(shares ÷ daily volume) to the slippage. Default 0; 1 is usual. */
   readonly impact?: number;
-  /** The annual charge on short positions. Default 0. */
+  /** The annual charge on short positions. Default 30. */
   readonly borrowBps?: number;
+  /** The most gross exposure ÷ equity, and leave to borrow cash up to it. Default: no borrowing, and at most 2. */
+  readonly leverage?: number;
+  /** The annual rate on borrowed cash, above the risk-free rate. Default 100. */
+  readonly marginBps?: number;
+  /** The equity ÷ gross exposure below which positions are cut. Default 0.25. */
+  readonly maintenance?: number;
+  /** Cash paid in on each month's first trading day, or on the dates of a list; negative to withdraw. Default 0. */
+  readonly contribution?: Contribution;
   /** Trade parts of shares. Default false. */
   readonly fractional?: boolean;
   /** Trade multiples of this many shares. Default 1. */
@@ -52,7 +61,8 @@ export interface RunOptions {
 
 export type Listeners = Pick<RunOptions, "onProgress" | "onLog">;
 
-type Optional = "symbols" | "from" | "to" | "benchmark" | "barsPerYear" | "riskFreeUnit" | keyof Listeners;
+type Optional =
+  "symbols" | "from" | "to" | "benchmark" | "barsPerYear" | "riskFreeUnit" | "leverage" | keyof Listeners;
 export type CheckedRunOptions = Required<Omit<RunOptions, Optional>> & Pick<RunOptions, Optional>;
 
 const amount = z.number().min(0, "must be at least 0");
@@ -74,7 +84,11 @@ export const runShape = {
   minimumFee: amount.default(0),
   slippageBps: basisPoints.default(5),
   impact: amount.default(0),
-  borrowBps: amount.default(0),
+  borrowBps: amount.default(30),
+  leverage: z.number().min(1, "must be at least 1").optional(),
+  marginBps: amount.default(100),
+  maintenance: fraction.default(0.25),
+  contribution: contributionSchema.default(0),
   fractional: z.boolean().default(false),
   lotSize: count().default(1),
   riskFree: z.union([z.number().min(-0.1, RATE).max(HIGHEST_RATE, RATE), z.string()], RATE).default(0),

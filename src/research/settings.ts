@@ -1,10 +1,11 @@
-import { CashBuyingPower } from "../account/buying-power.js";
-import { MarketFill } from "../account/fill-model.js";
+import { MarginRules } from "../account/buying-power.js";
+import { BarFill } from "../account/fill-model.js";
 import { InputError } from "../core/errors.js";
 import type { RunSettings } from "../engine/run.js";
 import { TradingCosts } from "../execution/trading-costs.js";
 import { measureBarsPerYear } from "../market/year-length.js";
 import { readBenchmark } from "./benchmark.js";
+import { scheduleCashFlows } from "./cash-flows.js";
 import { type RiskFreeRates, readRiskFreeRates } from "./risk-free.js";
 import type { CheckedRunOptions } from "./run-options.js";
 
@@ -32,8 +33,9 @@ export function resolveSettings(options: CheckedRunOptions, market = options.mar
     benchmark,
     benchmarkLevels: benchmark === undefined ? undefined : readBenchmark(market, benchmark),
     lotSize: lots,
-    fills: new MarketFill(market, "open"),
-    buyingPower: new CashBuyingPower(lots),
+    fills: new BarFill(market),
+    buyingPower: new MarginRules(lots, options.leverage, options.maintenance),
+    cashFlows: scheduleCashFlows(options.contribution, market),
     costs: new TradingCosts(options),
   };
 }

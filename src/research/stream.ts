@@ -46,8 +46,7 @@ function follow({ broker, journal, settings }: Run): (day: TargetDay) => RunEven
   const { log, attributions, targets } = journal;
   const { ledger } = broker;
   const orders: PlacedOrder[] = [];
-  broker.orders.onChange = ({ id, symbolId, quantity, status }) =>
-    orders.push({ id, symbol: settings.market.symbols[symbolId], quantity, status });
+  broker.orders.onChange = (order) => orders.push(order.describe(settings.market.symbols));
   let seen = { ledger: 0, log: 0, attributions: 0, targets: 0 };
   return ({ today: { date, isTrading }, insights }) => {
     const events: RunEvent[] = [];

@@ -21,9 +21,9 @@ export class DrawdownLimit implements RiskModel {
 
   adjust({ account, targets, slice, cancelInsights }: RiskContext): Targets {
     const exits = new Map<string, number>();
-    this.#peak = Math.max(this.#peak, account.equity);
-    if (account.equity > this.#peak * (1 - this.#maxDrawdown)) return exits;
-    this.#peak = account.equity;
+    this.#peak = Math.max(this.#peak, account.unitValue);
+    if (account.unitValue > this.#peak * (1 - this.#maxDrawdown)) return exits;
+    this.#peak = account.unitValue;
     slice.log("The drawdown limit is reached, so everything is sold.");
     for (const symbol of [...account.symbols, ...targets.keys()]) {
       exits.set(symbol, 0);

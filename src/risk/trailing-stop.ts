@@ -1,11 +1,14 @@
 import { fraction, parseOptions } from "../core/options.js";
 import type { RiskContext, RiskModel, Targets } from "../engine/strategy/stages.js";
 import type { History } from "../market/history.js";
+import { Cooldown, type CooldownOptions, cooldownShape } from "./cooldown.js";
 
-export interface TrailingStopOptions {
+export interface TrailingStopOptions extends CooldownOptions {
   /** The move against a position, from its best close since the fill, at which it is closed. Default 0.1. */
   readonly maxDrawdown?: number;
 }
+
+const shape = { maxDrawdown: fraction.positive().default(0.1), ...cooldownShape };
 
 interface Trail {
   readonly side: number;
@@ -18,18 +21,18 @@ interface Trail {
 /** Closes a position that has fallen from its peak (risen from its low, if short), and cancels its insights. */
 export class TrailingStop implements RiskModel {
   readonly #maxDrawdown: number;
+  readonly #cooldown: Cooldown;
   #trails = new Map<string, Trail>();
 
   constructor(options?: TrailingStopOptions) {
-    this.#maxDrawdown = parseOptions(
-      "TrailingStop",
-      { maxDrawdown: fraction.positive().default(0.1) },
-      options,
-    ).maxDrawdown;
+    const { maxDrawdown, cooldownBars } = parseOptions("TrailingStop", shape, options);
+    this.#maxDrawdown = maxDrawdown;
+    this.#cooldown = new Cooldown(cooldownBars);
   }
 
-  adjust({ slice, account, cancelInsights }: RiskContext): Targets {
-    const exits = new Map<string, number>();
+  adjust(context: RiskContext): Targets {
+    const { slice, account, cancelInsights } = context;
+    const exits = this.#cooldown.block(context);
     const trails = new Map<string, Trail>();
     for (const symbol of account.symbols) {
       const side = Math.sign(account.quantity(symbol));
@@ -39,6 +42,7 @@ export class TrailingStop implements RiskModel {
       else {
         exits.set(symbol, 0);
         cancelInsights(symbol);
+        this.#cooldown.start(symbol);
       }
     }
     this.#trails = trails;

@@ -1,7 +1,8 @@
+import { type Account, committedWeight } from "../account/account.js";
 import { count, fraction, parseOptions } from "../core/options.js";
 import type { RiskContext, RiskModel, Targets } from "../engine/strategy/stages.js";
 import type { History } from "../market/history.js";
-import { deviation } from "../math/statistics.js";
+import { deviation, sum } from "../math/statistics.js";
 
 export interface VolatilityTargetOptions {
   /** Annual. Default 0.1. */
@@ -18,7 +19,7 @@ const shape = {
   tolerance: fraction.default(0.1),
 };
 
-/** Scales all positions to a target volatility, with the rest in cash. It never goes above the portfolio model's size. */
+/** Scales all positions to a target volatility, with the rest in cash. It goes above the portfolio model's size only with leverage. */
 export class VolatilityTarget implements RiskModel {
   readonly warmUpBars: number;
   readonly #options: Required<VolatilityTargetOptions>;
@@ -32,19 +33,28 @@ export class VolatilityTarget implements RiskModel {
 
   adjust({ slice, account, targets, isRebalance, barsPerYear }: RiskContext): Targets {
     if (isRebalance) this.#exposure = 1;
-    const committed = (symbol: string): number =>
-      ((account.quantity(symbol) + account.pending(symbol)) * account.price(symbol)) / account.equity;
     const weights = new Map([
-      ...account.symbols.map((symbol) => [symbol, committed(symbol)] as const),
+      ...account.symbols.map((symbol) => [symbol, committedWeight(account, symbol)] as const),
       ...targets,
     ]);
     const volatility =
       dailyVolatility(weights, slice.history, this.#options.windowBars) * Math.sqrt(barsPerYear);
-    const scale = Math.min(this.#options.volatility / volatility, 1 / this.#exposure);
-    if (!(Math.abs(scale - 1) > (isRebalance ? 0 : this.#options.tolerance))) return new Map();
+    const room = findRoom([...weights.values()], account);
+    // Targets that the account cannot hold are left for the engine to refuse.
+    const allowed = isRebalance ? Math.max(room, 1) : room;
+    const largest = account.canBorrow ? allowed : Math.min(allowed, 1 / this.#exposure);
+    const scale = Math.min(this.#options.volatility / volatility, largest);
+    if (scale === Infinity || !(Math.abs(scale - 1) > (isRebalance ? 0 : this.#options.tolerance)))
+      return new Map();
     this.#exposure *= scale;
     return new Map([...weights].map(([symbol, weight]) => [symbol, weight * scale]));
   }
+}
+
+/** The factor by which the weights can grow within the account's limits. */
+function findRoom(weights: readonly number[], { maxGross, canBorrow }: Account): number {
+  const grossRoom = maxGross / sum(weights.map(Math.abs));
+  return canBorrow ? grossRoom : Math.min(grossRoom, 1 / Math.max(sum(weights), 0));
 }
 
 /** Of today's weights on past returns. Before a young symbol's first bar, the others stand in for it. */

@@ -156,8 +156,9 @@ describe("short positions and interest", () => {
   });
 
   test("a short is covered in full even when its proceeds are spent, and other purchases give way", async () => {
-    const portfolio = scripted({ A: -0.3, B: 1.3 }, { A: 0.1, B: 1.3 });
-    const result = await runOn({ A: [100, 100, 120], B: [100, 100, 100] }, { portfolio, rebalance: "daily" });
+    const orders = [{ A: -30, B: 130 }, { A: 40 }, {}];
+    const onBar = () => Object.entries(orders.shift()).map(([symbol, quantity]) => ({ symbol, quantity }));
+    const result = await runOn({ A: [100, 100, 120], B: [100, 100, 100] }, { onBar });
     expect(fillsOf(result).slice(2)).toEqual([["A", 30, 120]]);
     expect(result.cash[2]).toBe(-3600);
   });

@@ -49,7 +49,7 @@ test("turnover leaves out the first purchase", async () => {
   const portfolio = scripted({ A: 0.5, B: 0.5 }, { A: 1 });
   const { metrics } = await runOn({ A: [10, 10, 10], B: [10, 10, 10] }, { portfolio, rebalance: "daily" });
   expect(metrics).toMatchObject({ turnover: 0.5 * 126, allocationStability: 0.75 });
-  expect(metrics.effectiveAssets).toBeCloseTo(4 / 3, 12);
+  expect(metrics.effectiveAssets).toBeCloseTo(1.5, 12);
 });
 
 test("half the benchmark, rebalanced daily, has a beta of a half", async () => {

@@ -22,7 +22,7 @@ test("naming it gives the same run as leaving the execution model out", async ()
           trades,
           targets: decided,
           equity,
-        } = await backtest(strategyWith(stages), { market, ...costs });
+        } = await backtest(strategyWith(stages), { market, leverage: 3, ...costs });
         return { trades, decided, equity };
       };
       const named = await run(new ImmediateExecution());

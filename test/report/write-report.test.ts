@@ -58,9 +58,9 @@ test.each([
     Object.assign(written, contentsOf(folder));
   }
   const files = Object.entries(written).filter(([name]) => name.endsWith(".csv"));
-  expect(files).toHaveLength(8);
+  expect(files).toHaveLength(11);
   for (const [name, csv] of files) {
-    expect(csv, name).toContain(cell);
+    if (name !== "round-trips.csv") expect(csv, name).toContain(cell);
     expect(csv.replaceAll(cell, ""), name).not.toContain(text.slice(0, 6));
   }
 });
@@ -150,7 +150,10 @@ test("each result records the options that it ran with, an infinite parameter, a
   ]) {
     const folder = folderWith();
     const { facts } = pageDataAt(writeReport(folder, result)).sections.at(-1).blocks[0];
-    expect(Object.fromEntries(facts)).toMatchObject({ Costs: "fee 3 bp, slippage 5 bp", Seed: "9" });
+    expect(Object.fromEntries(facts)).toMatchObject({
+      Costs: "fee 3 bp, slippage 5 bp, borrowing 30 bp a year",
+      Seed: "9",
+    });
     expect(JSON.stringify(result.conditions)).not.toContain("securities");
     const contents = contentsOf(folder);
     expect(contents["summary.json"]).toContain('"beta": "Infinity"');

@@ -63,7 +63,7 @@ test("DrawdownLimit sells everything once, and the next rebalance buys again", a
     rebalance: 4,
     risk: [new DrawdownLimit({ maxDrawdown: 0.1 })],
   });
-  expect(result.trades.map(({ quantity }) => quantity)).toEqual([50, 50, -50, -50, 60, 42]);
+  expect(result.trades.map(({ quantity }) => quantity)).toEqual([50, 50, -50, -50, 61, 42]);
 });
 
 test("VolatilityTarget holds volatility near its target, and never borrows for it", async () => {

@@ -1,6 +1,6 @@
 import { backtest, marketFromArrays, Strategy } from "../../src/index.js";
 
-export const FREE = { feeBps: 0, slippageBps: 0 };
+export const FREE = { feeBps: 0, slippageBps: 0, borrowBps: 0 };
 
 /** A strategy with the given fields. Pass a function where a stage has state, so that each run gets its own. */
 export const strategyWith = (fields) =>

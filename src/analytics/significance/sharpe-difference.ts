@@ -19,7 +19,7 @@ export interface SharpeDifference {
 interface Compared {
   readonly name: string;
   readonly isBaseline: boolean;
-  readonly equity: Float64Array;
+  readonly unitValue: Float64Array;
   readonly metrics: Pick<Performance, "sharpe">;
 }
 
@@ -36,13 +36,15 @@ export function sharpeDifferences(
   { firstIndex, lastIndex }: { firstIndex: number; lastIndex: number },
 ): SharpeDifference[] {
   const days = lastIndex - firstIndex;
-  const whole = portfolios.filter(({ equity, metrics }) => equity.length > days && metrics.sharpe !== null);
+  const whole = portfolios.filter(
+    ({ unitValue, metrics }) => unitValue.length > days && metrics.sharpe !== null,
+  );
   const pairs = whole.flatMap((strategy, i) =>
     whole.flatMap((baseline, j) => (!strategy.isBaseline && baseline.isBaseline ? [[i, j]] : [])),
   );
   if (days < FEWEST_RETURNS || pairs.length === 0) return [];
   const rates = riskFreeRates.subarray(firstIndex);
-  const excess = whole.map(({ equity }) => excessReturns(simpleReturns(equity), rates, barsPerYear));
+  const excess = whole.map(({ unitValue }) => excessReturns(simpleReturns(unitValue), rates, barsPerYear));
   const blockBars = Math.cbrt(days);
   const sharpes = resampledSharpes(excess, blockBars, RESAMPLES, new Random("significance", seed));
   return pairs.map(([i, j]) => {

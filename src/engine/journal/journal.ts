@@ -1,4 +1,5 @@
-import type { Statement } from "../../account/broker.js";
+import type { Broker } from "../../account/broker.js";
+import type { Warning } from "../../account/warnings.js";
 import type { Market } from "../../data/market.js";
 import type { IssuedInsight } from "../insights/insight.js";
 import type { Attribution } from "../strategy/attribution.js";
@@ -9,19 +10,31 @@ export interface LogLine {
   readonly message: string;
 }
 
+/** The days on which a warning held, the symbols that it concerned, and its largest size. */
+export interface WarningTally {
+  readonly indices: Set<number>;
+  readonly symbolIds: Set<number>;
+  size: number;
+}
+
 /** What a strategy decided in a run, and the account's figures on each day. The ledger has the transactions. */
 export class Journal {
-  /** These four have an entry for each day of the run, from its `Statement`. */
+  /** These have an entry for each day of the run, from the broker at its close. */
   readonly equity: number[] = [];
   readonly cash: number[] = [];
   readonly traded: number[] = [];
   readonly costs: number[] = [];
+  readonly unitValue: number[] = [];
+  readonly deposits: number[] = [];
+  readonly exposure: number[] = [];
+  readonly squaredExposure: number[] = [];
   readonly targets: TargetLog;
   readonly insights: IssuedInsight[] = [];
   readonly attributions: Attribution[] = [];
   readonly log: LogLine[] = [];
   /** For each note, the calendar indices of the rebalances at which it held, the sum of its counts, and its symbols. */
   readonly notes = new Map<string, { readonly indices: Set<number>; total: number; symbols: Set<string> }>();
+  readonly warnings = new Map<Warning, WarningTally>();
   readonly #market: Market;
   readonly #onLog: ((line: LogLine) => void) | undefined;
 
@@ -31,11 +44,23 @@ export class Journal {
     this.#onLog = onLog;
   }
 
-  addStatement({ equity, cash, traded, costs }: Statement): void {
-    this.equity.push(equity);
-    this.cash.push(cash);
-    this.traded.push(traded);
-    this.costs.push(costs);
+  addClose(broker: Broker): void {
+    this.equity.push(broker.equity);
+    this.cash.push(broker.ledger.cash);
+    this.traded.push(broker.filler.traded);
+    this.costs.push(broker.filler.costs);
+    this.unitValue.push(broker.unitValue);
+    this.deposits.push(broker.deposited);
+    this.exposure.push(broker.exposure);
+    this.squaredExposure.push(broker.squaredExposure);
+  }
+
+  addWarning(index: number, warning: Warning, symbolIds: readonly number[] = [], size = 0): void {
+    const tally = this.warnings.get(warning) ?? { indices: new Set(), symbolIds: new Set(), size };
+    tally.indices.add(index);
+    for (const id of symbolIds) tally.symbolIds.add(id);
+    tally.size = Math.max(tally.size, size);
+    this.warnings.set(warning, tally);
   }
 
   addLog(index: number, message: string): void {

@@ -1,17 +1,22 @@
 import { identity, type MonoTypeOperatorFunction, map } from "rxjs";
+import type { Broker } from "../../account/broker.js";
+import type { ExitRule } from "../../account/order.js";
+import { InputError } from "../../core/errors.js";
 import type { TargetDay } from "../days.js";
 import type { ActiveInsights } from "../insights/active-insights.js";
+import { findExitPricesFault } from "../order-terms.js";
 import type { Run } from "../run.js";
 import { LazySlice } from "../slice.js";
-import type { RiskModel } from "../strategy/stages.js";
+import type { RiskModel, Targets } from "../strategy/stages.js";
 import { expectTargets } from "../targets.js";
 
-/** Lets each risk model in turn change the targets. */
+/** Has the broker rest the risk models' exits, and lets each model in turn change the targets. */
 export function manageRisk(
   models: readonly RiskModel[],
-  { account, settings }: Run,
+  { account, broker, settings }: Run,
   active: ActiveInsights,
 ): MonoTypeOperatorFunction<TargetDay> {
+  broker.filler.exits.setRules(models.flatMap((model) => toExitRules(model, broker)));
   if (models.length === 0) return identity;
   return map((day) => {
     const { today } = day;
@@ -26,10 +31,34 @@ export function manageRisk(
         barsPerYear: settings.barsPerYear,
         cancelInsights: active.cancel,
       });
-      if (expectTargets(changes, "a risk model's adjust()", today.date).size > 0) {
-        targets = new Map([...targets, ...changes]);
-      }
+      if (expectTargets(changes, "a risk model's adjust()", today.date).size === 0) continue;
+      targets = new Map([...targets, ...changes]);
+      cancelEntries(today.run.broker, changes);
     }
     return targets === day.targets ? day : { ...day, targets };
   });
+}
+
+function toExitRules(model: RiskModel, broker: Broker): ExitRule[] {
+  if (!model.exits) return [];
+  const { symbols, dates } = broker.settings.market;
+  const findExits = model.exits.bind(model);
+  const rule: ExitRule = (symbolId, quantity, entryPrice) => {
+    const exits = findExits({ symbol: symbols[symbolId], quantity, entryPrice });
+    const fault = findExitPricesFault(exits);
+    if (fault)
+      throw new InputError(
+        `On ${dates[broker.index]}, for ${symbols[symbolId]}, a risk model's exits() ${fault}.`,
+      );
+    return exits;
+  };
+  return [rule];
+}
+
+/** A symbol that a risk model closes loses the resting orders that would open it again. */
+function cancelEntries({ orders, settings }: Broker, changes: Targets): void {
+  for (const order of orders.listResting()) {
+    if (!order.isExit && changes.get(settings.market.symbols[order.symbolId]) === 0)
+      orders.close(order, "cancelled");
+  }
 }

@@ -1,14 +1,20 @@
 import { type MonoTypeOperatorFunction, tap } from "rxjs";
 import type { TargetDay } from "../days.js";
 import { InstructionChecker } from "../instruction-checker.js";
+import { checkLeverage } from "../leverage.js";
 import type { RunSettings } from "../run.js";
 
 /** A weight above this is taken to be a percentage. */
 const LARGEST_WEIGHT = 10;
 
 /** Checks the day's final targets, and writes them in the journal. */
-export function recordTargets({ market, symbols }: RunSettings): MonoTypeOperatorFunction<TargetDay> {
+export function recordTargets({
+  market,
+  symbols,
+  buyingPower,
+}: RunSettings): MonoTypeOperatorFunction<TargetDay> {
   const checker = new InstructionChecker(market, "a target");
+  const largestWeight = Math.max(LARGEST_WEIGHT, buyingPower.maxGross);
   const allowed = symbols && new Set(symbols);
   return tap(({ today, targets }) => {
     const { index, isRebalance, mayOrder, run } = today;
@@ -16,14 +22,19 @@ export function recordTargets({ market, symbols }: RunSettings): MonoTypeOperato
     const log = run.journal.targets;
     log.startDay(index, isRebalance);
     const weights = targets.values();
+    let net = 0;
+    let gross = 0;
     for (const symbol of targets.keys()) {
       const weight = weights.next().value as number;
       const id = checker.check(index, symbol, weight);
-      if (Math.abs(weight) > LARGEST_WEIGHT) checker.refuse(index, symbol, `of ${weight}. Write 35% as 0.35`);
+      if (Math.abs(weight) > largestWeight) checker.refuse(index, symbol, `of ${weight}. Write 35% as 0.35`);
       if (weight !== 0 && allowed?.has(symbol) === false) {
         checker.refuse(index, symbol, "but is not among the run's symbols");
       }
       log.add(id, weight);
+      net += weight;
+      gross += Math.abs(weight);
     }
+    checkLeverage({ net, gross }, run.broker);
   });
 }

@@ -8,12 +8,13 @@ export function settleAccount({ broker, journal }: Run): MonoTypeOperatorFunctio
     takeWhile(() => broker.equity > 0),
     map((today: TradingDay) => {
       if (!today.isTrading) return today;
-      const statement = broker.advanceTo(today.index);
-      journal.addStatement(statement);
-      for (let i = 0; i < statement.delisted.length; i++) {
-        today.log(`${statement.delisted[i]} is delisted, and its holding turns into cash.`);
+      broker.advanceTo(today.index);
+      journal.addClose(broker);
+      const { delisted } = broker;
+      for (let i = 0; i < delisted.length; i++) {
+        today.log(`${delisted[i]} is delisted, and its holding turns into cash.`);
       }
-      return statement.equity > 0 ? today : { ...today, mayOrder: false };
+      return broker.equity > 0 ? today : { ...today, mayOrder: false };
     }),
   );
 }

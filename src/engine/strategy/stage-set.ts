@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { InputError } from "../../core/errors.js";
 import { intendedName } from "../../core/misspelling.js";
-import { count, fraction, parseOptions } from "../../core/options.js";
+import { callable, count, fraction, parseOptions } from "../../core/options.js";
 import { type Schedule, scheduleSchema } from "../../market/schedule.js";
 import type {
   AlphaModel,
@@ -9,6 +9,7 @@ import type {
   PortfolioModel,
   RiskModel,
   Stage,
+  TradingRules,
   UniverseModel,
 } from "./stages.js";
 import type { Strategy } from "./strategy.js";
@@ -23,11 +24,15 @@ export interface StageSet {
   readonly risk: readonly RiskModel[];
   readonly execution: ExecutionModel;
   readonly rebalance: Schedule;
+  readonly rebalanceBand: number;
+  readonly rules: TradingRules;
+  /** False where `rules` trade in place of a portfolio model, which is then never asked. */
+  readonly hasPortfolio: boolean;
 }
 
 /** The bars that a symbol needs before every stage can use it. */
-export function longestWarmUp({ universe, alphas, portfolio, risk, execution }: StageSet): number {
-  const stages = [universe, ...alphas, portfolio, ...risk, execution];
+export function longestWarmUp({ universe, alphas, portfolio, risk, execution, rules }: StageSet): number {
+  const stages = [universe, ...alphas, portfolio, ...risk, execution, rules];
   return Math.max(...stages.map((stage) => stage?.warmUpBars ?? 0));
 }
 
@@ -37,20 +42,32 @@ const strategyShape = {
   alphas: list,
   risk: list,
   rebalance: scheduleSchema,
+  rebalanceBand: fraction,
+  warmUpBars: count(0).optional(),
+  onBar: callable().optional(),
+  onFill: callable().optional(),
 };
 const stageShape = { warmUpBars: count(0).optional(), schedule: scheduleSchema.optional() };
 const trustShape = { trust: fraction.optional() };
 
-const FIELDS = ["universe", "alphas", "portfolio", "risk", "execution", "rebalance"] as const;
+const SETTINGS = ["rebalance", "rebalanceBand"] as const;
+const FIELDS = ["universe", "alphas", "portfolio", "risk", "execution", "baselines", ...SETTINGS] as const;
+const METHODS = ["onBar", "onFill"] as const;
 
 /** A subclass may add any field, so not even the compiler would notice `alpha` written for `alphas`. */
 export function checkFieldNames(strategy: Strategy): void {
-  const unset = FIELDS.filter((name) => strategy[name] === undefined);
-  for (const [given, value] of Object.entries(strategy)) {
-    if (value === undefined || typeof value === "boolean") continue;
+  const known: readonly string[] = [...FIELDS, ...METHODS];
+  const methods = Object.getOwnPropertyNames(Object.getPrototypeOf(strategy) ?? {});
+  const kinds = [
+    ...Object.entries(strategy).map(([name, value]) => [name, typeof value]),
+    ...methods.map((name) => [name, "function"]),
+  ];
+  for (const [given, kind] of kinds) {
+    if (kind === "undefined" || kind === "boolean" || known.includes(given)) continue;
+    const names = kind === "function" ? METHODS : kind === "object" ? FIELDS : SETTINGS;
     const meant = intendedName(
       given,
-      typeof value === "object" ? unset : unset.filter((name) => name === "rebalance"),
+      names.filter((name) => strategy[name] === undefined),
     );
     if (meant) throw new InputError(`The strategy sets "${given}" and not "${meant}". Correct the name.`);
   }
@@ -58,8 +75,15 @@ export function checkFieldNames(strategy: Strategy): void {
 
 /** Strategy files run without a type check, so this names what the compiler would have. */
 export function checkStages(stages: StageSet): void {
-  const { symbols, alphas, risk, rebalance } = stages;
-  parseOptions("The strategy", strategyShape, { universe: symbols, alphas, risk, rebalance });
+  const { symbols, alphas, risk, rebalance, rebalanceBand, rules } = stages;
+  parseOptions("The strategy", strategyShape, {
+    universe: symbols,
+    alphas,
+    risk,
+    rebalance,
+    rebalanceBand,
+    ...rules,
+  });
   if (stages.universe) checkStage("The universe", stages.universe, "select");
   checkStage("The portfolio model", stages.portfolio, "targets");
   checkStage("The execution model", stages.execution, "orders");

@@ -1,5 +1,5 @@
 import type { Account } from "../../account/account.js";
-import type { Order } from "../../account/order.js";
+import type { ExitPrices, Order, OrderFill, PlacedOrder } from "../../account/order.js";
 import type { Chart } from "../../core/chart.js";
 import type { MarketPrior } from "../../market/equilibrium.js";
 import type { History } from "../../market/history.js";
@@ -124,12 +124,44 @@ export interface RiskContext extends TradingContext {
   readonly cancelInsights: (symbol: string) => void;
 }
 
+export interface Position {
+  readonly symbol: string;
+  /** Negative if short. */
+  readonly quantity: number;
+  readonly entryPrice: number;
+}
+
 export interface RiskModel extends Stage {
   /** Runs daily, and changes only the symbols that it names. */
   adjust(context: RiskContext): Targets;
+  /** The prices at which orders rest that close a position. It is asked whenever a fill has changed the position. */
+  exits?(position: Position): ExitPrices;
+  /** Called for each of the day's fills, before `adjust`. */
+  onFill?(fill: OrderFill): void;
 }
 
 export interface ExecutionModel extends Stage {
   /** Runs daily. Its orders add to any that are waiting. */
   orders(context: TradingContext): readonly Order[];
+}
+
+/** Cancels an order, an order by its id, a symbol's orders, or with no argument all. It leaves the risk models' exits. */
+export type Cancel = (...which: [] | [order: PlacedOrder | number | string]) => void;
+
+export interface BarContext {
+  readonly slice: Slice;
+  readonly account: Account;
+  readonly cancel: Cancel;
+  /** Whether the strategy's `rebalance` schedule is due. */
+  readonly isRebalance: boolean;
+  /** The active insights of every alpha. */
+  readonly listInsights: () => readonly IssuedInsight[];
+}
+
+/** What a strategy may have in order to place orders itself. */
+export interface TradingRules extends Stage {
+  /** Called at each close, before the portfolio and risk models. */
+  onBar?(context: BarContext): readonly Order[];
+  /** Called for each of the day's fills, before `onBar`. Any orders that it returns are placed at that close. */
+  onFill?(fill: OrderFill): unknown;
 }

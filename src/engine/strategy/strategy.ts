@@ -1,7 +1,15 @@
+import type { Order, OrderFill } from "../../account/order.js";
 import { InputError } from "../../core/errors.js";
 import type { Schedule } from "../../market/schedule.js";
 import type { Signal } from "../../market/signals/signal.js";
-import type { AlphaModel, ExecutionModel, PortfolioModel, RiskModel, UniverseModel } from "./stages.js";
+import type {
+  AlphaModel,
+  BarContext,
+  ExecutionModel,
+  PortfolioModel,
+  RiskModel,
+  UniverseModel,
+} from "./stages.js";
 
 export type ParameterValue = number | string | boolean;
 export type Parameters = Readonly<Record<string, ParameterValue>>;
@@ -24,13 +32,24 @@ export abstract class Strategy {
   /** Default: every symbol with prices, within the data's membership if any, less the benchmark. */
   readonly universe?: readonly string[] | Signal | UniverseModel;
   readonly alphas?: readonly AlphaModel[];
-  /** Default `new BlackLitterman()`. */
+  /** Default `new BlackLitterman()`, or none for a strategy with `onBar`. */
   readonly portfolio?: PortfolioModel;
   readonly risk?: readonly RiskModel[];
   /** Default `new ImmediateExecution()`. */
   readonly execution?: ExecutionModel;
   /** Default `"monthly"`. */
   readonly rebalance?: Schedule;
+  /** A rebalance leaves a holding alone while its weight is this near its target. Default 0. */
+  readonly rebalanceBand?: number;
+  /** Portfolio models to compare with, by name, beside the usual three. */
+  readonly baselines?: Readonly<Record<string, PortfolioModel>>;
+  /** The bars that a symbol needs, today's included, before it is in the `slice.symbols` of `onBar`. */
+  readonly warmUpBars?: number;
+
+  /** Called at each close, to place orders. With no `portfolio`, only these orders and the risk models trade. */
+  onBar?(context: BarContext): readonly Order[];
+  /** Called for each of the day's fills, before `onBar`. Any orders that it returns are placed at that close. */
+  onFill?(fill: OrderFill): unknown;
 
   readonly #scope: ParameterScope = constructing ?? { given: {}, asked: new Map() };
 

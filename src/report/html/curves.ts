@@ -13,12 +13,12 @@ export interface Curve {
 }
 
 export function listCurves({ portfolios, benchmark }: Comparison): Curve[] {
-  const curves: Curve[] = portfolios.map(({ name, isBaseline, metrics, equity }, colour) => ({
+  const curves: Curve[] = portfolios.map(({ name, isBaseline, metrics, unitValue }, colour) => ({
     name,
     colour,
     faint: isBaseline,
     metrics,
-    equity,
+    equity: unitValue,
   }));
   return benchmark ? [...curves, { ...benchmark, colour: "grey", faint: true }] : curves;
 }

@@ -20,6 +20,7 @@ export interface Recipe {
 
 export function buildRecipe(conditions: Conditions): Recipe {
   const { market, seed, param: parameters, cash, riskFree, symbols, fractional, lotSize } = conditions;
+  const { leverage, contribution } = conditions;
   const costs = [
     `fee ${conditions.feeBps} bp`,
     conditions.feePerShare > 0 && `${conditions.feePerShare} a share`,
@@ -27,11 +28,18 @@ export function buildRecipe(conditions: Conditions): Recipe {
     `slippage ${conditions.slippageBps} bp`,
     conditions.impact > 0 && `impact ${conditions.impact}`,
     conditions.borrowBps > 0 && `borrowing ${conditions.borrowBps} bp a year`,
+    leverage !== undefined && `borrowed cash ${conditions.marginBps} bp a year above the risk-free rate`,
+  ];
+  const terms = [
+    leverage !== undefined && `leverage up to ${leverage}`,
+    typeof contribution === "number"
+      ? contribution !== 0 && `${formatNumber(contribution, 0)} paid in a month`
+      : `${contribution.length} dated contributions`,
   ];
   const shares = fractional ? "fractional shares" : lotSize === 1 ? "whole shares" : `lots of ${lotSize}`;
   const facts = {
     Symbols: symbols?.join(", ") ?? "",
-    Account: `${formatNumber(cash, 0)} in cash, ${shares}`,
+    Account: [`${formatNumber(cash, 0)} in cash`, shares, ...terms].filter(Boolean).join(", "),
     Costs: costs.filter(Boolean).join(", "),
     "Risk-free rate": typeof riskFree === "string" ? riskFree : formatPercent(riskFree, 2),
   };

@@ -68,13 +68,13 @@ export async function walkForward(
   const tested = fitSpan(settings, { ...span, firstIndex: choices[0].firstIndex });
   const comparison = await trade(choices, { ...setup, settings: tested }, checked);
 
-  const { equity } = comparison.portfolios[0];
+  const { unitValue } = comparison.portfolios[0];
   const folds = spans.map(({ train, test }, i) => ({
     train: toDateRange(market, train),
     test: toDateRange(market, test),
     parameters: choices[i].parameters,
     inSample: searches[i].trials[0].metrics,
-    outOfSample: spanMetrics(equity, choices[0].firstIndex, test, tested),
+    outOfSample: spanMetrics(unitValue, choices[0].firstIndex, test, tested),
   }));
   const failed = searches.flatMap((search, i) =>
     search.failures.map((run) => ({ ...folds[i].train, ...run })),

@@ -25,7 +25,7 @@ function differenceOf(days, edge, seed) {
   const portfolios = curves.map((equity, i) => ({
     name: ["mine", "theirs"][i],
     isBaseline: i === 1,
-    equity,
+    unitValue: equity,
     metrics: performanceOf(equity, riskFreeRates, 252),
   }));
   return sharpeDifferences(

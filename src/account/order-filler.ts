@@ -1,0 +1,267 @@
+import type { Market } from "../data/market.js";
+import { barOn } from "../market/calendar.js";
+import { findShut } from "../market/closures.js";
+import type { BuyingPowerModel, Valuation } from "./buying-power.js";
+import type { CostModel } from "./costs.js";
+import { blankFill, type Fill } from "./events.js";
+import { Exits } from "./exits.js";
+import type { FillModel, Moment } from "./fill-model.js";
+import type { Ledger } from "./ledger.js";
+import { IDLE_SHARE } from "./lots.js";
+import type { OrderRecord } from "./order.js";
+import type { OrderBook } from "./order-book.js";
+import { CLOSES_ONLY, NO_RANGES, ORDERS_CUT, type Warn } from "./warnings.js";
+
+export interface FillSettings {
+  readonly market: Market;
+  readonly costs: CostModel;
+  readonly fills: FillModel;
+  readonly buyingPower: BuyingPowerModel;
+}
+
+/** What the filler needs of the broker. */
+export interface Books extends Valuation {
+  readonly orders: OrderBook;
+  readonly index: number;
+  /** The gross exposure, in cash, at the same close as `equity`. */
+  readonly exposure: number;
+  readonly warn: Warn;
+}
+
+/** An exit that a fill has just placed or moved, and the price from which it can fire. */
+interface FreshExit {
+  readonly order: OrderRecord;
+  readonly from: number;
+}
+
+const NO_FILLS: readonly Fill[] = [];
+/** A gap at the open takes less than this share off the orders of an account that is fully invested. */
+const USUAL_CUT = 0.05;
+
+/** Fills a day's orders: at the open, then inside the bar, then at the close. */
+export class OrderFiller {
+  /** The value of the day's fills, and their fees and slippage. */
+  traded = 0;
+  costs = 0;
+  /** Called with each fill once it is booked. */
+  onFill: ((fill: Fill) => void) | undefined;
+  readonly exits: Exits;
+  readonly #settings: FillSettings;
+  readonly #books: Books;
+  readonly #ledger: Ledger;
+  readonly #orders: OrderBook;
+  /** By symbol id, for market orders. They are used again each day, since the ledger keeps only their numbers. */
+  readonly #marketFills: (Fill | undefined)[];
+  #freshExits: FreshExit[] = [];
+  /** Whether a sale is waiting today for its market to open. */
+  #awaitsSale = false;
+
+  constructor(settings: FillSettings, books: Books) {
+    this.#settings = settings;
+    this.#books = books;
+    this.#ledger = books.ledger;
+    this.#orders = books.orders;
+    this.#marketFills = settings.market.symbols.map(() => undefined);
+    this.exits = new Exits(books.ledger, books.orders);
+  }
+
+  fillOrders(): void {
+    const orders = this.#orders;
+    if (orders.restingCount === 0 && !this.exits.hasRules) {
+      this.#trade(this.#quoteMarketOrders(), NO_FILLS, 0);
+      return;
+    }
+    const { reached, expiring } = this.#scanResting();
+    for (const order of reached) if (order.kind !== "market") this.#checkPrices(order.symbolId);
+    const exits = reached.filter(({ isExit }) => isExit);
+    const others = reached.filter(({ isExit }) => !isExit);
+    this.#trade(
+      [...this.#quoteMarketOrders(), ...this.#match(others, "open")],
+      this.#match(exits, "open"),
+      0,
+    );
+
+    // Inside the bar, the worse case is taken: stops come before targets, and no sale is in time to pay for a purchase.
+    const cash = this.#ledger.cash;
+    this.#fillExits([...exits.map((order) => ({ order, from: Number.NaN })), ...this.#freshExits]);
+    this.#trade(this.#match(others, "intraday"), NO_FILLS, Math.max(this.#ledger.cash - cash, 0), false);
+    this.#fillExits(this.#freshExits.filter(({ order }) => order.kind === "stop-loss"));
+
+    this.fillAtClose(others);
+    for (const order of expiring) orders.close(order, "expired");
+  }
+
+  fillAtClose(orders: readonly OrderRecord[]): void {
+    this.#trade(this.#match(orders, "close"), NO_FILLS, 0);
+    if (this.#freshExits.length > 0) this.#freshExits = [];
+  }
+
+  /** Finds the orders that today's prices may fill, and counts today's bar against those that expire. */
+  #scanResting(): { reached: OrderRecord[]; expiring: OrderRecord[] } {
+    const { fills, market } = this.#settings;
+    const { index } = this.#books;
+    const resting = this.#orders.listResting();
+    const reached: OrderRecord[] = [];
+    const expiring: OrderRecord[] = [];
+    for (let i = 0; i < resting.length; i++) {
+      const order = resting[i];
+      if (fills.reaches(order, index)) reached.push(order);
+      if (order.barsLeft === Infinity || barOn(market.securities[order.symbolId], market.days, index) < 0)
+        continue;
+      if (--order.barsLeft === 0) expiring.push(order);
+    }
+    return { reached, expiring };
+  }
+
+  #checkPrices(symbolId: number): void {
+    const { open, high, low } = this.#settings.market.securities[symbolId];
+    if (!open || !high || !low) this.#books.warn(open ? NO_RANGES : CLOSES_ONLY, [symbolId]);
+  }
+
+  #quoteMarketOrders(): Fill[] {
+    const { fills: model } = this.#settings;
+    const { index } = this.#books;
+    const orders = this.#orders.listMarket();
+    const fills = new Array<Fill>(orders.length);
+    let count = 0;
+    for (let i = 0; i < orders.length; i++) {
+      const order = orders[i];
+      const quote = model.quote(order.symbolId, index);
+      if (Number.isNaN(quote)) continue;
+      const fill = this.#marketFills[order.symbolId] ?? this.#addMarketFill(order);
+      fill.quantity = order.quantity;
+      fill.quote = quote;
+      fills[count++] = fill;
+    }
+    this.#awaitsSale = count < orders.length && this.#hasShutSale(orders);
+    return count < orders.length ? fills.slice(0, count) : fills;
+  }
+
+  #addMarketFill(order: OrderRecord): Fill {
+    const fill = blankFill(order);
+    this.#marketFills[order.symbolId] = fill;
+    return fill;
+  }
+
+  #hasShutSale(orders: readonly OrderRecord[]): boolean {
+    const { market } = this.#settings;
+    const { index } = this.#books;
+    const absent = orders
+      .map(({ symbolId }) => symbolId)
+      .filter((id) => barOn(market.securities[id], market.days, index) < 0);
+    return [...findShut(market, absent, index)].some((id) => this.#orders.marketShares(id) < 0);
+  }
+
+  /** Starts a fill for each of the resting orders that trades in this part of the day. */
+  #match(orders: readonly OrderRecord[], moment: Moment, from?: number): Fill[] {
+    const fills: Fill[] = [];
+    for (const order of orders) {
+      if (order.status !== "open") continue;
+      const slips = order.stop > 0;
+      const quote = this.#settings.fills.match(order, this.#books.index, moment, from);
+      if (Number.isNaN(quote)) continue;
+      const fill = blankFill(order);
+      fill.quantity = order.quantity;
+      fill.quote = quote;
+      if (order.limit > 0) fill.worstPrice = slips ? order.limit : quote;
+      fills.push(fill);
+    }
+    return fills;
+  }
+
+  #fillExits(exits: readonly FreshExit[]): void {
+    this.#freshExits = [];
+    for (const kind of ["stop-loss", "take-profit"]) {
+      for (const { order, from } of exits) {
+        if (order.kind === kind) this.#bookExits(this.#match([order], "intraday", from || undefined));
+      }
+    }
+  }
+
+  /**
+   * Sales fill first, so that they can pay for the purchases if they are `inTime`. The purchases cannot use the cash that
+   * is `heldBack`. An exit fills after the other orders on its side, since those may have closed its position.
+   */
+  #trade(fills: readonly Fill[], exits: readonly Fill[], heldBack: number, inTime = true): void {
+    if (fills.length === 0 && exits.length === 0) return;
+    const { buyingPower } = this.#settings;
+    const books = this.#books;
+    const sales: Fill[] = [];
+    const purchases: Fill[] = [];
+    let ordered = 0;
+    for (let i = 0; i < fills.length; i++) {
+      const fill = fills[i];
+      ordered += Math.abs(fill.quantity) * fill.quote;
+      if (fill.quantity < 0) sales.push(fill);
+      else purchases.push(fill);
+    }
+    if (books.exposure + this.traded + ordered > buyingPower.maxGross * books.equity) {
+      buyingPower.limitExposure(fills, books);
+    }
+    const cash = this.#ledger.cash;
+    this.#price(sales);
+    let cut = this.#book(sales, false);
+    if (exits.length > 0) this.#bookExits(exits.filter(({ quantity }) => quantity < 0));
+    this.#price(purchases);
+    buyingPower.afford(purchases, (inTime ? this.#ledger.cash : cash) - heldBack, books, this.#price);
+    cut += this.#book(purchases, this.#awaitsSale);
+    if (exits.length > 0) this.#bookExits(exits.filter(({ quantity }) => quantity > 0));
+    if (cut > IDLE_SHARE * books.equity && cut > USUAL_CUT * ordered)
+      books.warn(ORDERS_CUT, [], cut / books.equity);
+  }
+
+  /** One at a time, since each may shrink or cancel the next. */
+  #bookExits(exits: readonly Fill[]): void {
+    for (const fill of exits) {
+      if (fill.order.status !== "open") continue;
+      fill.quantity = fill.order.quantity;
+      this.#price([fill]);
+      this.#book([fill], false);
+    }
+  }
+
+  readonly #price = (fills: readonly Fill[]): void => {
+    const { costs, market } = this.#settings;
+    const { index } = this.#books;
+    for (let i = 0; i < fills.length; i++) {
+      const fill = fills[i];
+      const { quantity, worstPrice } = fill;
+      const slippage = costs.slippage(market.securities[fill.order.symbolId], index, quantity);
+      const price = fill.quote * (quantity < 0 ? 1 - slippage : 1 + slippage);
+      fill.price = (price - worstPrice) * quantity > 0 ? worstPrice : price;
+      fill.fee = costs.fee(quantity, fill.price);
+    }
+  };
+
+  /** What a fill leaves of its order is cancelled, unless it `waits` for more cash. Returns the value that was cancelled. */
+  #book(fills: readonly Fill[], waits: boolean): number {
+    const ledger = this.#ledger;
+    const orders = this.#orders;
+    const { index } = this.#books;
+    const isWatched = orders.restingCount > 0 || this.exits.hasRules || this.onFill !== undefined;
+    let [traded, costs, cut] = [this.traded, this.costs, 0];
+    for (let i = 0; i < fills.length; i++) {
+      const fill = fills[i];
+      const { order, quantity, quote, price, fee } = fill;
+      if (quantity === order.quantity) orders.close(order, "filled");
+      else if (waits) orders.resize(order, order.quantity - quantity);
+      else {
+        cut += Math.abs(order.quantity - quantity) * quote;
+        orders.close(order, quantity === 0 ? "cancelled" : "partly-filled");
+      }
+      if (quantity === 0) continue;
+      ledger.applyFill(index, fill);
+      traded += Math.abs(quantity) * price;
+      costs += fee + quantity * (price - quote);
+      if (isWatched) this.#follow(fill);
+    }
+    this.traded = traded;
+    this.costs = costs;
+    return cut;
+  }
+
+  #follow(fill: Fill): void {
+    for (const order of this.exits.follow(fill)) this.#freshExits.push({ order, from: fill.quote });
+    this.onFill?.(fill);
+  }
+}

@@ -1,0 +1,73 @@
+import { addUp, PROFIT_PARTS, type Profit } from "../analytics/profit.js";
+import type { BacktestResult } from "../research/result.js";
+import { formatNumber } from "./format.js";
+import { columnTitles, metricCells, metricColumns } from "./metric-columns.js";
+import { formatTable } from "./table.js";
+
+// What the terminal says of accounts, beside their returns.
+
+/** Of a long list of symbols, this many are shown from each end. */
+const SHOWN = 3;
+/** An account that keeps its exposure this near to 100% needs no table to say so. */
+const USUAL_DRIFT = 0.03;
+
+const amount = (value: number): string => formatNumber(value, 0);
+
+/** The portfolios' exposures and deposits, where they are not simply fully invested. Then a rule-based strategy's trades. */
+export function accountLines(portfolios: readonly BacktestResult[]): string[] {
+  const tables = [formatExposures(portfolios), formatDeposits(portfolios)];
+  for (const result of portfolios) {
+    if (result.placesOrders) tables.push(formatTrades(result), formatProfit(result));
+  }
+  return tables.flatMap((table) => (table === undefined ? [] : ["", table]));
+}
+
+function formatExposures(portfolios: readonly BacktestResult[]): string | undefined {
+  const isUnusual = ({ metrics: { meanExposure, meanCash } }: BacktestResult): boolean =>
+    Math.abs((meanExposure ?? 1) - 1) > USUAL_DRIFT || Math.abs(meanCash ?? 0) > USUAL_DRIFT;
+  if (!portfolios.some(isUnusual)) return undefined;
+  const columns = metricColumns("meanCash", "meanExposure", "effectiveAssets");
+  const rows = portfolios.map(({ name, metrics }) => [name, ...metricCells(metrics, columns)]);
+  return formatTable(["Held", ...columnTitles(columns)], rows);
+}
+
+function formatDeposits(portfolios: readonly BacktestResult[]): string | undefined {
+  if (!portfolios.some(({ deposits }) => deposits.some(Boolean))) return undefined;
+  const columns = metricColumns("moneyWeightedReturn");
+  const rows = portfolios.flatMap(({ name, metrics, deposits, equity }) => {
+    if (equity.length === 0) return [];
+    const paidIn = deposits.reduce((total, paid) => total + Math.max(paid, 0), equity[0] - deposits[0]);
+    const withdrawn = deposits.reduce((total, paid) => total - Math.min(paid, 0), 0);
+    return [
+      [name, ...[paidIn, withdrawn, equity[equity.length - 1]].map(amount), ...metricCells(metrics, columns)],
+    ];
+  });
+  return formatTable(["Cash flows", "Paid in", "Withdrawn", "Final equity", ...columnTitles(columns)], rows);
+}
+
+function formatTrades({ name, metrics }: BacktestResult): string {
+  const columns = metricColumns(
+    "roundTrips",
+    "winRate",
+    "profitFactor",
+    "meanWin",
+    "meanLoss",
+    "meanBarsHeld",
+  );
+  return formatTable(["Trades", ...columnTitles(columns)], [[name, ...metricCells(metrics, columns)]]);
+}
+
+function formatProfit({ pnl, interest }: BacktestResult): string | undefined {
+  if (pnl.length === 0) return undefined;
+  const toRow = (name: string, profit: Profit): string[] => [
+    name,
+    ...[profit.pnl, ...PROFIT_PARTS.map((part) => profit[part])].map(amount),
+  ];
+  const rows = pnl.map((profit) => toRow(profit.symbol, profit));
+  const middle = pnl.slice(SHOWN, -SHOWN);
+  if (middle.length > 1) rows.splice(SHOWN, middle.length, toRow(`${middle.length} others`, addUp(middle)));
+  if (interest !== 0) rows.push(["Interest", amount(interest)]);
+  const total = addUp(pnl);
+  rows.push(toRow("Total", { ...total, pnl: total.pnl + interest }));
+  return formatTable(["Symbol", "Profit", "Price", "Dividends", "Fees", "Slippage", "Borrowing"], rows);
+}
