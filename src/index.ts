@@ -42,7 +42,7 @@ export type { SymbolOutcome } from "./data/yahoo/outcome.js";
 export type { Insight, IssuedInsight } from "./engine/insights/insight.js";
 export type { LogLine } from "./engine/journal/journal.js";
 export type { DatedTargets } from "./engine/journal/target-log.js";
-export type { AlphaAttribution, Attribution } from "./engine/strategy/attribution.js";
+export type { AlphaAttribution, Attribution, ExplainedRebalance } from "./engine/strategy/attribution.js";
 export type * from "./engine/strategy/stages.js";
 export {
   type Parameters as StrategyParameters,
@@ -70,6 +70,7 @@ export { LstmForecaster, type LstmOptions } from "./learn/networks/lstm.js";
 export type { NetworkState } from "./learn/networks/network-forecaster.js";
 export type { NetworkOptions, TransformerOptions } from "./learn/networks/options.js";
 export { jarqueBera, ljungBox } from "./learn/sample-tests.js";
+export type { CovarianceContext, CovarianceModel } from "./market/covariance-estimator.js";
 export type { History, Post } from "./market/history.js";
 export { atr, ema, rsi, sma, zScore } from "./market/indicators.js";
 export type { Ohlcv, PeriodBars } from "./market/period-bars.js";
@@ -101,6 +102,7 @@ export { InsightWeighting, type InsightWeightingOptions } from "./portfolio/insi
 export { MarketCap } from "./portfolio/market-cap.js";
 export { Markowitz, type MarkowitzOptions } from "./portfolio/markowitz.js";
 export { writeReport } from "./report/write-report.js";
+export type { AlphaSummary } from "./research/alpha-summary.js";
 export { backtest } from "./research/backtest.js";
 export type { CashFlow } from "./research/cash-flows.js";
 export { type CompareOptions, type Comparison, compare } from "./research/compare.js";

@@ -4,6 +4,7 @@ import { ViewUpdate } from "../../src/math/black-litterman/view-update.js";
 import { estimateCovariance } from "../../src/math/covariance/estimate-covariance.js";
 import { addVectors } from "../../src/math/linalg/vector.js";
 import { optimalWeights } from "../../src/math/optimise/optimal-weights.js";
+import { longOnly } from "../../src/math/optimise/weight-limits.js";
 import { Random } from "../../src/math/random.js";
 import { sum } from "../../src/math/statistics.js";
 import { agree, type PeerTiming, report, runPeer, time } from "../harness.js";
@@ -53,7 +54,7 @@ function rebalance({
   }));
   const [shift] = new ViewUpdate(covariance, views).shifts([viewReturns.map((view, i) => view - prior[i])]);
   const expectedReturns = addVectors(prior, shift);
-  const limits = { minWeight: 0, maxWeight, maxGross: Infinity, groups: [] };
+  const limits = longOnly(returns.length, maxWeight);
   return optimalWeights({ covariance, expectedReturns, riskTolerance: "max-sharpe", limits }) ?? [];
 }
 

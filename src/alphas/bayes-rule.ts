@@ -48,13 +48,14 @@ const OPTIONS = {
 export class BayesRuleAlpha implements AlphaModel {
   readonly name: string;
   readonly schedule?: Schedule;
+  readonly trust?: number;
   readonly warmUpBars: number;
   readonly #options: z.output<z.ZodObject<typeof OPTIONS>>;
   readonly #latest = new Map<string, ConditionalChances & BayesRuleResult>();
 
   constructor(options?: BayesRuleOptions) {
     this.#options = parseOptions("BayesRuleAlpha", OPTIONS, options);
-    const { name, schedule, windowBars, horizonBars } = this.#options;
+    const { name, schedule, trust, windowBars, horizonBars } = this.#options;
     if (horizonBars > windowBars) {
       throw new InputError(
         `BayesRuleAlpha: horizonBars is ${horizonBars}: must be at most windowBars, which is ${windowBars}.`,
@@ -62,6 +63,7 @@ export class BayesRuleAlpha implements AlphaModel {
     }
     this.name = name;
     this.schedule = schedule;
+    this.trust = trust;
     this.warmUpBars = windowBars + 1;
   }
 

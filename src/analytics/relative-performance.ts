@@ -47,12 +47,32 @@ export function relativePerformance(
   const [own, benchmark] = [levels, benchmarkLevels].map((curve) =>
     excessReturns(simpleReturns(pickDays(curve, days)), riskFreeRates, barsPerYear),
   );
-  const active = own.map((value, i) => value - benchmark[i]);
+  const { trackingError, informationRatio } = activePerformance(own, benchmark, barsPerYear);
   const beta = ratio(sampleCovariance(own, benchmark) / deviation(benchmark), deviation(benchmark));
-  const root = Math.sqrt(barsPerYear);
   return {
     alpha: beta === null ? null : finiteOrNull((mean(own) - beta * mean(benchmark)) * barsPerYear),
     beta,
+    trackingError,
+    informationRatio,
+  };
+}
+
+/** Annual figures of one series of returns less another. */
+export interface ActivePerformance {
+  readonly activeReturn: number | null;
+  readonly trackingError: number | null;
+  readonly informationRatio: number | null;
+}
+
+export function activePerformance(
+  own: Float64Array,
+  other: Float64Array,
+  barsPerYear: number,
+): ActivePerformance {
+  const active = own.map((value, i) => value - other[i]);
+  const root = Math.sqrt(barsPerYear);
+  return {
+    activeReturn: finiteOrNull(mean(active) * barsPerYear),
     trackingError: finiteOrNull(deviation(active) * root),
     informationRatio: ratio(mean(active) * root, deviation(active)),
   };

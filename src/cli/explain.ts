@@ -8,7 +8,10 @@ import { optionsFromFlags } from "./from-flags.js";
 import { print, printJson } from "./print.js";
 import type { RunFlags } from "./run-flags.js";
 
-export async function explain(file: string, flags: RunFlags & { readonly date?: string }): Promise<void> {
+export async function explain(
+  file: string,
+  flags: RunFlags & { readonly date?: string; readonly all?: boolean },
+): Promise<void> {
   const { date = flags.to } = flags;
   if (date !== undefined) parseDay(date, "--date");
   const strategy = await loadStrategy(file);
@@ -22,5 +25,5 @@ export async function explain(file: string, flags: RunFlags & { readonly date?: 
     );
   }
   if (flags.json) printJson({ ...attribution, simulated });
-  else print(`${simulated ? `${SIMULATED}\n` : ""}${formatAttribution(attribution)}`);
+  else print(`${simulated ? `${SIMULATED}\n` : ""}${formatAttribution(attribution, flags.all)}`);
 }

@@ -10,3 +10,7 @@ export function listNames(names: readonly string[], shown = 12): string {
   if (names.length === 0) return "none";
   return names.slice(0, shown).join(", ") + (names.length > shown ? ` and ${names.length - shown} more` : "");
 }
+
+export function isSameList<Item>(a: readonly Item[], b: readonly Item[]): boolean {
+  return a === b || (a.length === b.length && a.every((item, i) => item === b[i]));
+}

@@ -1,24 +1,17 @@
 import { InputError } from "../core/errors.js";
+import { isSameList } from "../core/lists.js";
 import { impliedReturns, RISK_AVERSION } from "../math/black-litterman/prior.js";
 import type { Covariance } from "../math/covariance/covariance.js";
-import { type CovarianceMethod, estimateCovariance } from "../math/covariance/estimate-covariance.js";
 import { sum } from "../math/statistics.js";
+import type { CovarianceSettings } from "./covariance-estimator.js";
+import { CovarianceEstimator } from "./covariance-estimator.js";
 import type { History } from "./history.js";
 import { capWeights, type MarketWeights } from "./market-weights.js";
 
-export interface PriorSettings {
+export interface PriorSettings extends CovarianceSettings {
   readonly riskAversion: number;
-  readonly windowBars: number;
-  readonly covariance: CovarianceMethod;
-  readonly halfLifeBars?: number;
   readonly marketWeights?: Readonly<Record<string, number>>;
 }
-
-export const DEFAULT_PRIOR: PriorSettings = {
-  riskAversion: RISK_AVERSION,
-  windowBars: 252,
-  covariance: "ledoit-wolf",
-};
 
 /** The market on one day, before any view. Returns are annual and in excess of the risk-free rate. */
 export interface Equilibrium {
@@ -35,25 +28,35 @@ export interface Equilibrium {
 /** Works out the market's equilibrium. A portfolio model and its alphas share one, so that they agree on it. */
 export class MarketPrior {
   readonly settings: PriorSettings;
+  readonly warmUpBars: number;
+  readonly #risk: CovarianceEstimator;
   #latest: Equilibrium | undefined;
 
-  constructor(settings = DEFAULT_PRIOR) {
+  constructor(settings: PriorSettings = { riskAversion: RISK_AVERSION }) {
     this.settings = settings;
+    this.#risk = new CovarianceEstimator(settings);
+    this.warmUpBars = this.#risk.windowBars + 1;
   }
 
-  /** The market is made up of `symbols`. */
-  equilibrium(history: History, symbols: readonly string[], barsPerYear: number): Equilibrium {
+  /** The market is made up of `symbols`. Any that are `fixed` keep those weights, and the others share the rest. */
+  equilibrium(
+    history: History,
+    symbols: readonly string[],
+    barsPerYear: number,
+    fixed?: ReadonlyMap<string, number>,
+  ): Equilibrium {
     const [date] = history.dates(1);
     const latest = this.#latest;
-    if (latest?.date === date && isSameList(latest.symbols, symbols)) return latest;
-    const { windowBars, covariance: method, halfLifeBars, marketWeights, riskAversion } = this.settings;
-    const returns = history.alignedReturns(symbols, windowBars);
-    const covariance = estimateCovariance(returns, { method, halfLifeBars, scale: barsPerYear });
-    const market = marketWeights ? scaleWeights(marketWeights, symbols, date) : capWeights(history, symbols);
+    if (latest?.date === date && isSameList(latest.symbols, symbols) && !fixed?.size) return latest;
+    const { marketWeights, riskAversion } = this.settings;
+    const covariance = this.#risk.estimate(history, symbols, barsPerYear);
+    const whole = marketWeights ? scaleWeights(marketWeights, symbols, date) : capWeights(history, symbols);
+    const market = fixed?.size ? { ...whole, weights: makeRoom(whole.weights, symbols, fixed) } : whole;
+    const isSameUniverse = latest !== undefined && isSameList(latest.symbols, symbols);
     this.#latest = {
       date,
-      symbols: symbols.slice(),
-      positions: new Map(symbols.map((symbol, i) => [symbol, i])),
+      symbols: isSameUniverse ? latest.symbols : symbols.slice(),
+      positions: isSameUniverse ? latest.positions : new Map(symbols.map((symbol, i) => [symbol, i])),
       covariance,
       market,
       prior: impliedReturns(covariance, market.weights, riskAversion),
@@ -62,8 +65,14 @@ export class MarketPrior {
   }
 }
 
-function isSameList(a: readonly string[], b: readonly string[]): boolean {
-  return a.length === b.length && a.every((symbol, i) => symbol === b[i]);
+function makeRoom(
+  weights: Float64Array,
+  symbols: readonly string[],
+  fixed: ReadonlyMap<string, number>,
+): Float64Array {
+  const free = sum(weights.filter((_, i) => !fixed.has(symbols[i])));
+  const scale = free > 0 ? Math.max(1 - sum([...fixed.values()]), 0) / free : 0;
+  return weights.map((weight, i) => fixed.get(symbols[i]) ?? scale * weight);
 }
 
 function scaleWeights(

@@ -209,6 +209,13 @@ export class History {
     });
   }
 
+  /** @internal One symbol's window of `alignedReturns`. It is not a copy, so it must not be changed or handed on. */
+  returnsView(symbol: string, count: number): Float64Array {
+    const security = this.#security(symbol);
+    const end = Math.max(this.#index + 1 - security.firstIndex, 1);
+    return dailyReturns(security).subarray(end - fit(count, end - 1), end);
+  }
+
   /**
    * What a position earned that was ordered at the close `barsAgo` trading days ago and held for `bars`:
    * the total return from fill to fill. It is `undefined` until the second fill's day, and if the first fill

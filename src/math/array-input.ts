@@ -5,8 +5,8 @@ import { FullCovariance } from "./covariance/full-covariance.js";
 import { type Matrix, toRows, zeros } from "./linalg/matrix.js";
 import { newVector } from "./linalg/vector.js";
 
-/** A matrix as users write one. */
-export type Rows = readonly ArrayLike<number>[];
+/** A matrix as users write one: an array of rows, or a `Matrix` of the ml-matrix package. */
+export type Rows = readonly ArrayLike<number>[] | { to2DArray(): number[][] };
 
 export function isList(value: unknown): value is ArrayLike<number> {
   return Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value);
@@ -31,7 +31,8 @@ function readVector(values: unknown): Float64Array | string {
   return faultInCopying(values, copy, 0) ?? copy;
 }
 
-function readMatrix(rows: unknown): Matrix | string {
+function readMatrix(given: unknown): Matrix | string {
+  const rows = (given as { to2DArray?(): unknown } | undefined)?.to2DArray?.() ?? given;
   if (!Array.isArray(rows) || rows.length === 0) return "must be an array of arrays, one for each asset";
   const result = zeros(rows.length, isList(rows[0]) ? rows[0].length : 0);
   for (const [i, values] of rows.entries()) {

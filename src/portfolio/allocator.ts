@@ -1,153 +1,202 @@
 import * as z from "zod";
 import { InputError } from "../core/errors.js";
-import { parseOptions } from "../core/options.js";
-import type { PortfolioContext, WeightBounds } from "../engine/strategy/stages.js";
+import type { PortfolioContext, Targets, WeightBounds } from "../engine/strategy/stages.js";
 import { RISK_AVERSION } from "../math/black-litterman/prior.js";
 import type { Covariance } from "../math/covariance/covariance.js";
 import { dot } from "../math/linalg/matrix.js";
-import { optimalWeights } from "../math/optimise/optimal-weights.js";
-import { distance, nearestWithin, WEIGHT_TOLERANCE } from "../math/optimise/weight-limits.js";
-import { diagonalRidge, type WeightProblem } from "../math/optimise/weight-problem.js";
-import { type LimitOptions, limitShape, limitsOn } from "./allocation-limits.js";
+import { optimalWeights, type TrackingLimit, trackingError } from "../math/optimise/optimal-weights.js";
+import { distance, violation, WEIGHT_TOLERANCE } from "../math/optimise/weight-limits.js";
+import { diagonalRidge, type TradingCost, type WeightProblem } from "../math/optimise/weight-problem.js";
+import { nameBinding } from "./limits/feasibility.js";
+import type { LimitSetting } from "./limits/limit.js";
+import { LimitSet } from "./limits/limit-set.js";
+import { type LimitOptions, limitShape, rangeEnds } from "./limits/options.js";
+import { realign } from "./realign.js";
+
+export type Objective = "max-sharpe" | "utility" | "min-variance";
 
 export interface AllocationOptions extends LimitOptions {
-  /** `"utility"` maximises return − `riskAversion` ÷ 2 × variance. Default `"max-sharpe"`. */
-  readonly objective?: "max-sharpe" | "utility" | "min-variance";
+  /** `"utility"` maximises return − `riskAversion` ÷ 2 × variance. The default depends on the model. */
+  readonly objective?: Objective;
   /** Default 2.5. */
   readonly riskAversion?: number;
+  /** `true` charges every trade against the expected return, and `false` ignores costs. The default depends on the model. */
+  readonly noTradeBand?: boolean;
 }
 
 export const allocationShape = {
-  objective: z.enum(["max-sharpe", "utility", "min-variance"]).default("max-sharpe"),
+  objective: z.enum(["max-sharpe", "utility", "min-variance"]).optional(),
   riskAversion: z.number().positive("must be above 0").default(RISK_AVERSION),
   ...limitShape,
+  noTradeBand: z.boolean().optional(),
 };
 
-/** The portfolio that there would be with no views, and how far views may lead from it. */
+/** The portfolio that there would be with no views and no limits, and how views may lead from it. */
 export interface Anchor {
-  /** The prior, δΣ × `weights`. */
+  /** The returns at which `weights` are optimal. */
   readonly expectedReturns: Float64Array;
   readonly weights: Float64Array;
   /** Annual; `Infinity` for no limit. */
   readonly maxTrackingError: number;
+  /** What is left of the previous rebalance's tilt. A change from it is charged the cost of trading. */
+  readonly tilt?: Float64Array;
+  /** The number of rebalances over which that cost is spread. */
+  readonly tiltLife?: number;
 }
 
-export interface AllocationProblem {
-  readonly symbols: readonly string[];
-  /** Annual, in excess of the risk-free rate. */
+export interface AllocationProblem extends Omit<LimitSetting, "context"> {
+  /** Annual, like the covariance, and in excess of the risk-free rate. */
   readonly expectedReturns: Float64Array;
-  /** Annual. */
-  readonly covariance: Covariance;
+  /** What to optimise unless the user has chosen. */
+  readonly usualObjective?: Objective;
   readonly anchor?: Anchor;
 }
 
-/** Turns expected returns and a covariance into weights within the user's limits, at each rebalance. */
-export class Allocator {
-  readonly bounds: WeightBounds;
-  readonly #options: z.output<z.ZodObject<typeof allocationShape>>;
-  readonly #withViews = new LastAnswer();
-  readonly #withoutViews = new LastAnswer();
-
-  /** Takes its own options from among those of the model that owns it. */
-  constructor(options: AllocationOptions = {}) {
-    const own = Object.entries(options).filter(([name]) => name in allocationShape);
-    this.#options = parseOptions("Allocator", allocationShape, Object.fromEntries(own));
-    const { minWeight, maxWeight, maxGross } = this.#options;
-    if (minWeight > maxWeight) {
-      throw new InputError(`minWeight ${minWeight} is above maxWeight ${maxWeight}. Loosen one of them.`);
-    }
-    this.bounds = { minWeight, maxWeight, maxGross };
-  }
-
-  /** Weights that sum to 1 (less, while too few of the universe are ready for `maxWeight`), in the order of `symbols`. */
-  allocate(context: PortfolioContext, allocation: AllocationProblem): Float64Array {
-    const { symbols, expectedReturns, covariance, anchor } = allocation;
-    if (symbols.length === 0) return new Float64Array(0);
-    const { objective, riskAversion, maxWeight, maxTurnover, sectorCaps } = this.#options;
-    const isShortHanded =
-      symbols.length * maxWeight < 1 - WEIGHT_TOLERANCE && context.memberCount * maxWeight >= 1;
-    if (isShortHanded && sectorCaps === undefined && maxTurnover === Infinity) {
-      context.note("too few symbols were trading and warmed up to fill the portfolio, so each got maxWeight");
-      return new Float64Array(symbols.length).fill(maxWeight);
-    }
-    const problem: WeightProblem = {
-      covariance,
-      expectedReturns,
-      riskTolerance: objective === "max-sharpe" ? objective : 1 / riskAversion,
-      ...limitsOn(context, symbols, this.#options),
-    };
-    if (objective === "min-variance") return this.#withViews.update(symbols, this.#safest(problem));
-
-    const solve = (last: LastAnswer, returns: Float64Array): Float64Array =>
-      last.update(symbols, (guess) => {
-        const weights = optimalWeights({ ...problem, expectedReturns: returns }, guess);
-        if (weights) return weights;
-        if (last === this.#withViews) context.note(NOTHING_BEATS_CASH);
-        return this.#safest(problem)(guess);
-      });
-    if (!anchor) return solve(this.#withViews, expectedReturns);
-
-    const hasViews = distance(expectedReturns, anchor.expectedReturns) > 0;
-    const isMarketAllowed = isFreeToHold(problem, anchor.weights);
-    if (!hasViews && isMarketAllowed) return anchor.weights.slice();
-    const leaning = ridgeReturns(covariance, anchor);
-    const lean = (returns: Float64Array): Float64Array => returns.map((value, i) => value + leaning[i]);
-    const tilted = solve(this.#withViews, lean(expectedReturns));
-    if (!hasViews || anchor.maxTrackingError === Infinity) return tilted;
-    const neutral = isMarketAllowed
-      ? anchor.weights
-      : solve(this.#withoutViews, lean(anchor.expectedReturns));
-    return shrinkTowards(neutral, tilted, covariance, anchor.maxTrackingError);
-  }
-
-  /** Minimum variance is utility with no expected returns, which leaves any costs their weight. */
-  #safest(problem: WeightProblem): (guess?: Float64Array) => Float64Array {
-    const expectedReturns = new Float64Array(problem.expectedReturns.length);
-    const riskTolerance = 1 / this.#options.riskAversion;
-    return (guess) => optimalWeights({ ...problem, expectedReturns, riskTolerance }, guess) as Float64Array;
-  }
+export interface Allocation {
+  readonly weights: Float64Array;
+  /** The same without the views. */
+  readonly neutral: Float64Array;
+  readonly objective: Objective;
+  readonly bindingLimits: readonly string[];
 }
 
 const NOTHING_BEATS_CASH =
   "No portfolio within the limits was expected to beat the risk-free rate, so minimum variance was used.";
 
-/** Remembers an answer by symbol, as the next solve's guess. */
-class LastAnswer {
-  #weights: Map<string, number> | undefined;
+/** Turns any expected returns and covariance into weights within the user's limits, at each rebalance. */
+export class Allocator {
+  readonly bounds: WeightBounds;
+  readonly #options: AllocationOptions;
+  readonly #limits: LimitSet;
+  /** The Sharpe ratio does not depend on a portfolio's size, so it can only be maximised where that is fixed. */
+  readonly #isSizeFixed: boolean;
+  readonly #withViews = new LastAnswer();
+  readonly #withoutViews = new LastAnswer();
 
-  update(symbols: readonly string[], solve: (guess?: Float64Array) => Float64Array): Float64Array {
-    const last = this.#weights;
-    const weights = solve(last && new Float64Array(symbols.map((symbol) => last.get(symbol) ?? 0)));
-    this.#weights = new Map(symbols.map((symbol, i) => [symbol, weights[i]]));
-    return weights;
+  constructor(options: AllocationOptions) {
+    const { minWeight, maxWeight, maxGross, netExposure, objective } = options;
+    const [leastNet, mostNet] = rangeEnds(netExposure ?? 1);
+    this.#options = options;
+    this.#limits = new LimitSet(options);
+    this.#isSizeFixed = leastNet === mostNet && leastNet > 0;
+    this.bounds = { minWeight, maxWeight, maxGross, netExposure };
+    if (objective === "max-sharpe" && !this.#isSizeFixed) {
+      throw new InputError('The objective "max-sharpe" needs one netExposure above 0. Use "utility" here.');
+    }
+  }
+
+  allocate(context: PortfolioContext, given: AllocationProblem): Allocation {
+    const { symbols, covariance, anchor, usualObjective = "max-sharpe" } = given;
+    const { objective = this.#isSizeFixed ? usualObjective : "utility", noTradeBand } = this.#options;
+    const { constraints, all, standing, held } = this.#limits.apply({ ...given, context });
+    const rate = (context.account.costRate * context.barsPerYear) / context.holdingBars;
+    const band = noTradeBand && held ? { centre: held, rate } : undefined;
+    const solve = (
+      last: LastAnswer,
+      problem: Omit<WeightProblem, "riskTolerance">,
+      tracking?: TrackingLimit,
+    ): Float64Array =>
+      last.update(symbols, (guess) =>
+        this.#optimise(
+          problem,
+          objective,
+          guess,
+          tracking,
+          last === this.#withViews ? context.note : undefined,
+        ),
+      );
+    if (!anchor || objective === "min-variance") {
+      const weights = solve(this.#withViews, { ...given, limits: all, cost: band });
+      return { weights, neutral: weights, objective, bindingLimits: nameBinding(constraints, weights) };
+    }
+
+    const premium = ridgePremium(covariance, anchor);
+    const withPremium = (returns: Float64Array): Float64Array =>
+      returns.map((value, i) => value + premium[i]);
+    const neutral =
+      violation(standing, anchor.weights) < WEIGHT_TOLERANCE
+        ? anchor.weights.slice()
+        : solve(this.#withoutViews, {
+            covariance,
+            expectedReturns: withPremium(anchor.expectedReturns),
+            limits: standing,
+          });
+    const hasViews = distance(given.expectedReturns, anchor.expectedReturns) > 0;
+    if (!hasViews && !band && violation(all, neutral) < WEIGHT_TOLERANCE) {
+      return { weights: neutral, neutral, objective, bindingLimits: nameBinding(constraints, neutral) };
+    }
+
+    const cost = noTradeBand === undefined && hasViews ? tiltCost(neutral, anchor, rate) : band;
+    const limit = anchor.maxTrackingError;
+    const tracking = limit < Infinity ? { centre: neutral, limit } : undefined;
+    const expectedReturns = withPremium(given.expectedReturns);
+    const weights = solve(this.#withViews, { covariance, expectedReturns, limits: all, cost }, tracking);
+    const bindingLimits = nameBinding(constraints, weights);
+    const used = tracking ? trackingError(covariance, weights, neutral) / limit : 0;
+    if (used > 1 - 1e-6) bindingLimits.unshift("maxTrackingError");
+    if (used > 1 + 1e-6)
+      context.note("maxTurnover left too little to get back within maxTrackingError at once.");
+    return { weights, neutral, objective, bindingLimits };
+  }
+
+  /** Minimum variance is utility with no expected returns, which leaves any costs their weight. */
+  #optimise(
+    problem: Omit<WeightProblem, "riskTolerance">,
+    objective: Objective,
+    guess: Float64Array | undefined,
+    tracking: TrackingLimit | undefined,
+    note: PortfolioContext["note"] | undefined,
+  ): Float64Array {
+    const riskTolerance = 1 / (this.#options.riskAversion ?? RISK_AVERSION);
+    if (objective !== "min-variance") {
+      const best = optimalWeights(
+        { ...problem, riskTolerance: objective === "utility" ? riskTolerance : objective },
+        guess,
+        tracking,
+      );
+      if (best) return best;
+      note?.(NOTHING_BEATS_CASH);
+    }
+    const expectedReturns = new Float64Array(problem.covariance.size);
+    return optimalWeights({ ...problem, expectedReturns, riskTolerance }, guess, tracking) as Float64Array;
   }
 }
 
-/** Whether the weights keep every limit and cost nothing to reach. */
-function isFreeToHold({ limits, trading }: WeightProblem, weights: Float64Array): boolean {
-  if (trading && (trading.costRate > 0 || distance(weights, trading.held) > trading.maxTraded)) return false;
-  const nearest = nearestWithin(limits, weights);
-  return typeof nearest !== "string" && distance(nearest, weights) < WEIGHT_TOLERANCE / 10;
+/** The weights that are not zero, by symbol. */
+export function toTargets(symbols: readonly string[], weights: Float64Array): Targets {
+  const targets = new Map<string, number>();
+  for (let i = 0; i < symbols.length; i++) if (weights[i] !== 0) targets.set(symbols[i], weights[i]);
+  return targets;
+}
+
+function tiltCost(
+  neutral: Float64Array,
+  { tilt, tiltLife = 1 }: Anchor,
+  rate: number,
+): TradingCost | undefined {
+  return tilt && rate > 0
+    ? { centre: neutral.map((weight, i) => weight + tilt[i]), rate: rate / tiltLife }
+    : undefined;
+}
+
+/** Remembers an answer by symbol, as the next solve's guess. */
+class LastAnswer {
+  #symbols: readonly string[] = [];
+  #weights: Float64Array | undefined;
+
+  update(symbols: readonly string[], solve: (guess?: Float64Array) => Float64Array): Float64Array {
+    this.#weights = solve(this.#weights && realign(this.#weights, this.#symbols, symbols));
+    this.#symbols = symbols;
+    return this.#weights;
+  }
 }
 
 /**
  * The prior's premium for the optimiser's ridge, δ × ridge × w. With it the market stays the answer to no
  * views, and assets that Σ cannot tell apart keep their market proportions.
  */
-function ridgeReturns(covariance: Covariance, { expectedReturns, weights }: Anchor): Float64Array {
+function ridgePremium(covariance: Covariance, { expectedReturns, weights }: Anchor): Float64Array {
   const variance = dot(weights, covariance.times(weights));
   const riskAversion = variance > 0 ? dot(weights, expectedReturns) / variance : 0;
   return diagonalRidge(covariance).map((ridge, i) => riskAversion * ridge * weights[i]);
-}
-
-/** Every limit is convex, so it holds all along the line between two portfolios that keep it. */
-function shrinkTowards(
-  neutral: Float64Array,
-  tilted: Float64Array,
-  covariance: Covariance,
-  maxTrackingError: number,
-): Float64Array {
-  const tilt = tilted.map((weight, i) => weight - neutral[i]);
-  const share = maxTrackingError / Math.sqrt(dot(tilt, covariance.times(tilt)));
-  return share < 1 ? neutral.map((weight, i) => weight + share * tilt[i]) : tilted;
 }

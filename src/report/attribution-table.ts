@@ -1,11 +1,13 @@
-import type { AlphaAttribution, Attribution } from "../engine/strategy/attribution.js";
+import type { AlphaAttribution, ExplainedRebalance } from "../engine/strategy/attribution.js";
 import { formatNumber, formatPercent } from "./format.js";
-import { formatTable } from "./table.js";
+import { formatTable, printable } from "./table.js";
 
 export const RECORD_HEADER = [
   "Alpha",
   "Say from",
   "Confidence",
+  "P(skill)",
+  "Market call",
   "Views",
   "Record size",
   "Hit rate",
@@ -18,6 +20,8 @@ export function recordRow(alpha: AlphaAttribution): string[] {
     alpha.name,
     alpha.calibrated ? "its record" : "its word",
     formatPercent(alpha.confidence, 2),
+    formatPercent(alpha.skillProbability, 0),
+    formatPercent(alpha.marketConfidence, 2),
     formatNumber(alpha.views, 0),
     formatNumber(alpha.recordSize, 0),
     formatPercent(alpha.hitRate),
@@ -26,26 +30,50 @@ export function recordRow(alpha: AlphaAttribution): string[] {
   ];
 }
 
-/** A rebalance for the terminal: each alpha's say and record, then each symbol from prior to weight. */
-export function formatAttribution({
-  date,
-  symbols,
-  marketWeights,
-  prior,
-  posterior,
-  weights,
-  alphas,
-}: Attribution): string {
-  const records = formatTable(RECORD_HEADER, alphas.map(recordRow), 2);
-  const heaviestFirst = [...symbols.keys()].sort((a, b) => weights[b] - weights[a]);
-  const columns = [prior, ...alphas.map(({ shift }) => shift), posterior, marketWeights, weights];
-  const assets = formatTable(
-    ["Symbol", "Prior", ...alphas.map(({ name }) => `+ ${name}`), "Posterior", "Market weight", "Weight"],
-    heaviestFirst.map((i) => [symbols[i], ...columns.map((column) => formatPercent(column[i], 2))]),
+const SHOWN_TILTS = 10;
+
+function formatColumns(
+  symbols: readonly string[],
+  shown: readonly number[],
+  columns: readonly (readonly [title: string, values: Float64Array])[],
+): string {
+  return formatTable(
+    ["Symbol", ...columns.map(([title]) => title)],
+    shown.map((i) => [symbols[i], ...columns.map(([, values]) => formatPercent(values[i], 2))]),
   );
+}
+
+/** A rebalance for the terminal: the largest tilts and their parts, the returns behind them, and the alphas' records. */
+export function formatAttribution(rebalance: ExplainedRebalance, showsAll = false): string {
+  const { date, symbols, marketWeights, targets, alphas, bindingLimits } = rebalance;
+  const tilt = (i: number): number => Math.abs(targets[i] - marketWeights[i]);
+  const shown = [...symbols.keys()]
+    .sort((a, b) => tilt(b) - tilt(a) || targets[b] - targets[a])
+    .slice(0, showsAll ? undefined : SHOWN_TILTS);
+  const weights = formatColumns(symbols, shown, [
+    ["Market weight", marketWeights],
+    ...alphas.map(({ name, tilt }) => [`+ ${name}`, tilt] as const),
+    ["+ limits and costs", rebalance.limitsTilt],
+    ["+ risk models", rebalance.riskTilt],
+    ["Target", targets],
+  ]);
+  const returns = formatColumns(symbols, shown, [
+    ["Prior", rebalance.prior],
+    ...alphas.map(({ name, shift }) => [`+ ${name}`, shift] as const),
+    ["Posterior", rebalance.posterior],
+  ]);
+  const extent =
+    shown.length < symbols.length
+      ? `These are the ${shown.length} largest tilts among ${symbols.length} symbols; --all shows every one.`
+      : "The largest tilts come first.";
   return [
-    `The rebalance of ${date}. Returns are annual, above the risk-free rate.`,
-    alphas.length > 0 ? records : "No alpha has given a view yet.",
-    assets,
+    `The rebalance of ${date}. ${extent}`,
+    weights,
+    bindingLimits.length > 0
+      ? printable(`Limits that bind: ${bindingLimits.join("; ")}.`)
+      : "No limit binds.",
+    "The expected returns behind them are annual, above the risk-free rate.",
+    returns,
+    alphas.length > 0 ? formatTable(RECORD_HEADER, alphas.map(recordRow), 2) : "The strategy has no alpha.",
   ].join("\n\n");
 }

@@ -1,5 +1,6 @@
 import type { Comparison } from "../research/compare.js";
 import { accountLines } from "./account-tables.js";
+import { alphaLines } from "./alpha-table.js";
 import { formatNumber } from "./format.js";
 import { columnTitles, mainColumns, metricCells } from "./metric-columns.js";
 import { formatTable, printable } from "./table.js";
@@ -19,6 +20,7 @@ export function formatComparison(comparison: Comparison): string {
     formatTable(["Portfolio", ...columnTitles(columns)], rows),
     ...accountLines(portfolios),
     ...significanceLines(comparison),
+    ...portfolios.flatMap((portfolio) => alphaLines(portfolio, comparison)),
   ].join("\n");
 }
 

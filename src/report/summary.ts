@@ -1,6 +1,8 @@
 import type { Performance } from "../analytics/metrics.js";
+import type { ActivePerformance } from "../analytics/relative-performance.js";
 import type { SharpeDifference } from "../analytics/significance/sharpe-difference.js";
 import type { Parameters } from "../engine/strategy/strategy.js";
+import type { AlphaSummary } from "../research/alpha-summary.js";
 import type { Comparison } from "../research/compare.js";
 import type { Metrics } from "../research/result.js";
 import type { PortfolioFigures } from "../research/search/results.js";
@@ -12,6 +14,8 @@ interface PortfolioSummary extends Metrics {
   readonly notes?: readonly string[];
   /** A strategy's Sharpe difference from each baseline. */
   readonly significance?: readonly Omit<SharpeDifference, "strategy">[];
+  readonly againstMarket?: ActivePerformance;
+  readonly alphas?: readonly AlphaSummary[];
 }
 
 /** What `--json` prints. */
@@ -51,10 +55,15 @@ export function comparisonFigures({
   portfolios,
   benchmark,
   significance,
+  againstMarket,
   simulated,
 }: Comparison): ComparisonFigures {
   return {
-    portfolios: portfolioSummaries(portfolios, significance, simulated),
+    portfolios: portfolioSummaries(portfolios, significance, simulated).map((summary, place) => {
+      const { name, alphas, alphaSummaries } = portfolios[place];
+      const [active] = againstMarket.flatMap(({ strategy, ...rest }) => (strategy === name ? [rest] : []));
+      return { ...summary, againstMarket: active, alphas: alphas.length > 0 ? alphaSummaries : undefined };
+    }),
     benchmark: benchmark && { name: benchmark.name, ...benchmark.metrics },
   };
 }

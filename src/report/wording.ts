@@ -6,6 +6,8 @@ import type { DateRange, FailedRun, Rolling, RollingWindow } from "../research/s
 // What the terminal and the page both say.
 
 export const SIMULATED = "Simulated data: these figures say nothing about real markets.";
+export const PLANTED =
+  "An effect is planted in the sample market: its posts faintly foresee each company's returns.";
 
 export function formatRange({ from, to }: DateRange): string {
   return `${from} to ${to}`;

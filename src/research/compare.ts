@@ -1,4 +1,6 @@
 import * as z from "zod";
+import { simpleReturns } from "../analytics/metrics.js";
+import { type ActivePerformance, activePerformance } from "../analytics/relative-performance.js";
 import { type SharpeDifference, sharpeDifferences } from "../analytics/significance/sharpe-difference.js";
 import { InputError } from "../core/errors.js";
 import { parseOptions } from "../core/options.js";
@@ -19,12 +21,18 @@ export interface CompareOptions extends RunOptions {
   readonly baselines?: boolean;
 }
 
+export interface AgainstMarket extends ActivePerformance {
+  readonly strategy: string;
+}
+
 export interface Comparison {
   /** The strategies, then `equal-weight`, `market-cap` and `markowitz`, then the first strategy's own `baselines`. */
   readonly portfolios: readonly BacktestResult[];
   readonly benchmark?: BenchmarkResult;
   /** For each strategy and baseline. Left out for under 60 daily returns, or where either has no Sharpe ratio. */
   readonly significance: readonly SharpeDifference[];
+  /** For each strategy, where the `market-cap` baseline was run and has caps. */
+  readonly againstMarket: readonly AgainstMarket[];
   readonly dates: readonly string[];
   readonly simulated: boolean;
   /** What a reader should know of the data. Each portfolio has notes of its own too. */
@@ -73,7 +81,22 @@ export function buildComparison(
   const significance = sharpeDifferences(portfolios, settings, span);
   const { benchmark, note } = holdBenchmark(settings, span);
   const notes = note === undefined ? market.notes : [...market.notes, note];
-  return { portfolios, benchmark, significance, dates, simulated: market.simulated, notes };
+  const againstMarket = measureAgainstMarket(portfolios);
+  return { portfolios, benchmark, significance, againstMarket, dates, simulated: market.simulated, notes };
+}
+
+function measureAgainstMarket(portfolios: readonly BacktestResult[]): AgainstMarket[] {
+  const market = portfolios.find(({ name, isBaseline }) => isBaseline && name === "market-cap");
+  return portfolios.flatMap(({ name, isBaseline, unitValue, barsPerYear }) =>
+    !isBaseline && market?.unitValue.length === unitValue.length
+      ? [
+          {
+            strategy: name,
+            ...activePerformance(simpleReturns(unitValue), simpleReturns(market.unitValue), barsPerYear),
+          },
+        ]
+      : [],
+  );
 }
 
 /** Baselines keep their names. */

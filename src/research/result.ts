@@ -20,9 +20,12 @@ import type { IssuedInsight } from "../engine/insights/insight.js";
 import type { LogLine } from "../engine/journal/journal.js";
 import type { DatedTargets } from "../engine/journal/target-log.js";
 import type { Run } from "../engine/run.js";
-import type { Attribution } from "../engine/strategy/attribution.js";
+import type { ExplainedRebalance } from "../engine/strategy/attribution.js";
 import type { Parameters } from "../engine/strategy/strategy.js";
+import { History } from "../market/history.js";
 import { measureProfit } from "./account-records.js";
+import { type AlphaSummary, summariseAlphas } from "./alpha-summary.js";
+import { addFinalTargets } from "./final-targets.js";
 import type { PreparedStrategy } from "./prepared-strategy.js";
 import { summariseNotes } from "./result-notes.js";
 import type { Settings } from "./settings.js";
@@ -86,9 +89,11 @@ export interface BacktestResult {
   readonly roundTrips: readonly RoundTrip[];
   readonly insights: readonly IssuedInsight[];
   /** One for each rebalance, if the portfolio model explains itself, as `BlackLitterman` does. */
-  readonly attributions: readonly Attribution[];
+  readonly attributions: readonly ExplainedRebalance[];
   /** The names of the strategy's alphas, whether or not they gave views. */
   readonly alphas: readonly string[];
+  /** How each of them did over the run. */
+  readonly alphaSummaries: readonly AlphaSummary[];
   readonly log: readonly LogLine[];
   readonly charts: readonly AlphaCharts[];
 }
@@ -119,6 +124,8 @@ export function buildResult(
   let roundTrips: RoundTrip[] | undefined;
   let ledger: LedgerEntry[] | undefined;
   let targets: DatedTargets[] | undefined;
+  let attributions: ExplainedRebalance[] | undefined;
+  let alphaSummaries: AlphaSummary[] | undefined;
   let trades: Trade[] | undefined;
   let charts: AlphaCharts[] | undefined;
   return {
@@ -145,12 +152,19 @@ export function buildResult(
     barsPerYear,
     interest: broker.ledger.interest,
     insights: journal.insights,
-    attributions: journal.attributions,
     alphas: strategy.stages.alphas.map(({ name }) => name),
     log: journal.log,
     get targets(): DatedTargets[] {
       targets ??= journal.targets.read();
       return targets;
+    },
+    get attributions(): ExplainedRebalance[] {
+      attributions ??= addFinalTargets(journal.attributions, this.targets);
+      return attributions;
+    },
+    get alphaSummaries(): AlphaSummary[] {
+      alphaSummaries ??= summariseAlphas(this, new History(market, firstIndex + dates.length - 1));
+      return alphaSummaries;
     },
     get trades(): Trade[] {
       trades ??= events.trades();

@@ -54,5 +54,11 @@ function alphaNamed(model: string, horizonBars: number): AlphaModel {
 export default class ForecastViews extends Strategy {
   readonly rebalance = this.parameter("holdingBars", 20);
   readonly alphas = [alphaNamed(this.parameter("model", "arima-hybrid"), this.rebalance)];
-  readonly portfolio = new BlackLitterman({ calibrate: false, recordBars: 0, maxTrackingError: Infinity });
+  readonly portfolio = new BlackLitterman({
+    calibrate: false,
+    recordBars: 0,
+    maxTrackingError: Infinity,
+    covariance: "ledoit-wolf",
+    noTradeBand: false,
+  });
 }

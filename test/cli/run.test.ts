@@ -139,7 +139,9 @@ test("explain shows the rebalance on or before a date, and its shifts add up", (
   const { date, prior, posterior, alphas } = JSON.parse(credence([...args, "--json"]).stdout);
   expect(date).toBe("2016-03-01");
   expect(posterior).toEqual(prior.map((value, i) => expect.closeTo(value + alphas[0].shift[i], 12)));
-  expect(credence(args).stdout).toMatch(/momentum +its record.*Prior +\+ momentum +Posterior/s);
+  expect(credence(args).stdout).toMatch(
+    /the 10 largest tilts among 29.*Market weight +\+ momentum +\+ limits.*Prior +\+ momentum +Posterior.*momentum +its record/s,
+  );
 });
 
 describeWithData("on real prices", () => {

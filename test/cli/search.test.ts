@@ -81,7 +81,9 @@ test("a rolling window's JSON is that of run on its dates", async () => {
   expect(windows.map(({ name }) => name)).toEqual([undefined, undefined, "dip"]);
   const { from, to, portfolios } = windows[1];
   const alone = await run(`run strategy.ts --data data --param bars=30 --from ${from} --to ${to} --json`);
-  expect(portfolios).toEqual(JSON.parse(alone.stdout).portfolios);
+  expect(portfolios).toEqual(
+    JSON.parse(alone.stdout).portfolios.map(({ alphas, againstMarket, ...figures }) => figures),
+  );
   expect(readFileSync(join(cwd, "out/windows.csv"), "utf8").trim().split("\n")).toHaveLength(1 + 3 * 4);
 });
 

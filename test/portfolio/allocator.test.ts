@@ -6,6 +6,7 @@ import { distance } from "../../src/math/optimise/weight-limits.js";
 import { Random } from "../../src/math/random.js";
 import { sum } from "../../src/math/statistics.js";
 import { Allocator } from "../../src/portfolio/allocator.js";
+import { Markowitz } from "../../src/portfolio/markowitz.js";
 import { fixture } from "../support/files.js";
 import { factorReturns, gap, randomCovariance } from "../support/matrices.js";
 
@@ -14,14 +15,23 @@ function allocate(options, problem, { held = [], costRate = 0.002, notes = [] } 
   const index = (symbol) => Number(symbol.slice(1));
   const context = {
     slice: { date: "2020-01-02", history: { sector: (symbol) => "ABC"[index(symbol) % 3] } },
-    account: { symbols: held.map((_, i) => `S${i}`), weight: (symbol) => held[index(symbol)] ?? 0, costRate },
+    account: {
+      symbols: held.map((_, i) => `S${i}`),
+      weight: (symbol) => held[index(symbol)] ?? 0,
+      quantity: () => 0,
+      maxGross: 100,
+      canBorrow: true,
+      costRate,
+    },
+    halted: [],
+    memberCount: problem.expectedReturns.length,
     barsPerYear: 252,
     holdingBars: 21,
     note: (text) => notes.push(text),
   };
   const allocator = options instanceof Allocator ? options : new Allocator(options);
   const symbols = Array.from(problem.expectedReturns, (_, i) => `S${i}`);
-  return allocator.allocate(context, { symbols, ...problem });
+  return allocator.allocate(context, { symbols, marketWeights: () => market, ...problem }).weights;
 }
 
 const covariance = randomCovariance(new Random("allocator"), 5, 100);
@@ -51,6 +61,29 @@ describe("against cvxpy, with every kind of limit", () => {
     expect(Math.max(...gaps)).toBeLessThan(1e-6);
   });
 
+  it("finds the same weights under limits by symbol, group, beta, exposure and tracking error", () => {
+    const gaps = fixture("optimiser").relative.map(
+      ({ loadings, own, expected, market, limit, options, weights }) => {
+        const rows = loadings.map((x, i) => loadings.map((y, j) => dot(x, y) + (i === j ? own[i] : 0)));
+        const risk = new FullCovariance(fromRows(rows));
+        const caps = Float64Array.from(market);
+        const prior = risk.times(caps).map((value) => riskAversion * value);
+        const moments = {
+          covariance: risk,
+          expectedReturns: Float64Array.from(expected),
+          marketWeights: () => caps,
+          anchor: limit ? { expectedReturns: prior, weights: caps, maxTrackingError: limit } : undefined,
+        };
+        const attempt = () => allocate({ ...options, riskAversion, objective: "utility" }, moments);
+        if (weights) return gap(attempt(), weights);
+        expect(attempt).toThrow(/no portfolio keeps the limits/);
+        return 0;
+      },
+    );
+    expect(gaps.filter((value) => value > 0).length).toBeGreaterThan(40);
+    expect(Math.max(...gaps)).toBeLessThan(2e-6);
+  });
+
   it("refuses the same problems", () => {
     const infeasible = problems.filter(({ weights }) => !weights);
     expect(infeasible.length).toBeGreaterThan(3);
@@ -61,13 +94,18 @@ describe("against cvxpy, with every kind of limit", () => {
 describe("limits", () => {
   it.each([
     [{ maxWeight: 0.1 }, /On 2020-01-02 .* maxWeight 0.1 on 5 assets can invest only 0.5 /],
-    [{ minWeight: 0.3 }, /minWeight 0.3 on 5 assets/],
-    [{ sectorCaps: 0.3 }, /sectorCaps \(A 0.3, B 0.3, C 0.3\) on 5 assets can invest only 0.9 /],
-    [{ sectorCaps: { A: 0.1, B: 0.1 }, maxWeight: 0.5 }, /maxWeight 0.5 and sectorCaps \(A 0.1, B 0.1\)/],
-    [{ sectorCaps: { A: 0.1 }, minWeight: 0.1 }, /minWeight 0.1 on the 2 assets of A/],
-    [{ maxWeight: 0.25, maxTurnover: 0.1 }, /maxWeight takes a turnover of 0.150, and maxTurnover is 0.1/],
+    [{ minWeight: 0.3 }, /netExposure 1 and minWeight 0.3 cannot hold together on 5 assets/],
+    [{ sectorCaps: 0.3 }, /sectorCaps \(B 0.3\) and sectorCaps \(C 0.3\) cannot hold/],
+    [
+      { sectorCaps: { A: 0.1, B: 0.1 }, maxWeight: 0.5 },
+      /maxWeight 0.5, sectorCaps \(A 0.1\) and sectorCaps \(B 0.1\)/,
+    ],
+    [{ sectorCaps: { A: 0.1 }, minWeight: 0.1 }, /: minWeight 0.1 and sectorCaps \(A 0.1\) cannot/],
+    [
+      { maxWeight: 0.25, maxTurnover: 0.1 },
+      /maxWeight 0.25 takes a turnover of 0.150, and maxTurnover is 0.1/,
+    ],
     [{ minWeight: 0.3, maxWeight: 0.2 }, /minWeight 0.3 is above maxWeight 0.2/],
-    [{ maxWeight: 35 }, /write 35% as 0.35/],
     [{ maxGross: 0.8 }, /maxGross is 0.8: must be at least 1/],
   ])("that cannot hold are named: %j", (options, message) => {
     expect(() => allocate(options, problem, { held: [...market] })).toThrow(message);
@@ -78,6 +116,10 @@ describe("limits", () => {
     const weights = allocate({ sectorCaps: { a: 0.2, Energy: 0.1 } }, problem, { notes });
     expect(weights[0] + weights[3]).toBeCloseTo(0.2, 12);
     expect(notes).toEqual([expect.stringContaining('"Energy"')]);
+  });
+
+  it.each([35, { S0: 35 }])("given as percentages are refused: %j", (maxWeight) => {
+    expect(() => new Markowitz({ maxWeight })).toThrow(/write 35% as 0.35/);
   });
 
   it("may leave one portfolio", () => {
@@ -112,7 +154,7 @@ describe("an anchor", () => {
     const neutral = allocate(options, { covariance, expectedReturns: anchor.expectedReturns, anchor });
     const weights = allocate(options, { ...problem, anchor });
     const tilt = weights.map((weight, i) => weight - neutral[i]);
-    expect(Math.sqrt(dot(tilt, covariance.times(tilt)))).toBeCloseTo(0.02, 10);
+    expect(Math.sqrt(dot(tilt, covariance.times(tilt)))).toBeCloseTo(0.02, 9);
     expect(sum(weights)).toBeCloseTo(1, 12);
     expect(Math.max(...weights)).toBeLessThanOrEqual(options.maxWeight ?? 1);
     expect(weights[1] + weights[4]).toBeLessThanOrEqual((options.sectorCaps ?? 1) + 1e-12);

@@ -1,118 +1,40 @@
-import { describe, expect, test } from "vitest";
-import { simpleReturns } from "../../src/analytics/metrics.js";
-import { BlackLitterman, backtest, loadMarket, marketFromArrays, Random } from "../../src/index.js";
-import { deviation, mean } from "../../src/math/statistics.js";
+import { beforeAll, describe, expect, test } from "vitest";
+import { measureSimulated } from "../../bench/skill/simulated.js";
+import { backtest, loadMarket, marketFromArrays, Random } from "../../src/index.js";
 import { dataPath, describeWithData } from "../support/needs.js";
-import { alphaOf, FREE, strategyWith } from "../support/runs.js";
+import { alphaOf, strategyWith } from "../support/runs.js";
 
 const MONTH = 21;
-const MONTHS = 252;
-const SYMBOLS = Array.from({ length: 20 }, (_, i) => `S${String(i).padStart(2, "0")}`);
-const MONTHLY_RISK = Math.hypot(0.16, 0.22) / Math.sqrt(12);
-const PREMIUM = (2.5 * (0.16 ** 2 + 0.22 ** 2 / 20)) / 12;
-const SEEDS = [1, 2, 3, 4, 5, 6];
-
-/** A year of warm-up and 20 of trading. Each month's signals have an information coefficient of 0.1. */
-function world(seed) {
-  const random = new Random("world", seed);
-  const signals = Array.from({ length: MONTHS + 1 }, () => SYMBOLS.map(() => random.normal()));
-  const closes = SYMBOLS.map(() => [100]);
-  for (let bar = 1; bar <= MONTHS * MONTH; bar++) {
-    const common = (0.16 * random.normal()) / Math.sqrt(252);
-    closes.forEach((close, i) => {
-      const drift = (PREMIUM + 0.1 * MONTHLY_RISK * signals[Math.floor((bar - 1) / MONTH)][i]) / MONTH;
-      close.push(close[bar - 1] * (1 + drift + common + (0.22 * random.normal()) / Math.sqrt(252)));
-    });
-  }
-  const market = marketFromArrays(
-    Object.fromEntries(SYMBOLS.map((symbol, i) => [symbol, { close: closes[i], open: [100, ...closes[i]] }])),
-  );
-  const forecasting = (name, signalOf, confidence = 0.9) =>
-    alphaOf(
-      ({ history }) => {
-        const month = Math.floor((history.tradingDays - 1) / MONTH);
-        return SYMBOLS.map((symbol, i) => ({
-          symbol,
-          expectedReturn: PREMIUM + 0.1 * MONTHLY_RISK * signalOf(month, i),
-          horizonBars: MONTH,
-          confidence,
-        }));
-      },
-      { name },
-    );
-  const run = async (alphas, calibrate = true) => {
-    const portfolio = new BlackLitterman({ calibrate, maxTrackingError: Infinity });
-    const result = await backtest(strategyWith({ alphas, portfolio, rebalance: MONTH }), {
-      market,
-      fractional: true,
-      ...FREE,
-    });
-    return {
-      returns: simpleReturns(result.equity).subarray(120 * MONTH),
-      records: result.attributions.map(({ alphas: [first] }) => first),
-    };
-  };
-  const neutral = run([]);
-  return {
-    skilled: (scale, confidence) =>
-      forecasting("skilled", (month, i) => scale(month) * signals[month][i], confidence),
-    noise: (name) => forecasting(name, (month, i) => 3 * new Random(seed, name, month, i).normal()),
-    run,
-    /** Daily returns above the market portfolio's, over the second half. */
-    active: async (...given) => {
-      const [{ returns }, base] = [await run(...given), await neutral];
-      return returns.map((value, day) => value - base.returns[day]);
-    },
-  };
-}
 
 describe("on 20 assets over 20 years, averaged over seeds", () => {
-  const worlds = SEEDS.map(world);
-  const average = async (measure) => mean(await Promise.all(worlds.map(measure)));
-  const sayOver = async (alphaIn, from, to) =>
-    average(async (it) =>
-      mean((await it.run([alphaIn(it)])).records.slice(from, to).map(({ confidence }) => confidence)),
-    );
+  let figures = {};
+  beforeAll(async () => {
+    figures = await measureSimulated();
+  }, 120_000);
 
-  test("noise that claims 90% confidence causes at most a quarter of the tracking error that it does as stated", async () => {
-    const error = (calibrate) =>
-      average(async (it) => deviation(await it.active([it.noise("noise")], calibrate)));
-    expect((await error(true)) / (await error(false))).toBeLessThan(0.25);
+  test("noise that claims 90% confidence causes under 0.7% of the tracking error that it does as stated", () => {
+    expect(figures.noiseShare).toBeLessThan(0.007);
   });
 
-  test("skill that overstates threefold keeps 85% of what the truth earns, alone and beside three noise alphas", async () => {
-    const truth = await average(async (it) => mean(await it.active([it.skilled(() => 1, 1)], false)));
-    const alone = await average(async (it) => mean(await it.active([it.skilled(() => 3)])));
-    const crowded = await average(async (it) =>
-      mean(await it.active([it.skilled(() => 3), ...["a", "b", "c"].map(it.noise)])),
-    );
-    expect(truth * 252).toBeGreaterThan(0.05);
-    expect(alone / truth).toBeGreaterThan(0.85);
-    expect(crowded / truth).toBeGreaterThan(0.85);
+  test("skill that overstates threefold keeps what the truth earns, alone and beside three noise alphas", () => {
+    expect(figures.truth).toBeGreaterThan(0.05);
+    expect(figures.keptAlone).toBeGreaterThan(0.98);
+    expect(figures.keptCrowded).toBeGreaterThan(0.98);
   });
 
-  test("the record finds the slope, the information coefficient and the hit rate", async () => {
-    const last = await Promise.all(
-      worlds.map(async (it) => (await it.run([it.skilled(() => 3)])).records.at(-1)),
-    );
-    expect(mean(last.map(({ slope }) => slope))).toBeCloseTo(1 / 3, 1);
-    expect(
-      Math.abs(mean(last.map(({ informationCoefficient }) => informationCoefficient)) - 0.1),
-    ).toBeLessThan(0.025);
-    expect(Math.abs(mean(last.map(({ hitRate }) => hitRate)) - 0.532)).toBeLessThan(0.015);
+  test("the record finds the slope, the information coefficient and the hit rate", () => {
+    expect(figures.slope).toBeCloseTo(1 / 3, 1);
+    expect(Math.abs(figures.informationCoefficient - 0.1)).toBeLessThan(0.025);
+    expect(Math.abs(figures.hitRate - 0.532)).toBeLessThan(0.015);
   });
 
-  test("an alpha that is reliably wrong is muted", async () => {
-    expect(await sayOver((it) => it.skilled(() => -3), 120)).toBeLessThan(0.001);
+  test("an alpha that is reliably wrong is muted", () => {
+    expect(figures.wrongSay).toBeLessThan(0.00005);
   });
 
-  test("an alpha whose skill ends loses its say", async () => {
-    const fading = (it) => {
-      const [before, after] = [it.skilled(() => 3), it.noise("later")];
-      return alphaOf((slice) => (slice.history.tradingDays < 132 * MONTH ? before : after).update(slice));
-    };
-    expect(await sayOver(fading, 108, 120)).toBeGreaterThan(0.2);
-    expect(await sayOver(fading, 180)).toBeLessThan(0.04);
+  test("an alpha whose skill ends loses its say", () => {
+    expect(figures.lastGoodSay).toBeGreaterThan(0.36);
+    expect(figures.laterSay).toBeLessThan(0.016);
   });
 });
 
@@ -144,7 +66,7 @@ describe("evidence is not counted twice", () => {
     const common = draws();
     const ten = (own) =>
       Object.fromEntries(
-        SYMBOLS.slice(0, 10).map((symbol) => [
+        [..."ABCDEFGHIJ"].map((symbol) => [
           symbol,
           walk(draws().map((step, i) => own * step + (1 - own) * common[i])),
         ]),
@@ -159,17 +81,21 @@ describeWithData("with all defaults on real data", () => {
   test.each([
     ["five-stocks", undefined, [1, 2, 3, 4, 5, 6]],
     ["us-500", "2019-01-02", [1]],
-  ])("on %s, noise adds under 30 basis points a year in costs", async (folder, from, seeds) => {
-    const market = await loadMarket(dataPath(folder));
-    const noise = alphaOf(({ symbols, date, seed }) => {
-      const random = new Random(seed, date);
-      return symbols.map((symbol) => ({ symbol, score: 2 * random.uniform() - 1, confidence: 0.9 }));
-    });
-    const quiet = await backtest(strategyWith({}), { market, from });
-    for (const seed of seeds) {
-      const noisy = await backtest(strategyWith({ alphas: [noise] }), { market, from, seed });
-      expect(noisy.metrics.costs).toBeGreaterThan(quiet.metrics.costs);
-      expect(noisy.metrics.costs - quiet.metrics.costs).toBeLessThan(0.003);
-    }
-  });
+  ])(
+    "on %s, noise adds under 5 basis points a year in costs, and far more if it is trusted",
+    async (folder, from, seeds) => {
+      const market = await loadMarket(dataPath(folder));
+      const noise = alphaOf(({ symbols, date, seed }) => {
+        const random = new Random(seed, date);
+        return symbols.map((symbol) => ({ symbol, score: 2 * random.uniform() - 1, confidence: 0.9 }));
+      });
+      const quiet = await backtest(strategyWith({}), { market, from });
+      for (const seed of seeds) {
+        const noisy = await backtest(strategyWith({ alphas: [noise] }), { market, from, seed });
+        expect(noisy.metrics.costs - quiet.metrics.costs).toBeLessThan(0.0005);
+      }
+      const trusted = await backtest(strategyWith({ alphas: [{ ...noise, trust: 1 }] }), { market, from });
+      expect(trusted.metrics.costs - quiet.metrics.costs).toBeGreaterThan(0.001);
+    },
+  );
 });

@@ -43,7 +43,7 @@ describeWithData("the experiment on the SSE 50", () => {
     expect(
       outcomes.map(({ model, free, costed }) => [model, free.sharpe.toFixed(2), costed.sharpe.toFixed(2)]),
     ).toEqual([
-      ["arima-forecast", "1.14", "1.12"],
+      ["arima-forecast", "1.08", "1.06"],
       ["equal-weight", "0.39", "0.38"],
       ["SSE50", "-0.34", "-0.34"],
     ]);

@@ -55,6 +55,7 @@ interface Case {
 export class BayesianRegressionAlpha implements AlphaModel {
   readonly name: string;
   readonly schedule?: Schedule;
+  readonly trust?: number;
   readonly warmUpBars: number;
   readonly #options: z.output<z.ZodObject<typeof OPTIONS>>;
   readonly #factors: readonly CustomFactor[];
@@ -65,9 +66,10 @@ export class BayesianRegressionAlpha implements AlphaModel {
 
   constructor(options?: BayesianRegressionOptions) {
     this.#options = parseOptions("BayesianRegressionAlpha", OPTIONS, options);
-    const { name, schedule, factors, priorObservations } = this.#options;
+    const { name, schedule, trust, factors, priorObservations } = this.#options;
     this.name = name;
     this.schedule = schedule;
+    this.trust = trust;
     this.#factors = factors.map(resolveFactor);
     this.warmUpBars = Math.max(VOLATILITY_BARS + 1, ...this.#factors.map(({ warmUpBars = 0 }) => warmUpBars));
     this.#regression = new OnlineRegression(factors.length, priorObservations);

@@ -14,6 +14,7 @@ import { WalkForward, type WalkForwardSettings } from "./walk-forward.js";
 abstract class ForecastViews implements AlphaModel {
   readonly name: string;
   readonly schedule?: Schedule;
+  readonly trust?: number;
   readonly warmUpBars: number;
   readonly #forecasts: WalkForward;
   readonly #record: ForecastRecord;
@@ -21,6 +22,7 @@ abstract class ForecastViews implements AlphaModel {
   constructor(settings: WalkForwardSettings & AlphaOptions) {
     this.name = settings.name;
     this.schedule = settings.schedule;
+    this.trust = settings.trust;
     this.#forecasts = new WalkForward(settings);
     this.#record = new ForecastRecord(settings.horizonBars);
     this.warmUpBars = this.#forecasts.warmUpBars;

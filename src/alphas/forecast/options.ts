@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { callable, count } from "../../core/options.js";
+import { callable, count, fraction } from "../../core/options.js";
 import type { Forecaster } from "../../learn/forecaster.js";
 import { scheduleSchema } from "../../market/schedule.js";
 import type { AlphaOptions } from "../alpha-options.js";
@@ -66,6 +66,7 @@ export const forecastShape = {
   horizonBars: count().default(21),
   name: NAME.optional(),
   schedule: scheduleSchema.optional(),
+  trust: fraction.optional(),
   ...trainingShape,
   onProgress: callable<(share: number) => void>().optional(),
 };

@@ -31,6 +31,7 @@ interface Outlook {
 export class HmmRegimeAlpha implements AlphaModel {
   readonly name: string;
   readonly schedule?: Schedule;
+  readonly trust?: number;
   readonly warmUpBars: number;
   readonly #options: ReturnType<typeof readOptions>;
   readonly #setting: RegimeSetting;
@@ -40,9 +41,11 @@ export class HmmRegimeAlpha implements AlphaModel {
 
   constructor(options?: HmmRegimeOptions) {
     this.#options = readOptions(options);
-    const { name, schedule, minWindowBars, windowBars, states, stickiness, series, refit } = this.#options;
+    const { name, schedule, trust, minWindowBars, windowBars, states, stickiness, series, refit } =
+      this.#options;
     this.name = name;
     this.schedule = schedule;
+    this.trust = trust;
     this.warmUpBars = minWindowBars + 1;
     this.#setting = { states, stickiness, series, returns: new LogReturns(windowBars) };
     this.#clock = new RefitClock(refit);

@@ -33,8 +33,8 @@ export interface HmmRegimeOptions extends AlphaOptions {
   readonly paths?: number;
 }
 
-type Settled = Required<Omit<HmmRegimeOptions, "schedule" | "series" | "riskAversion">> &
-  Pick<HmmRegimeOptions, "schedule" | "riskAversion"> & { readonly series: readonly SeriesInput[] };
+type Settled = Required<Omit<HmmRegimeOptions, "schedule" | "trust" | "series" | "riskAversion">> &
+  Pick<HmmRegimeOptions, "schedule" | "trust" | "riskAversion"> & { readonly series: readonly SeriesInput[] };
 
 const LEAST_WINDOW_BARS = 20;
 

@@ -45,6 +45,7 @@ const UNKNOWN = -1;
 export class GaussianNaiveBayesAlpha implements AlphaModel {
   readonly name: string;
   readonly schedule?: Schedule;
+  readonly trust?: number;
   readonly warmUpBars: number;
   readonly #options: z.output<z.ZodObject<typeof OPTIONS>>;
   readonly #clock: RefitClock;
@@ -54,9 +55,10 @@ export class GaussianNaiveBayesAlpha implements AlphaModel {
 
   constructor(options?: GaussianNaiveBayesOptions) {
     this.#options = parseOptions("GaussianNaiveBayesAlpha", OPTIONS, options);
-    const { name, schedule, windowBars, lagBars, horizonBars, refit } = this.#options;
+    const { name, schedule, trust, windowBars, lagBars, horizonBars, refit } = this.#options;
     this.name = name;
     this.schedule = schedule;
+    this.trust = trust;
     this.warmUpBars = windowBars + lagBars + horizonBars + 1;
     this.#clock = new RefitClock(refit);
   }

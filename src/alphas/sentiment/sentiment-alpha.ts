@@ -1,10 +1,11 @@
 import * as z from "zod";
 import type { Chart } from "../../core/chart.js";
-import { count, parseOptions } from "../../core/options.js";
+import { count, fraction, parseOptions } from "../../core/options.js";
 import type { Insight } from "../../engine/insights/insight.js";
 import type { AlphaModel, Slice } from "../../engine/strategy/stages.js";
 import type { Scorer } from "../../learn/text/scorer.js";
 import type { History, Post } from "../../market/history.js";
+import type { AlphaOptions } from "../alpha-options.js";
 import { Copies } from "./copies.js";
 import { type ModelOptions, modelShape, openScorer } from "./scoring.js";
 import { SentimentRecord } from "./sentiment-charts.js";
@@ -12,7 +13,7 @@ import { calendarMonth, type Months, studyBeliefs } from "./study.js";
 import { forgetUpTo, type Tally, tallyOver, tallyUnder } from "./tally.js";
 import { tilt } from "./tilt.js";
 
-export interface SentimentOptions extends ModelOptions {
+export interface SentimentOptions extends ModelOptions, Pick<AlphaOptions, "trust"> {
   /** Default `"sentiment"`. */
   readonly name?: string;
   /** The trailing period whose posts make a view. Default 21. */
@@ -28,6 +29,7 @@ export interface SentimentOptions extends ModelOptions {
 const shape = {
   ...modelShape,
   name: z.string().min(1).default("sentiment"),
+  trust: fraction.optional(),
   windowBars: count().default(21),
   minPosts: count().default(5),
   baselineBars: count(0).default(252),
@@ -55,6 +57,7 @@ interface Arrival {
 /** Views from the mood of posts. A language model scores those that come without a score. */
 export class SentimentAlpha implements AlphaModel {
   readonly name: string;
+  readonly trust?: number;
   readonly #options: z.output<z.ZodObject<typeof shape>>;
   readonly #ledgers = new Map<string, Ledger>();
   readonly #record = new SentimentRecord();
@@ -64,6 +67,7 @@ export class SentimentAlpha implements AlphaModel {
   constructor(options?: SentimentOptions) {
     this.#options = parseOptions("SentimentAlpha", shape, options);
     this.name = this.#options.name;
+    this.trust = this.#options.trust;
   }
 
   update(slice: Slice): Insight[] | Promise<Insight[]> {

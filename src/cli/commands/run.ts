@@ -15,10 +15,11 @@ export function addRunCommands(program: Command): void {
     .action(async (file: string, flags: RunFlags) => (await import("../run.js")).run(file, flags));
 
   addSettingFlags(program.command("explain"))
-    .description("show one rebalance: the prior, each alpha's record and pull, the posterior and the weights")
+    .description("show one rebalance: the largest tilts, what caused them, and each alpha's record")
     .argument("<strategy>", STRATEGY_FILE)
     .optionsGroup("Output:")
     .option("--date <date>", "the last rebalance on or before this day (default: the last of the run)")
+    .option("--all", "show every symbol, and not only the ten largest tilts")
     .option("--json", "print JSON in place of the tables")
     .action(async (file: string, flags: RunFlags) => (await import("../explain.js")).explain(file, flags));
 }

@@ -1,4 +1,5 @@
 import { Random } from "../../math/random.js";
+import { sum } from "../../math/statistics.js";
 import { DAY_MILLISECONDS } from "../day.js";
 import type { Bars, CorporateAction, Posts, Snapshot } from "../market.js";
 import { BARS_PER_YEAR, type Economy, SECTORS, shock } from "./economy.js";
@@ -9,6 +10,9 @@ const SPLIT_ABOVE_PRICE = 240;
 const OUTLOOK_DRIFT = 0.06;
 const OUTLOOK_PERSISTENCE = 0.98;
 const POSTS_PER_BAR = 0.5;
+/** The planted effect: how far a post's mood follows the company's own news of the next two months, in deviations. */
+const FORESIGHT = 0.02;
+const FORESIGHT_BARS = 42;
 
 export interface Company {
   readonly bars: Bars;
@@ -23,7 +27,7 @@ export interface CompanyPlan {
   readonly trades: (index: number) => boolean;
 }
 
-/** Prices from a market, a sector and an own factor, and posts that see its hidden outlook through noise. */
+/** Prices from a market, a sector and an own factor, and posts that see its future through much noise. */
 export function simulateCompany(
   { symbol, sector, trades }: CompanyPlan,
   economy: Economy,
@@ -43,8 +47,8 @@ export function simulateCompany(
   const days = indices.map((index) => economy.days[index]);
   const actions: CorporateAction[] = [];
   const snapshots: Snapshot[] = [];
-  const postDays: number[] = [];
-  const scores: number[] = [];
+  const news = new Float64Array(days.length);
+  const moods: { bar: number; mood: number }[] = [];
   for (let bar = 0; bar < days.length; bar++) {
     const index = indices[bar];
     if (bar % QUARTER_BARS === payday) {
@@ -57,7 +61,8 @@ export function simulateCompany(
     const volatility = ownVolatility * economy.turbulence[index];
     const common = beta * economy.market[index] + economy.sectors[sector][index];
     const drift = (OUTLOOK_DRIFT * outlook) / BARS_PER_YEAR - volatility ** 2 / 2;
-    const move = common + drift + volatility * shock(random);
+    news[bar] = shock(random);
+    const move = common + drift + volatility * news[bar];
     // The overnight gap is a quarter of the day's variance, and says nothing of the rest of the day.
     const gapNoise =
       Math.sqrt(3 / 16) * Math.hypot(volatility, 0.012 * beta * economy.turbulence[index] ** 2);
@@ -72,10 +77,14 @@ export function simulateCompany(
     }
     outlook = OUTLOOK_PERSISTENCE * outlook + Math.sqrt(1 - OUTLOOK_PERSISTENCE ** 2) * random.normal();
     if (random.uniform() < POSTS_PER_BAR) {
-      postDays.push(days[bar]);
-      scores.push(Math.tanh(0.15 + 0.12 * outlook + 0.5 * random.normal()));
+      moods.push({ bar, mood: 0.15 + 0.12 * outlook + 0.5 * random.normal() });
     }
   }
+  const postDays = moods.map(({ bar }) => days[bar]);
+  const scores = moods.map(({ bar, mood }) => {
+    const coming = sum(news.subarray(bar + 1, bar + 1 + FORESIGHT_BARS)) / Math.sqrt(FORESIGHT_BARS);
+    return Math.tanh(mood + FORESIGHT * coming);
+  });
   const posts: Posts = {
     symbol,
     times: Float64Array.from(postDays).map((day) => (day + 0.625) * DAY_MILLISECONDS),

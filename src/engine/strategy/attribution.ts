@@ -3,8 +3,14 @@ export interface AlphaAttribution {
   readonly name: string;
   /** How many of its views were used. */
   readonly views: number;
-  /** From 0 to 1: the share of its views' distance from the prior that it is trusted with. */
+  /** Its say, from 0 to 1: the share of its estimated skill that it is trusted with, or its mean stated confidence. */
   readonly confidence: number;
+  /** The same for its market call, which is what all of its views have in common. */
+  readonly marketConfidence: number;
+  /** The probability that it can tell which symbols will beat which, or else time the market if that is all it does. */
+  readonly skillProbability: number;
+  /** The probability that its market call has skill. */
+  readonly marketSkillProbability: number;
   /** Whether `confidence` comes from its record, or is the mean of what it stated. */
   readonly calibrated: boolean;
   /** The number of independent forecasts that its record is worth, after forgetting. */
@@ -17,6 +23,8 @@ export interface AlphaAttribution {
   readonly slope: number | null;
   /** How far it moved each symbol's expected return. Over all alphas these add up to posterior − prior. */
   readonly shift: Float64Array;
+  /** Its part of each symbol's weight. */
+  readonly tilt: Float64Array;
 }
 
 /** Why a rebalance came out as it did. Returns are annual and in excess of the risk-free rate. */
@@ -27,6 +35,20 @@ export interface Attribution {
   readonly marketWeights: Float64Array;
   readonly prior: Float64Array;
   readonly posterior: Float64Array;
+  /** What the weights would be with no views: the market's, unless a limit rules those out. */
+  readonly noViewWeights: Float64Array;
+  /** What limits and costs changed. The market weight, the alphas' tilts and this add up to the weight. */
+  readonly limitsTilt: Float64Array;
+  /** The portfolio model's targets, before any risk model. */
   readonly weights: Float64Array;
+  readonly bindingLimits: readonly string[];
   readonly alphas: readonly AlphaAttribution[];
+}
+
+/** A rebalance as a result gives it, with what became of the weights after the portfolio model. */
+export interface ExplainedRebalance extends Attribution {
+  /** What the risk models changed. */
+  readonly riskTilt: Float64Array;
+  /** The final targets: the weights plus `riskTilt`. */
+  readonly targets: Float64Array;
 }

@@ -91,8 +91,9 @@ export interface PortfolioContext extends PortfolioSetting {
 }
 
 export interface WeightBounds {
-  readonly minWeight?: number;
-  readonly maxWeight?: number;
+  readonly minWeight?: number | Readonly<Record<string, number>>;
+  readonly maxWeight?: number | Readonly<Record<string, number>>;
+  readonly netExposure?: number | readonly [least: number, most: number];
   readonly maxGross?: number;
 }
 

@@ -6,7 +6,7 @@ import { portfolioVariance } from "../covariance/covariance.js";
 import { addMultiple, toArray, toRows } from "../linalg/matrix.js";
 import { portfolioReturn } from "../linalg/portfolios.js";
 import { impliedReturns, RISK_AVERSION } from "./prior.js";
-import { ViewUpdate } from "./view-update.js";
+import { errorForConfidence, ViewUpdate } from "./view-update.js";
 
 /** A belief about the expected return of a portfolio, with either its `variance` or a `confidence`. */
 export type View = {
@@ -82,8 +82,7 @@ export function blackLitterman(input: BlackLittermanInput): BlackLittermanResult
     for (let i = 0; i < weights.length; i++) if (weights[i] !== 0) assets.push(i);
     const legs = { assets, weights: assets.map((i) => weights[i]) };
     const spread = Math.max(portfolioVariance(covariance, legs), 0);
-    const error =
-      confidence === undefined ? Number(variance) / tau : ((1 - confidence) / confidence) * spread;
+    const error = confidence === undefined ? Number(variance) / tau : errorForConfidence(confidence, spread);
     return [
       { name, assets, weights: legs.weights, error, surprise: expectedReturn - portfolioReturn(legs, prior) },
     ];

@@ -3,50 +3,78 @@ import type { Covariance, Factorisation } from "../covariance/covariance.js";
 import { FullCovariance } from "../covariance/full-covariance.js";
 import { Cholesky } from "../linalg/cholesky.js";
 import { addMultiple, type Matrix, row, zeros } from "../linalg/matrix.js";
-import { combinePortfolios, portfolioReturn } from "../linalg/portfolios.js";
+import { combinePortfolios, type Portfolio, portfolioReturn } from "../linalg/portfolios.js";
 import { rowProducts } from "../linalg/products.js";
 import { copyVector } from "../linalg/vector.js";
 import { sum } from "../statistics.js";
-import { iterativeSolver, type NoisyView, RESTATED, viewSystem } from "./view-system.js";
 
-/** The independent error given to uncertain views that restate each other, as a share of their variance. */
+/** One row of P, and the noise in what is said of it. */
+export interface NoisyView extends Portfolio {
+  /** How an error message refers to the view. */
+  readonly name: string;
+  /** Its entry on the diagonal of Ω ÷ τ. A view with no error is certain. */
+  readonly error: number;
+}
+
+/** A view restates earlier ones if they leave less than this share of its variance. */
+const RESTATED = 1e-10;
+/** The independent error given to all but certain views that restate each other, as a share of their variance. */
 const RESTATEMENT_ERROR = 1e-9;
 /** How far certain views may disagree, as a share of the largest surprise plus 1. */
 const AGREEMENT = 1e-9;
 
+/** Idzorek's error variance ÷ τ: with it, a lone view moves its portfolio's return `confidence` of the way. */
+export function errorForConfidence(confidence: number, variance: number): number {
+  return ((1 - confidence) / confidence) * variance;
+}
+
 /**
- * Conditions normal means of covariance τΣ on K noisy linear views (Black and Litterman, 1992). Σ gives the same
- * shifts if Ω is divided by τ too.
+ * The Black-Litterman update (Black and Litterman, 1992). Given views Q on portfolios P, whose errors are independent,
  *
- * Views may be redundant. Uncertain ones that restate each other and disagree are reconciled by least
- * squares. Certain ones that disagree make `shifts` throw.
+ *     posterior − prior = ΣPᵀ(PΣPᵀ + Ω ÷ τ)⁻¹(Q − P × prior).
+ *
+ * Views may be redundant. Certain ones that disagree make `shifts` throw.
  */
 export class ViewUpdate {
-  readonly #prior: Covariance;
-  /** The certain views first. */
+  readonly #covariance: Covariance;
+  /** The certain views come first, so that the factorisation meets them exactly. */
   readonly #views: readonly NoisyView[];
   readonly #certain: number;
   /** Where each of those was given. */
   readonly #order: readonly number[];
-  readonly #iterate: ReturnType<typeof iterativeSolver>;
-  #factorised: { readonly system: Covariance; readonly factor: Factorisation } | undefined;
+  /** PΣPᵀ + Ω ÷ τ. */
+  readonly #system: Covariance;
+  readonly #factor: Factorisation;
 
-  constructor(prior: Covariance, views: readonly NoisyView[]) {
+  constructor(covariance: Covariance, views: readonly NoisyView[]) {
     const indices = views.map((_, k) => k);
     const certain = indices.filter((k) => views[k].error === 0);
-    this.#prior = prior;
+    this.#covariance = covariance;
     this.#certain = certain.length;
     this.#order = certain.concat(indices.filter((k) => views[k].error !== 0));
     this.#views = this.#order.map((k) => views[k]);
-    this.#iterate = iterativeSolver(prior, this.#views);
+    this.#system = covariance.project(this.#views).plus(copyVector(this.#views.map(({ error }) => error)));
+    this.#factor = this.#system.factorise(RESTATED);
+    if (this.#factor.dependentRows.every((k) => k < certain.length)) return;
+    const { variances } = this.#system;
+    this.#system = this.#system.plus(
+      variances.map((variance, k) => (k < certain.length ? 0 : RESTATEMENT_ERROR * variance)),
+    );
+    this.#factor = this.#system.factorise(RESTATED);
+  }
+
+  /** Pᵀ(PΣPᵀ + Ω ÷ τ)⁻¹ × surprises: the portfolio that the views add to the market's, times the risk aversion. */
+  tilt(surprises: Float64Array): Float64Array {
+    const stakes = this.#factor.solve(copyVector(this.#order.map((k) => surprises[k])));
+    return combinePortfolios(this.#views, stakes, this.#covariance.size);
   }
 
   /**
-   * τΣPᵀ(PτΣPᵀ + Ω)⁻¹s: how far the n means move, given each view's return less the prior's. It is worked out for
-   * each of several parts of those surprises. Certain views need agree only in their sum.
+   * Posterior − prior, where a surprise is a view's return less the prior's. The update is linear, so it is worked
+   * out for each of several parts of the surprises. Certain views need agree only in the sum of the parts.
    */
   shifts(parts: readonly Float64Array[]): Float64Array[] {
-    const moves = this.#prior.batch(() => parts.map((part) => this.#shift(part)));
+    const moves = this.#covariance.batch(() => parts.map((part) => this.#covariance.times(this.tilt(part))));
     const wanted = this.#order.slice(0, this.#certain).map((k) => sum(parts.map((part) => part[k])));
     const tolerance = AGREEMENT * wanted.reduce((most, value) => Math.max(most, 1 + Math.abs(value)), 0);
     for (const [position, value] of wanted.entries()) {
@@ -56,35 +84,16 @@ export class ViewUpdate {
     return moves;
   }
 
-  /** τΣ − τΣPᵀ(PτΣPᵀ + Ω)⁻¹PτΣ: the uncertainty that is left about the means. */
+  /** Σ − ΣPᵀ(PΣPᵀ + Ω ÷ τ)⁻¹PΣ: the uncertainty that is left about the means, ÷ τ. */
   posteriorCovariance(): Matrix {
-    const result = this.#prior.toMatrix();
+    const result = this.#covariance.toMatrix();
     const links = zeros(result.rows, this.#views.length);
     for (let i = 0; i < result.rows; i++) row(links, i).set(this.#returnsGiven(row(result, i)));
-    const { system, factor } = this.#factorise();
     const root =
-      factor instanceof Cholesky ? factor : new FullCovariance(system.toMatrix()).factorise(RESTATED);
+      this.#factor instanceof Cholesky
+        ? this.#factor
+        : new FullCovariance(this.#system.toMatrix()).factorise(RESTATED);
     return addMultiple(result, -1, rowProducts(root.solveLowerRows(links)));
-  }
-
-  #shift(part: Float64Array): Float64Array {
-    const surprises = copyVector(this.#order.map((k) => part[k]));
-    const stakes = this.#iterate?.(surprises) ?? this.#factorise().factor.solve(surprises);
-    return this.#prior.times(combinePortfolios(this.#views, stakes, this.#prior.size));
-  }
-
-  #factorise(): { readonly system: Covariance; readonly factor: Factorisation } {
-    if (this.#factorised) return this.#factorised;
-    let system = viewSystem(this.#prior, this.#views);
-    let factor = system.factorise(RESTATED);
-    if (factor.dependentRows.some((position) => position >= this.#certain)) {
-      system = system.plus(
-        system.variances.map((variance, k) => (k < this.#certain ? 0 : RESTATEMENT_ERROR * variance)),
-      );
-      factor = system.factorise(RESTATED);
-    }
-    this.#factorised = { system, factor };
-    return this.#factorised;
   }
 
   /** Pr. */
@@ -93,8 +102,10 @@ export class ViewUpdate {
   }
 
   #refuse(view: NoisyView): never {
-    const risks = this.#prior.times(combinePortfolios([view], Float64Array.of(1), this.#prior.size));
-    const shares = this.#factorise().factor.solve(this.#returnsGiven(risks));
+    const risks = this.#covariance.times(
+      combinePortfolios([view], Float64Array.of(1), this.#covariance.size),
+    );
+    const shares = this.#factor.solve(this.#returnsGiven(risks));
     const others = this.#views.filter((other, k) => other !== view && Math.abs(shares[k]) > 1e-6);
     if (others.length === 0) {
       throw new InputError(

@@ -8,6 +8,12 @@ export interface Factorisation {
   solve(b: Float64Array): Float64Array;
 }
 
+/** Σ = FFᵀ + diag(own), where F holds the loadings of each asset on some factors. */
+export interface FactorForm {
+  readonly loadings: Matrix;
+  readonly own: Float64Array;
+}
+
 /**
  * A symmetric positive semi-definite Σ, n × n. A `FullCovariance` holds every entry. A `FactorCovariance` is for
  * more assets than factors, and its time and memory are linear in n.
@@ -16,6 +22,8 @@ export interface Covariance {
   readonly size: number;
   /** The diagonal. */
   readonly variances: Float64Array;
+  /** Left out where Σ is kept in full. */
+  readonly factorForm?: FactorForm;
   between(i: number, j: number): number;
   /** Σw. */
   times(weights: Float64Array): Float64Array;

@@ -7,19 +7,27 @@ import { clamp, sum } from "../statistics.js";
 import type { Covariance } from "./covariance.js";
 import { FactorCovariance } from "./factor-covariance.js";
 import { FullCovariance } from "./full-covariance.js";
+import { estimateFactors } from "./principal-factors.js";
 
-export type CovarianceMethod = "ledoit-wolf" | "sample" | "exponential";
+export type CovarianceMethod = "ledoit-wolf" | "sample" | "exponential" | "factor";
 
 export interface CovarianceOptions {
   /** Default `"ledoit-wolf"`. */
   readonly method?: CovarianceMethod;
-  /** For `"exponential"`: the age at which a return counts half. Default 63. */
+  /** For `"exponential"`, and the volatilities of `"factor"`: the age at which a return counts half. Default 63. */
   readonly halfLifeBars?: number;
   /** Multiplies the result: 252 turns daily into annual. Default 1. */
   readonly scale?: number;
 }
 
-export const covarianceMethod: z.ZodType<CovarianceMethod> = z.enum(["ledoit-wolf", "sample", "exponential"]);
+export const HALF_LIFE_BARS = 63;
+
+export const covarianceMethod: z.ZodType<CovarianceMethod> = z.enum([
+  "ledoit-wolf",
+  "sample",
+  "exponential",
+  "factor",
+]);
 
 /**
  * The n × n covariance of n windows of T returns each, oldest first.
@@ -30,7 +38,7 @@ export const covarianceMethod: z.ZodType<CovarianceMethod> = z.enum(["ledoit-wol
  */
 export function estimateCovariance(
   returns: readonly Float64Array[],
-  { method = "ledoit-wolf", halfLifeBars = 63, scale = 1 }: CovarianceOptions = {},
+  { method = "ledoit-wolf", halfLifeBars = HALF_LIFE_BARS, scale = 1 }: CovarianceOptions = {},
   inFull = method !== "ledoit-wolf" || returns.length <= returns[0]?.length,
 ): Covariance {
   const n = returns.length;
@@ -38,6 +46,7 @@ export function estimateCovariance(
   const bars = returns[0].length;
   if (bars < 2)
     throw new InputError(`A covariance needs at least 2 returns for each asset, and got ${bars}.`);
+  if (method === "factor") return estimateFactors(returns, { halfLifeBars, scale }).covariance;
   const length = bars + (bars % 2);
 
   return withLinalg((kernels) => {

@@ -1,16 +1,16 @@
 import { Cholesky } from "../linalg/cholesky.js";
-import { dot, type Matrix, row, zeros } from "../linalg/matrix.js";
+import { dot, type Matrix, row } from "../linalg/matrix.js";
 import { isEachAsset, type Portfolio, placeLegs } from "../linalg/portfolios.js";
 import { multiplyTransposed, multiplyVector, rowProducts } from "../linalg/products.js";
 import { addVectors, copyVector, newVector } from "../linalg/vector.js";
 import { holding, type Linalg, type Placed, withLinalg } from "../linalg/workspace.js";
-import type { Covariance, Factorisation } from "./covariance.js";
+import type { Covariance, FactorForm, Factorisation } from "./covariance.js";
 import { FullCovariance } from "./full-covariance.js";
 
 /** Woodbury's identity divides by the own variances. Below this share of the whole, it loses too many digits. */
 const LEAST_OWN_SHARE = 1e-5;
 
-/** Σ = FFᵀ + diag(own), where F holds the loadings of n assets on some factors. */
+/** A covariance in its `FactorForm`. */
 export class FactorCovariance implements Covariance {
   readonly size: number;
   readonly variances: Float64Array;
@@ -29,6 +29,10 @@ export class FactorCovariance implements Covariance {
     this.variances = variances;
     this.#loadings = loadings;
     this.#own = own;
+  }
+
+  get factorForm(): FactorForm {
+    return { loadings: this.#loadings, own: this.#own };
   }
 
   between(i: number, j: number): number {
@@ -101,22 +105,6 @@ export class FactorCovariance implements Covariance {
       kernels.run.addSandwich(legs, rows, 0, kernels.copyIn(this.#own), this.size, scratch, out);
       return new FullCovariance({ rows, columns: rows, data: kernels.copyOut(out, rows * rows) });
     });
-  }
-
-  /** Σ + DΣD, where D = diag(doubts). Its loadings are [F, DF], or a multiple of F if the doubts are all equal. */
-  withErrors(doubts: Float64Array): FactorCovariance {
-    const { rows, columns, data } = this.#loadings;
-    const isEven = doubts.every((doubt) => doubt === doubts[0]);
-    const blocks = isEven ? [doubts.map((doubt) => Math.hypot(1, doubt))] : [doubts.map(() => 1), doubts];
-    const loadings = zeros(rows, blocks.length * columns);
-    for (let i = 0, at = 0; i < rows; i++) {
-      for (const scales of blocks) {
-        const scale = scales[i];
-        for (let j = 0; j < columns; j++) loadings.data[at++] = scale * data[i * columns + j];
-      }
-    }
-    const grown = (variance: number, i: number): number => variance * (1 + doubts[i] ** 2);
-    return new FactorCovariance(loadings, this.#own.map(grown), this.variances.map(grown));
   }
 
   /**

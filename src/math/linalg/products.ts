@@ -27,3 +27,12 @@ export function rowProducts(matrix: Matrix): Matrix {
     return { rows, columns: rows, data: kernels.copyOut(out, rows * rows) };
   });
 }
+
+/** Aᵀ diag(scales)² A. */
+export function columnProducts(matrix: Matrix, scales: Float64Array): Matrix {
+  const { columns } = matrix;
+  return withLinalg((kernels) => {
+    const out = kernels.columnProducts(kernels.placeMatrix(matrix), scales);
+    return { rows: columns, columns, data: kernels.copyOut(out, columns * columns) };
+  });
+}

@@ -15,6 +15,21 @@ interface Exports {
     panels: number,
     out: number,
   ): void;
+  productScratch(m: number, length: number): number;
+  product(
+    x: number,
+    n: number,
+    length: number,
+    down: number,
+    across: number,
+    y: number,
+    m: number,
+    ones: number,
+    panels: number,
+    out: number,
+  ): void;
+  subtractMean(x: number, length: number): number;
+  weightedSquares(x: number, weights: number, length: number): number;
   centre(x: number, rows: number, length: number, means: number, scales: number, squares: number): void;
   sumOfSquares(x: number, length: number): number;
   scale(x: number, length: number, factor: number): void;
@@ -88,11 +103,38 @@ export class Linalg extends Kernels<Exports> {
     return this.#gram(at, columns, rows, 8, 8 * columns, scales);
   }
 
+  /** XYᵀ, or XᵀYᵀ if X is to be `transposed`. Y has few rows. */
+  product({ at, rows, columns }: Placed, y: Matrix, transposed = false): Matrix {
+    const [n, down, across] = transposed ? [columns, 8, 8 * columns] : [rows, 8 * columns, 8];
+    return this.scoped(() => {
+      const out = this.allocate(8 * n * y.rows);
+      const panels = this.allocate(this.run.productScratch(y.rows, y.columns));
+      this.run.product(
+        at,
+        n,
+        y.columns,
+        down,
+        across,
+        this.place(y.data),
+        y.rows,
+        this.#ones(y.columns),
+        panels,
+        out,
+      );
+      return { rows: n, columns: y.rows, data: this.copyOut(out, n * y.rows) };
+    });
+  }
+
+  #ones(length: number): number {
+    const address = this.allocate(8 * length);
+    this.numbers.fill(1, address / 8, address / 8 + length);
+    return address;
+  }
+
   #gram(x: number, n: number, length: number, down: number, across: number, scales?: Float64Array): number {
     const out = this.allocate(8 * n * n);
     this.scoped(() => {
-      const scalesAt = scales ? this.copyIn(scales) : this.allocate(8 * length);
-      if (!scales) this.numbers.fill(1, scalesAt / 8, scalesAt / 8 + length);
+      const scalesAt = scales ? this.copyIn(scales) : this.#ones(length);
       this.run.gram(x, n, length, down, across, scalesAt, this.allocate(this.run.gramScratch(n)), out);
     });
     return out;

@@ -1,9 +1,9 @@
-import type { Covariance } from "../covariance/covariance.js";
 import { dot } from "../linalg/matrix.js";
 import { copyVector, newVector } from "../linalg/vector.js";
+import { clamp, mean } from "../statistics.js";
 import { NullSpace } from "./null-space.js";
-import { WEIGHT_TOLERANCE } from "./weight-limits.js";
-import { diagonalRidge, type SumLimit, slopeAbove, sumLimits, type WeightProblem } from "./weight-problem.js";
+import { type SumLimit, slopeAbove, WEIGHT_TOLERANCE } from "./weight-limits.js";
+import { usualTolerance, type WeightProblem } from "./weight-problem.js";
 
 /** The best weights while the active limits hold with equality and the others are ignored. */
 export interface Candidate {
@@ -24,7 +24,7 @@ const PULL_TOLERANCE = 1e-13;
 
 /**
  * A guess at which limits bind. The problem is smooth between corners: the bounds, zero under a gross limit,
- * and the held weight where trading counts. Each weight is pinned at a corner, or free between two.
+ * and the centres of trading costs and turnover. Each weight is pinned at a corner, or free between two.
  */
 export class ActiveSet {
   /** Each weight's interval, whose ends are equal if it is pinned. */
@@ -35,44 +35,35 @@ export class ActiveSet {
   /** A risk tolerance of the size that this problem's units call for. */
   readonly usualTolerance: number;
   readonly #problem: WeightProblem;
-  /** Σ with its ridge, which is positive definite. */
-  readonly #curvature: Covariance;
   readonly #corners: Float64Array[] = [];
   readonly #meanVariance: number;
 
+  /** The covariance must be positive definite. */
   constructor(problem: WeightProblem) {
-    const { covariance, expectedReturns, trading } = problem;
-    const n = expectedReturns.length;
+    const { covariance, limits, cost } = problem;
     this.#problem = problem;
-    this.#curvature = covariance.plus(diagonalRidge(covariance));
-    this.low = newVector(n);
-    this.high = newVector(n);
-    this.sums = sumLimits(problem);
+    this.low = newVector(covariance.size);
+    this.high = newVector(covariance.size);
+    this.sums = limits.sums;
     this.isBinding = this.sums.map(() => false);
     for (const { centre } of this.sums) if (centre) this.#corners.push(centre);
-    if (trading) this.#corners.push(trading.held);
-    let variance = 0;
-    let gain = 0;
-    for (let i = 0; i < n; i++) {
-      variance += this.#curvature.variances[i];
-      gain += Math.abs(expectedReturns[i]) + (trading?.costRate ?? 0);
-    }
-    this.#meanVariance = variance / n;
-    this.usualTolerance = variance / (gain || 1);
+    if (cost) this.#corners.push(cost.centre);
+    this.#meanVariance = mean(covariance.variances);
+    this.usualTolerance = usualTolerance(problem);
   }
 
-  /** Makes active the limits that `weights` lie on. */
+  /** Makes active the limits that `weights` lie on, or pass. */
   placeAt(weights: Float64Array): void {
-    const { minWeight, maxWeight } = this.#problem.limits;
+    const { limits } = this.#problem;
     for (let i = 0; i < weights.length; i++) {
-      const weight = weights[i];
-      let isCorner = weight === minWeight || weight === maxWeight;
+      const weight = clamp(weights[i], limits.low[i], limits.high[i]);
+      let isCorner = weight === limits.low[i] || weight === limits.high[i];
       for (const corners of this.#corners) isCorner ||= corners[i] === weight;
       this.low[i] = isCorner ? weight : this.#nextCorner(i, weight, false);
       this.high[i] = isCorner ? weight : this.#nextCorner(i, weight, true);
     }
     for (const [k, sum] of this.sums.entries()) {
-      this.isBinding[k] = k === 0 || this.slack(sum, weights) < WEIGHT_TOLERANCE;
+      this.isBinding[k] = sum.isExact === true || this.slack(sum, weights) < WEIGHT_TOLERANCE;
     }
   }
 
@@ -99,11 +90,11 @@ export class ActiveSet {
 
   /** The expected return less costs, under the same rule as `slack`. */
   netReturn(weights: Float64Array): number {
-    const { trading } = this.#problem;
+    const { cost } = this.#problem;
     let total = 0;
     for (let i = 0; i < weights.length; i++) {
       total += this.#problem.expectedReturns[i] * weights[i];
-      if (trading) total -= this.#costAbove(i, this.low[i]) * (weights[i] - trading.held[i]);
+      if (cost) total -= this.#costAbove(i, this.low[i]) * (weights[i] - cost.centre[i]);
     }
     return total;
   }
@@ -131,10 +122,10 @@ export class ActiveSet {
       terms[free.length] = this.slack(sum, weights);
       return terms;
     });
-    const space = new NullSpace(this.#curvature, free, equations);
+    const space = new NullSpace(this.#problem.covariance, free, equations);
     space.meetEquations(weights);
 
-    const risks = this.#curvature.times(weights);
+    const risks = this.#problem.covariance.times(weights);
     space.move(weights, risks, -1);
     const variance = dot(weights, risks);
     const gain = this.netReturn(weights);
@@ -147,8 +138,8 @@ export class ActiveSet {
   /** The active limits whose multipliers have the wrong sign at a candidate, in order of `index`. */
   releases({ weights, riskTolerance, space }: Candidate): Release[] {
     const { low, high } = this;
-    const { expectedReturns, limits, trading } = this.#problem;
-    const gradient = this.#curvature.times(weights);
+    const { expectedReturns, limits, cost } = this.#problem;
+    const gradient = this.#problem.covariance.times(weights);
     for (let i = 0; i < low.length; i++) {
       gradient[i] -= riskTolerance * (expectedReturns[i] - this.#costAbove(i, low[i]));
     }
@@ -160,18 +151,19 @@ export class ActiveSet {
     for (let i = 0; i < low.length; i++) {
       if (low[i] < high[i]) continue;
       let slope = gradient[i];
-      let kink = trading && trading.held[i] === low[i] ? 2 * riskTolerance * trading.costRate : 0;
+      let kink = cost && cost.centre[i] === low[i] ? 2 * riskTolerance * cost.rate : 0;
       for (let k = 0; k < binding.length; k++) {
         slope += multipliers[k] * slopeAbove(binding[k], i, low[i]);
         const { centre } = binding[k];
         if (centre && centre[i] === low[i]) kink += 2 * multipliers[k];
       }
-      const up = low[i] < limits.maxWeight ? -slope : 0;
-      const down = low[i] > limits.minWeight ? slope - kink : 0;
+      const up = low[i] < limits.high[i] ? -slope : 0;
+      const down = low[i] > limits.low[i] ? slope - kink : 0;
       const pull = Math.max(up, down);
       if (pull > tolerance) releases.push({ index: i, pull, upwards: up > down });
     }
-    for (let k = 1; k < binding.length; k++) {
+    for (let k = 0; k < binding.length; k++) {
+      if (binding[k].isExact) continue;
       const index = low.length + this.sums.indexOf(binding[k]);
       if (-multipliers[k] > tolerance) releases.push({ index, pull: -multipliers[k], upwards: false });
     }
@@ -179,14 +171,14 @@ export class ActiveSet {
   }
 
   #costAbove(i: number, weight: number): number {
-    const { trading } = this.#problem;
-    if (!trading) return 0;
-    return weight >= trading.held[i] ? trading.costRate : -trading.costRate;
+    const { cost } = this.#problem;
+    if (!cost) return 0;
+    return weight >= cost.centre[i] ? cost.rate : -cost.rate;
   }
 
   #nextCorner(i: number, weight: number, upwards: boolean): number {
-    const { minWeight, maxWeight } = this.#problem.limits;
-    let next = upwards ? maxWeight : minWeight;
+    const { low, high } = this.#problem.limits;
+    let next = upwards ? high[i] : low[i];
     for (const corners of this.#corners) {
       const corner = corners[i];
       if (upwards ? weight < corner && corner < next : next < corner && corner < weight) next = corner;

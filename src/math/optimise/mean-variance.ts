@@ -10,7 +10,7 @@ import {
 } from "../covariance/estimate-covariance.js";
 import { row, toArray } from "../linalg/matrix.js";
 import { optimalWeights } from "./optimal-weights.js";
-import { weightCap } from "./weight-limits.js";
+import { longOnly, WEIGHT_TOLERANCE, weightCap } from "./weight-limits.js";
 
 export interface CovarianceInput extends CovarianceOptions {
   /** One window of returns for each asset, oldest first, over the same dates. */
@@ -43,7 +43,7 @@ const moments = { expectedReturns: vector, covariance: covarianceMatrix };
 const maxSharpeShape = { ...moments, maxWeight: weightCap.default(Infinity) };
 const unconstrainedShape = { ...moments, riskAversion: positive.default(RISK_AVERSION) };
 
-/** The n × n covariance of n assets' returns: Ledoit-Wolf, sample or exponentially weighted. */
+/** The n × n covariance of n assets' returns: Ledoit-Wolf, sample, exponentially weighted, or from factors. */
 export function covarianceOf(input: CovarianceInput): number[][] {
   const { returns, ...options } = parseOptions("covarianceOf", covarianceShape, input);
   const windows = Array.from({ length: returns.rows }, (_, asset) => row(returns, asset));
@@ -57,7 +57,14 @@ export function covarianceOf(input: CovarianceInput): number[][] {
 export function maxSharpe(input: MaxSharpeInput): number[] {
   const { expectedReturns, covariance, maxWeight } = parseOptions("maxSharpe", maxSharpeShape, input);
   perAsset("maxSharpe: expectedReturns", expectedReturns, covariance);
-  const limits = { minWeight: 0, maxWeight, maxGross: Infinity, groups: [] };
+  const { size } = covariance;
+  if (size * maxWeight < 1 - WEIGHT_TOLERANCE) {
+    const most = Number((size * maxWeight).toPrecision(10));
+    throw new InputError(
+      `maxSharpe: maxWeight ${maxWeight} on ${size} assets can invest only ${most} of the portfolio.`,
+    );
+  }
+  const limits = longOnly(size, maxWeight);
   const weights = optimalWeights({ covariance, expectedReturns, riskTolerance: "max-sharpe", limits });
   if (weights) return toArray(weights);
   throw new InputError(

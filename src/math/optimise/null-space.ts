@@ -19,7 +19,7 @@ export class NullSpace {
   readonly #factor: Factorisation;
 
   /**
-   * Each of the r `equations` holds a small whole coefficient for each free asset, then its value, then r
+   * Each of the r `equations` holds a coefficient for each free asset, then its value, then r
    * zeros, in which the elimination records its steps. They are overwritten.
    */
   constructor(curvature: Covariance, free: readonly number[], equations: readonly Float64Array[]) {
@@ -75,9 +75,9 @@ export class NullSpace {
     const rank = this.#reduced.length;
     const moves: Portfolio[] = [];
     for (let j = rank; j < free.length; j++) {
-      const assets = [free[j], free[0]];
-      const weights = [1, -this.#reduced[0][j]];
-      for (let k = 1; k < rank; k++) {
+      const assets = [free[j]];
+      const weights = [1];
+      for (let k = 0; k < rank; k++) {
         if (this.#reduced[k][j] === 0) continue;
         assets.push(free[k]);
         weights.push(-this.#reduced[k][j]);
@@ -89,14 +89,16 @@ export class NullSpace {
 
   /**
    * One step of Gauss-Jordan elimination, unless the equation has nothing left to pivot on. It takes the
-   * calmest asset, so that no small variance is lost beside a large one.
+   * calmest of the assets with a large coefficient, so that no small variance is lost beside a large one.
    */
   #eliminate(equation: Float64Array, all: readonly Float64Array[], variances: Float64Array): boolean {
     const free = this.#free;
     const rank = this.#reduced.length;
+    let least = ZERO;
+    for (let j = rank; j < free.length; j++) least = Math.max(least, Math.abs(equation[j]) / 4);
     let column = -1;
     for (let j = rank; j < free.length; j++) {
-      if (Math.abs(equation[j]) > ZERO && (column < 0 || variances[free[j]] < variances[free[column]]))
+      if (Math.abs(equation[j]) > least && (column < 0 || variances[free[j]] < variances[free[column]]))
         column = j;
     }
     if (column < 0) return false;

@@ -1,150 +1,139 @@
-import { InputError } from "../../core/errors.js";
-import { copyVector, newVector } from "../linalg/vector.js";
-import { clamp } from "../statistics.js";
-import { ActiveSet, type Release } from "./active-set.js";
-import { nearestWithin, WEIGHT_TOLERANCE } from "./weight-limits.js";
-import type { WeightProblem } from "./weight-problem.js";
+import type { Covariance } from "../covariance/covariance.js";
+import { dot } from "../linalg/matrix.js";
+import { mean } from "../statistics.js";
+import { solveByActiveSet } from "./active-set-solver.js";
+import { DualNewton } from "./dual-newton.js";
+import { findRoot } from "./find-root.js";
+import { violation, WEIGHT_TOLERANCE } from "./weight-limits.js";
+import { diagonalRidge, netReturn, RECKLESS, usualTolerance, type WeightProblem } from "./weight-problem.js";
 
-/** How many rounds block pivoting may go without a new low in the number of wrong guesses. */
-const PATIENCE = 6;
-/** At this multiple of the usual risk tolerance, only return counts. */
-const RECKLESS = 1e6;
-const MIN_RELEASES = 16;
+/** √((w − centre)ᵀΣ(w − centre)) ≤ limit. */
+export interface TrackingLimit {
+  readonly centre: Float64Array;
+  readonly limit: number;
+}
+
+/** With more factors than this, the active-set method is the quicker. */
+const FEW_FACTORS = 64;
+/** The dual method divides by each asset's own variance, and loses digits below this share of the mean variance. */
+const LEAST_OWN_SHARE = 1e-4;
+const ROOT_TOLERANCE = 1e-9;
+
+/** Minimises ½wᵀΣw − gainsᵀw + costRate × Σ|w − the cost's centre| within the problem's limits. */
+type QuadraticSolver = (gains: Float64Array, costRate: number) => Float64Array;
 
 /**
- * Solves a `WeightProblem`. A `guess`, such as the last answer, saves time and does not change the result.
- * For maximum Sharpe the result is `undefined` if no portfolio within the limits has a positive net return.
+ * Solves a `WeightProblem`. A `guess`, such as the last answer, saves time and does not change the result. For
+ * maximum Sharpe the result is `undefined` if no portfolio within the limits has a positive net return. Where the
+ * other limits leave no way to keep the tracking limit, the result is the portfolio that comes nearest to it.
  */
-export function optimalWeights(problem: WeightProblem, guess?: Float64Array): Float64Array | undefined {
-  const { limits, trading, riskTolerance } = problem;
-  const feasible = (near: Float64Array): Float64Array => {
-    const weights = nearestWithin(limits, trading && trading.maxTraded < Infinity ? trading.held : near);
-    if (typeof weights === "string") throw new InputError(`No portfolio keeps the limits: ${weights}.`);
-    return weights;
-  };
-  const start = feasible(guess ?? firstGuess(problem));
-  return problem.covariance.batch(() => {
-    const active = new ActiveSet(problem);
-    const { weights, isOptimal } = pivotBlocks(active, start);
-    const best = isOptimal ? weights : descend(active, feasible(weights));
-    for (let i = 0; i < best.length; i++) best[i] = clamp(best[i], active.low[i], active.high[i]);
-    return riskTolerance === "max-sharpe" && !(active.netReturn(best) > 0) ? undefined : best.slice();
+export function optimalWeights(
+  given: WeightProblem,
+  guess?: Float64Array,
+  tracking?: TrackingLimit,
+): Float64Array | undefined {
+  const problem = { ...given, covariance: given.covariance.plus(diagonalRidge(given.covariance)) };
+  const { covariance, riskTolerance } = problem;
+  return covariance.batch(() => {
+    const newton = dualSolver(problem);
+    let start = guess;
+    if (!newton) {
+      start = solveByActiveSet(problem, guess);
+      if (!start || !tracking || trackingError(covariance, start, tracking.centre) <= tracking.limit)
+        return start?.slice();
+    }
+    const solve = withinTracking(problem, quadraticSolver(problem, newton, start), tracking);
+    return (riskTolerance === "max-sharpe" ? maximiseSharpe(problem, solve) : solve(riskTolerance))?.slice();
   });
 }
 
-/** Equal weights on the few assets that look best alone. */
-function firstGuess({ covariance, expectedReturns, limits }: WeightProblem): Float64Array {
-  const n = expectedReturns.length;
-  const scores = newVector(n);
-  for (let i = 0; i < n; i++) scores[i] = expectedReturns[i] / Math.sqrt(covariance.variances[i]) || 0;
-  const count = Math.min(n, Math.max(MIN_RELEASES, Math.ceil(2 / limits.maxWeight)));
-  const least = copyVector(scores).sort()[n - count];
-  const guess = newVector(n);
-  for (let i = 0, left = count; i < n && left > 0; i++)
-    if (scores[i] >= least && left--) guess[i] = 1 / count;
-  return guess;
+export function trackingError(covariance: Covariance, weights: Float64Array, centre: Float64Array): number {
+  const tilt = weights.map((weight, i) => weight - centre[i]);
+  return Math.sqrt(Math.max(dot(tilt, covariance.times(tilt)), 0));
+}
+
+function dualSolver({ covariance, limits, cost }: WeightProblem): DualNewton | undefined {
+  const form = covariance.factorForm;
+  if (!form || form.loadings.columns > FEW_FACTORS) return undefined;
+  const least = LEAST_OWN_SHARE * mean(covariance.variances);
+  return form.own.every((variance) => variance > least)
+    ? new DualNewton(form, limits, cost?.centre)
+    : undefined;
+}
+
+function quadraticSolver(
+  problem: WeightProblem,
+  newton: DualNewton | undefined,
+  guess?: Float64Array,
+): QuadraticSolver {
+  let last = guess;
+  return (gains, rate) => {
+    const cost = problem.cost && { ...problem.cost, rate };
+    last =
+      newton?.solve(gains, rate) ??
+      (solveByActiveSet(
+        { ...problem, expectedReturns: gains, riskTolerance: 1, cost },
+        last,
+      ) as Float64Array);
+    return last;
+  };
 }
 
 /**
- * Block principal pivoting (Júdice and Pires, 1994): corrects every wrong guess at once. It usually ends in a
- * few rounds whatever the size, but it can cycle, and then gives the best weights that it saw.
+ * The best weights for a risk tolerance. A tracking limit with multiplier κ adds ½κ(w − c)ᵀΣ(w − c) to the objective,
+ * which is the same as keeping a share 1 ÷ (1 + κ) of the gains and costs, and giving the rest to Σc.
  */
-function pivotBlocks(active: ActiveSet, start: Float64Array): { weights: Float64Array; isOptimal: boolean } {
-  const { low, high, sums, isBinding } = active;
-  active.placeAt(start);
-  let best = start;
-  let fewest = Infinity;
-  let maxTolerance = 4 * active.usualTolerance;
-  for (let patience = PATIENCE; patience > 0; patience--) {
-    const candidate = active.solve(maxTolerance);
-    const { weights, riskTolerance, space } = candidate;
-    if (space.inconsistency > WEIGHT_TOLERANCE) break;
-    const releases = active.releases(candidate);
-    let wrong = releases.length + (riskTolerance === maxTolerance ? 1 : 0);
-    for (const [k, sum] of sums.entries()) {
-      if (isBinding[k] || active.slack(sum, weights) >= -WEIGHT_TOLERANCE) continue;
-      isBinding[k] = true;
-      wrong++;
-    }
-    for (let i = 0; i < weights.length; i++) {
-      if (weights[i] >= low[i] - WEIGHT_TOLERANCE && weights[i] <= high[i] + WEIGHT_TOLERANCE) continue;
-      active.pin(i, weights[i]);
-      wrong++;
-    }
-    if (wrong === 0) return { weights, isOptimal: true };
-    releaseStrongest(active, releases);
-    maxTolerance = 4 * Math.max(riskTolerance, active.usualTolerance);
-    if (wrong < fewest) [best, fewest, patience] = [weights, wrong, PATIENCE + 1];
-  }
-  return { weights: best, isOptimal: false };
+function withinTracking(
+  { covariance, expectedReturns, cost, limits }: WeightProblem,
+  solve: QuadraticSolver,
+  tracking: TrackingLimit | undefined,
+): (riskTolerance: number) => Float64Array {
+  const costRate = cost?.rate ?? 0;
+  if (!tracking)
+    return (tolerance) =>
+      solve(
+        expectedReturns.map((value) => tolerance * value),
+        tolerance * costRate,
+      );
+  const { centre, limit } = tracking;
+  const pull = covariance.times(centre);
+  let share = Number.NaN;
+  return (tolerance) => {
+    let weights = centre;
+    const excess = (kept: number): number => {
+      const gains = expectedReturns.map((value, i) => kept * tolerance * value + (1 - kept) * pull[i]);
+      weights = solve(gains, kept * tolerance * costRate);
+      return trackingError(covariance, weights, centre) / limit - 1;
+    };
+    const atZero = violation(limits, centre) < WEIGHT_TOLERANCE ? -1 : excess(0);
+    if (atZero >= 0) return weights;
+    share ||=
+      limit /
+      unlimitedTracking(
+        covariance,
+        expectedReturns.map((value, i) => tolerance * value - pull[i]),
+      );
+    share = findRoot(excess, { atZero, start: share || 1, largest: 1, tolerance: ROOT_TOLERANCE });
+    return weights;
+  };
 }
 
-/**
- * The primal active-set method, which keeps every limit and never makes the objective worse. Where it stalls
- * on a corner, it changes one limit at a time, lowest first, which is Bland's rule against cycling.
- */
-function descend(active: ActiveSet, start: Float64Array): Float64Array {
-  const weights = start.slice();
-  active.placeAt(weights);
-  let stalls = 0;
-  for (let rounds = 1000 + 100 * weights.length; rounds > 0; rounds--) {
-    const candidate = active.solve(RECKLESS * active.usualTolerance);
-    const isCareful = stalls > 2;
-    const { share, isBlocked } = advance(active, weights, candidate.weights, isCareful);
-    for (let i = 0; i < weights.length; i++) {
-      const change = share * (candidate.weights[i] - weights[i]);
-      if (Math.abs(change) > WEIGHT_TOLERANCE) stalls = 0;
-      weights[i] += change;
-    }
-    if (isBlocked) continue;
-    const releases = active.releases(candidate);
-    if (releases.length === 0) return candidate.weights;
-    releaseStrongest(active, ++stalls > 2 ? releases.slice(0, 1) : releases);
-  }
-  throw new Error("The optimiser did not converge.");
+/** Roughly the tracking error that these gains would cause without limits, taking the assets as independent. */
+function unlimitedTracking({ variances }: Covariance, gains: Float64Array): number {
+  return Math.sqrt(gains.reduce((total, gain, i) => total + (gain * gain) / variances[i], 0));
 }
 
-/** Finds what share of the way to `target` keeps the limits, and makes active those that stop it there. */
-function advance(
-  active: ActiveSet,
-  weights: Float64Array,
-  target: Float64Array,
-  onlyFirst: boolean,
-): { share: number; isBlocked: boolean } {
-  const { low, high, sums, isBinding } = active;
-  const n = weights.length;
-  let share = 1;
-  let blockers: number[] = [];
-  function consider(index: number, slackNow: number, slackThen: number): void {
-    if (slackThen >= -WEIGHT_TOLERANCE) return;
-    const reach = slackNow > WEIGHT_TOLERANCE / 100 ? slackNow / (slackNow - slackThen) : 0;
-    if (reach < share) [share, blockers] = [reach, [index]];
-    else if (reach === share && !onlyFirst) blockers.push(index);
-  }
-  for (let i = 0; i < n; i++) {
-    if (target[i] < low[i]) consider(i, weights[i] - low[i], target[i] - low[i]);
-    else if (target[i] > high[i]) consider(i, high[i] - weights[i], high[i] - target[i]);
-  }
-  for (const [k, sum] of sums.entries()) {
-    if (!isBinding[k]) consider(n + k, active.slack(sum, weights), active.slack(sum, target));
-  }
-  for (const index of blockers) {
-    if (index < n) active.pin(index, target[index]);
-    else isBinding[index - n] = true;
-  }
-  return { share, isBlocked: blockers.length > 0 };
-}
-
-/**
- * At most triples the free weights, so that a concentrated portfolio never pays for a large factorisation,
- * unless most pinned weights want to move, which is the mark of a broad one.
- */
-function releaseStrongest(active: ActiveSet, releases: Release[]): void {
-  const { low, high } = active;
-  let free = 0;
-  for (let i = 0; i < low.length; i++) if (low[i] < high[i]) free++;
-  const most = Math.max(MIN_RELEASES, 2 * free);
-  const isBroad = releases.length > 0.6 * (low.length - free);
-  if (releases.length > most && !isBroad) releases.sort((a, b) => b.pull - a.pull).length = most;
-  for (const release of releases) active.release(release);
+/** The Sharpe ratio peaks at the risk tolerance that equals variance ÷ net return. */
+function maximiseSharpe(
+  problem: WeightProblem,
+  solve: (riskTolerance: number) => Float64Array,
+): Float64Array | undefined {
+  let weights: Float64Array = new Float64Array(0);
+  const start = usualTolerance(problem);
+  const excess = (tolerance: number): number => {
+    weights = solve(tolerance);
+    return (tolerance * netReturn(problem, weights)) / dot(weights, problem.covariance.times(weights)) - 1;
+  };
+  findRoot(excess, { atZero: -1, start, largest: RECKLESS * start, tolerance: ROOT_TOLERANCE });
+  return netReturn(problem, weights) > 0 ? weights : undefined;
 }

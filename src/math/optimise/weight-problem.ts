@@ -1,20 +1,18 @@
 import type { Covariance } from "../covariance/covariance.js";
+import { dot } from "../linalg/matrix.js";
 import { newVector } from "../linalg/vector.js";
 import { mean } from "../statistics.js";
-import type { WeightLimits } from "./weight-limits.js";
+import { distance, type WeightLimits } from "./weight-limits.js";
 
-/** What it takes to leave the present weights. */
-export interface Trading {
-  readonly held: Float64Array;
-  /** The limit on Σ|w − held|. */
-  readonly maxTraded: number;
-  /** Taken from the expected return for each unit of Σ|w − held|. */
-  readonly costRate: number;
+/** rate × Σ|w − centre| is taken from the expected return. */
+export interface TradingCost {
+  readonly centre: Float64Array;
+  readonly rate: number;
 }
 
 /**
- * Minimise ½wᵀΣw − t(μᵀw − costs) over weights w that sum to 1 and keep the limits. The risk tolerance t is
- * 0 for minimum variance and 1 ÷ δ for utility. The Sharpe ratio peaks where t is variance ÷ net return.
+ * Minimise ½wᵀΣw − t(μᵀw − costs) over weights w that keep the limits. The risk tolerance t is 0 for minimum
+ * variance and 1 ÷ δ for utility. The Sharpe ratio peaks where t is variance ÷ net return.
  */
 export interface WeightProblem {
   readonly covariance: Covariance;
@@ -22,7 +20,25 @@ export interface WeightProblem {
   readonly expectedReturns: Float64Array;
   readonly riskTolerance: number | "max-sharpe";
   readonly limits: WeightLimits;
-  readonly trading?: Trading;
+  readonly cost?: TradingCost;
+}
+
+/** At this multiple of the usual risk tolerance, only return counts. */
+export const RECKLESS = 1e6;
+
+export function netReturn({ expectedReturns, cost }: WeightProblem, weights: Float64Array): number {
+  return dot(expectedReturns, weights) - (cost ? cost.rate * distance(weights, cost.centre) : 0);
+}
+
+/** A risk tolerance of the size that the problem's units call for. */
+export function usualTolerance({ covariance, expectedReturns, cost }: WeightProblem): number {
+  let variance = 0;
+  let gain = 0;
+  for (let i = 0; i < expectedReturns.length; i++) {
+    variance += covariance.variances[i];
+    gain += Math.abs(expectedReturns[i]) + (cost?.rate ?? 0);
+  }
+  return variance / (gain || 1);
 }
 
 const RIDGE = 1e-8;
@@ -36,31 +52,4 @@ export function diagonalRidge({ size, variances }: Covariance): Float64Array {
   const least = mean(variances) / 100 || 1;
   for (let i = 0; i < size; i++) ridge[i] = RIDGE * Math.max(variances[i], least);
   return ridge;
-}
-
-/** Σ countedᵢ × wᵢ ≤ limit or, with a centre, Σ|wᵢ − centreᵢ| ≤ limit. */
-export interface SumLimit {
-  readonly limit: number;
-  readonly counted?: Uint8Array;
-  readonly centre?: Float64Array;
-}
-
-/** The limits on sums of weights. The first is the budget, which holds with equality. */
-export function sumLimits({ expectedReturns, limits, trading }: WeightProblem): SumLimit[] {
-  const n = expectedReturns.length;
-  const sums: SumLimit[] = [{ limit: 1 }];
-  for (const { assets, cap } of limits.groups) {
-    const counted = new Uint8Array(n);
-    for (const i of assets) counted[i] = 1;
-    sums.push({ limit: cap, counted });
-  }
-  if (limits.minWeight < 0) sums.push({ limit: limits.maxGross, centre: new Float64Array(n) });
-  if (trading) sums.push({ limit: trading.maxTraded, centre: trading.held });
-  return sums.filter(({ limit }) => limit < Infinity);
-}
-
-/** How fast the sum grows as weight i rises from `weight`. */
-export function slopeAbove({ counted, centre }: SumLimit, i: number, weight: number): number {
-  if (centre) return weight >= centre[i] ? 1 : -1;
-  return counted ? counted[i] : 1;
 }

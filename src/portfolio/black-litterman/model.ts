@@ -1,11 +1,9 @@
 import type * as z from "zod";
 import { parseOptions } from "../../core/options.js";
-import type { IssuedInsight } from "../../engine/insights/insight.js";
 import type {
   Observation,
   PortfolioContext,
   PortfolioModel,
-  PortfolioSetting,
   Targets,
   WeightBounds,
 } from "../../engine/strategy/stages.js";
@@ -13,11 +11,18 @@ import { type Equilibrium, MarketPrior } from "../../market/equilibrium.js";
 import type { Covariance } from "../../math/covariance/covariance.js";
 import { FullCovariance } from "../../math/covariance/full-covariance.js";
 import { addMultiple } from "../../math/linalg/matrix.js";
-import { Allocator } from "../allocator.js";
+import { addVectors, newVector } from "../../math/linalg/vector.js";
+import { clamp } from "../../math/statistics.js";
+import { Allocator, toTargets } from "../allocator.js";
+import { haltedWeights, symbolsToWeigh } from "../limits/halted.js";
+import { rangeEnds } from "../limits/options.js";
+import { realign } from "../realign.js";
 import { withinUniverse } from "../within-universe.js";
-import { AlphaViews } from "./alpha-views.js";
 import { type BlackLittermanOptions, blackLittermanShape } from "./options.js";
-import { computePosterior, type Posterior } from "./posterior.js";
+import { splitTilt } from "./split-tilt.js";
+import { applyStatedViews, type Posterior } from "./stated-views.js";
+import { TiltHistory } from "./tilt-history.js";
+import { AlphaWeigher } from "./weigh-alphas.js";
 
 /**
  * Starts from the returns that market caps imply, moves them towards each alpha's views as far as that
@@ -31,88 +36,106 @@ export class BlackLitterman implements PortfolioModel {
   /** @internal */
   readonly prior: MarketPrior;
   readonly #options: z.output<z.ZodObject<typeof blackLittermanShape>>;
+  readonly #weigher: AlphaWeigher;
   readonly #allocator: Allocator;
-  readonly #alphas = new Map<string, AlphaViews>();
+  readonly #tilts = new TiltHistory();
   #equilibrium: Equilibrium | undefined;
+  #lastShifts: { readonly symbols: readonly string[]; readonly shifts: readonly Float64Array[] } | undefined;
 
   constructor(options?: BlackLittermanOptions) {
     this.#options = parseOptions("BlackLitterman", blackLittermanShape, options);
+    this.#weigher = new AlphaWeigher(this.#options);
     this.#allocator = new Allocator(this.#options);
     this.prior = new MarketPrior(this.#options);
-    this.warmUpBars = this.#options.windowBars + 1;
+    this.warmUpBars = this.prior.warmUpBars;
     this.recordBars = this.#options.calibrate ? this.#options.recordBars : 0;
     this.bounds = this.#allocator.bounds;
   }
 
   /** Insights issued between rebalances are measured from the latest rebalance's prior. */
   observe(observation: Observation): void {
-    const { slice, insights, isRebalance } = observation;
-    for (const { record } of this.#alphas.values()) record.advance(slice.history);
+    const { slice, insights, isRebalance, barsPerYear } = observation;
+    this.#weigher.advance(slice.history);
     if (slice.symbols.length === 0) return;
     if (isRebalance) this.#equilibrium = undefined;
-    for (const [alpha, own] of this.#groupByAlpha(insights)) {
-      if (own.length === 0) continue;
-      this.#equilibrium ??= this.#equilibriumToday(observation);
-      alpha.recordInsights(own, this.#equilibrium, observation);
-    }
+    if (insights.length === 0) return;
+    this.#equilibrium ??= this.prior.equilibrium(slice.history, slice.symbols, barsPerYear);
+    this.#weigher.record(insights, this.#equilibrium, observation);
   }
 
   targets(context: PortfolioContext): Targets {
-    const { date, symbols } = context.slice;
-    const insights = withinUniverse(context.insights, symbols, context.note);
-    if (symbols.length === 0) return new Map();
-    const equilibrium = this.#equilibriumToday(context);
-    const { prior, market, covariance } = equilibrium;
-    for (const [text, named] of market.notes) context.note(text, named);
-
-    const groups = [...this.#groupByAlpha(insights)];
-    const weighed = groups.map(([alpha, own]) => alpha.weighInsights(own, equilibrium, context));
-    const update = computePosterior(
-      covariance,
-      weighed.map(({ views }) => views),
+    const { slice, barsPerYear, note } = context;
+    const insights = withinUniverse(context.insights, slice.symbols, note);
+    if (slice.symbols.length === 0) return new Map();
+    const equilibrium = this.prior.equilibrium(
+      slice.history,
+      symbolsToWeigh(context),
+      barsPerYear,
+      haltedWeights(context),
     );
-    const alphas = groups.map(([alpha], i) => alpha.attribute(weighed[i], update.shifts[i], symbols));
-    const posterior = prior.map((value, i) => alphas.reduce((total, { shift }) => total + shift[i], value));
-    const weights = this.#allocator.allocate(context, {
+    this.#equilibrium = equilibrium;
+    const { symbols, prior, market, covariance } = equilibrium;
+    for (const [text, named] of market.notes) note(text, named);
+
+    const alphas = this.#weigher.weigh(insights, equilibrium, context);
+    const update = applyStatedViews(covariance, alphas);
+    const shifts = this.#damp(update.shifts, symbols);
+    const shift = shifts.reduce(addVectors, newVector(symbols.length));
+
+    // A net exposure other than 1 starts from that much of the market. A dollar-neutral book starts from cash.
+    const size = clamp(1, ...rangeEnds(this.#options.netExposure ?? 1));
+    const { tilt, life, riskBias } = this.#tilts.advance(context, symbols, covariance, shift);
+    const risk = this.#covarianceForWeights(covariance, update);
+    const allocation = this.#allocator.allocate(context, {
       symbols,
-      expectedReturns: posterior,
-      covariance: this.#covarianceForWeights(covariance, update),
+      expectedReturns: prior.map((premium, i) => size * premium + shift[i]),
+      covariance: risk,
+      marketWeights: () => market.weights,
+      usualObjective: alphas.some(({ figures }) => figures.calibrated) ? "utility" : "max-sharpe",
       anchor: {
-        expectedReturns: prior,
-        weights: market.weights,
-        maxTrackingError: this.#options.maxTrackingError,
+        expectedReturns: prior.map((premium) => size * premium),
+        weights: market.weights.map((weight) => size * weight),
+        maxTrackingError: this.#options.maxTrackingError / riskBias,
+        tilt,
+        tiltLife: life,
       },
     });
-    context.explain({ date, symbols, marketWeights: market.weights, prior, posterior, weights, alphas });
-    const targets = new Map<string, number>();
-    for (let i = 0; i < symbols.length; i++) if (weights[i] !== 0) targets.set(symbols[i], weights[i]);
-    return targets;
+    this.#tilts.add(context, symbols, risk, allocation);
+
+    const { weights, neutral, bindingLimits } = allocation;
+    const parts = splitTilt(risk, shifts, allocation);
+    context.explain({
+      date: slice.date,
+      symbols,
+      marketWeights: market.weights,
+      prior,
+      posterior: prior.map((premium, i) => premium + shift[i]),
+      noViewWeights: neutral,
+      limitsTilt: weights.map((weight, i) =>
+        parts.reduce((left, part) => left - part[i], weight - market.weights[i]),
+      ),
+      weights,
+      bindingLimits,
+      alphas: alphas.map(({ figures }, a) => ({ ...figures, shift: shifts[a].slice(), tilt: parts[a] })),
+    });
+    return toTargets(symbols, weights);
   }
 
-  #equilibriumToday({ slice, barsPerYear }: PortfolioSetting): Equilibrium {
-    this.#equilibrium = this.prior.equilibrium(slice.history, slice.symbols, barsPerYear);
-    return this.#equilibrium;
+  /** Each alpha's shift, drawn towards the one that it had at the previous rebalance. */
+  #damp(shifts: readonly Float64Array[], symbols: readonly string[]): readonly Float64Array[] {
+    const { viewDamping } = this.#options;
+    if (viewDamping === 0) return shifts;
+    const last = this.#lastShifts;
+    const damped = shifts.map((shift, a) => {
+      const before = last?.shifts[a] && realign(last.shifts[a], last.symbols, symbols);
+      return shift.map((value, i) => value + viewDamping * ((before?.[i] ?? 0) - value));
+    });
+    this.#lastShifts = { symbols, shifts: damped };
+    return damped;
   }
 
   #covarianceForWeights(covariance: Covariance, update: Posterior): Covariance {
     if (this.#options.weightsFrom === "prior") return covariance;
     return new FullCovariance(addMultiple(covariance.toMatrix(), this.#options.tau, update.uncertainty()));
-  }
-
-  /** Every alpha that has given insights so far, with its share of the insights. */
-  #groupByAlpha(insights: readonly IssuedInsight[]): Map<AlphaViews, IssuedInsight[]> {
-    const shares = new Map<AlphaViews, IssuedInsight[]>(
-      [...this.#alphas.values()].map((alpha) => [alpha, []]),
-    );
-    for (const insight of insights) {
-      let alpha = this.#alphas.get(insight.alpha);
-      if (!alpha) {
-        alpha = new AlphaViews(insight.alpha, this.#options.calibrate && insight.calibrate, this.#options);
-        this.#alphas.set(insight.alpha, alpha);
-        shares.set(alpha, []);
-      }
-      shares.get(alpha)?.push(insight);
-    }
-    return shares;
   }
 }

@@ -1,15 +1,15 @@
 import * as z from "zod";
 import { count, fraction, limit } from "../../core/options.js";
-import { DEFAULT_PRIOR } from "../../market/equilibrium.js";
-import { type CovarianceMethod, covarianceMethod } from "../../math/covariance/estimate-covariance.js";
+import type { CovarianceSettings } from "../../market/covariance-estimator.js";
+import { covarianceShape } from "../../market/covariance-estimator.js";
 import { type AllocationOptions, allocationShape } from "../allocator.js";
 
-export interface BlackLittermanOptions extends AllocationOptions {
+export interface BlackLittermanOptions extends AllocationOptions, CovarianceSettings {
   /** Whether each alpha's confidence comes from its record, and not from what it states. Default true. */
   readonly calibrate?: boolean;
   /** The bars before a run's first day over which the alphas build their records. Default 756. */
   readonly recordBars?: number;
-  /** The age at which a forecast counts half in a record. Default 1,260. */
+  /** The short memory: the time within which a skill that comes and goes has an even chance of changing. Default 1,260. */
   readonly recordHalfLifeBars?: number;
   /** The most annual risk that the views may add against the no-view portfolio. Default 0.05; Infinity lifts it. */
   readonly maxTrackingError?: number;
@@ -17,12 +17,6 @@ export interface BlackLittermanOptions extends AllocationOptions {
   readonly viewDamping?: number;
   /** The market portfolio, in place of the caps: a weight for every symbol, scaled to add up to 1. */
   readonly marketWeights?: Readonly<Record<string, number>>;
-  /** The returns that the covariance is estimated on. Default 252. */
-  readonly windowBars?: number;
-  /** Default `"ledoit-wolf"`. */
-  readonly covariance?: CovarianceMethod;
-  /** For the `"exponential"` covariance. */
-  readonly halfLifeBars?: number;
   /** Whether weights use the `"prior"` covariance (the default), or add the `"posterior"` mean's to it. */
   readonly weightsFrom?: "prior" | "posterior";
   /** The prior's uncertainty, as a multiple of the covariance. Default 0.05. */
@@ -42,9 +36,7 @@ export const blackLittermanShape = {
     .default(0.05),
   viewDamping: fraction.lt(1, "must be below 1").default(0),
   marketWeights: z.record(z.string(), z.number().min(0, "must be at least 0")).optional(),
-  windowBars: count(2).default(DEFAULT_PRIOR.windowBars),
-  covariance: covarianceMethod.default(DEFAULT_PRIOR.covariance),
-  halfLifeBars: count().optional(),
+  ...covarianceShape,
   weightsFrom: z.enum(["prior", "posterior"]).default("prior"),
   tau: fraction.positive().default(0.05),
 };

@@ -19,9 +19,7 @@ export interface InsightView {
   readonly short: number;
   /** pΣpᵀ. */
   readonly variance: number;
-  /** The return that the market implies, with the risk-free rate if the view is absolute. */
-  readonly implied: number;
-  /** The view's return less the implied one. */
+  /** The view's return less the one that the market implies. */
   readonly surprise: number;
   /** Idzorek's, above 0. The view's error variance is τ × variance × (1 − confidence) ÷ confidence. */
   readonly confidence: number;
@@ -51,7 +49,7 @@ export function toViews(
       insight.score === undefined
         ? (insight.expectedReturn ?? 0) / years - implied
         : insight.score * SCORE_SCALE * Math.sqrt(variance / years);
-    views.push({ insight, long, short, variance, implied, surprise, confidence });
+    views.push({ insight, long, short, variance, surprise, confidence });
   }
   return views;
 }

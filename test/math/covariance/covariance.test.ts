@@ -97,15 +97,6 @@ describe.each([
     );
   });
 
-  it.each([
-    ["equal", () => 3],
-    ["unequal", () => 2 * random.uniform()],
-  ])("adds errors that are correlated like itself, of %s sizes", (_, doubt) => {
-    const doubts = Float64Array.from(each, doubt);
-    const expected = rows.map((row, i) => row.map((entry, j) => entry * (1 + doubts[i] * doubts[j])));
-    expect(gap(covariance.withErrors(doubts).toMatrix().data, expected)).toBeLessThan(1e-13);
-  });
-
   it("finds that a repeated portfolio depends on the first", () => {
     const portfolios = [...each, 4].map((i) => ({ assets: [i], weights: [1] }));
     expect(covariance.project(portfolios).factorise(1e-10).dependentRows).toEqual([assets]);

@@ -3,10 +3,12 @@ import quadprog from "quadprog";
 import { describe, expect, it } from "vitest";
 import { estimateCovariance } from "../../../src/math/covariance/estimate-covariance.js";
 import { FullCovariance } from "../../../src/math/covariance/full-covariance.js";
+import { estimateFactors } from "../../../src/math/covariance/principal-factors.js";
 import { dot, toRows } from "../../../src/math/linalg/matrix.js";
 import { maxSharpe, unconstrainedWeights } from "../../../src/math/optimise/mean-variance.js";
+import { leastTradeWithin } from "../../../src/math/optimise/nearest.js";
 import { optimalWeights } from "../../../src/math/optimise/optimal-weights.js";
-import { distance, nearestWithin } from "../../../src/math/optimise/weight-limits.js";
+import { distance } from "../../../src/math/optimise/weight-limits.js";
 import { Random } from "../../../src/math/random.js";
 import { sum } from "../../../src/math/statistics.js";
 import { factorReturns, gap, randomCovariance } from "../../support/matrices.js";
@@ -18,6 +20,21 @@ const sectors = (n, count, cap) =>
     assets: [...Array(n).keys()].filter((i) => i % count === group),
     cap: cap(),
   }));
+
+/** The limits in the optimiser's terms. */
+function toLimits(n, { minWeight, maxWeight, maxGross, groups }, ...others) {
+  const caps = groups.map(({ assets, cap }) => ({
+    coefficients: new Float64Array(n).map((_, i) => Number(assets.includes(i))),
+    limit: cap,
+  }));
+  const gross =
+    maxGross < Infinity && minWeight < 0 ? [{ limit: maxGross, centre: new Float64Array(n) }] : [];
+  return {
+    low: new Float64Array(n).fill(minWeight),
+    high: new Float64Array(n).fill(maxWeight),
+    sums: [{ limit: 1, isExact: true }, ...gross, ...caps, ...others],
+  };
+}
 
 /** Maximum Sharpe as the least variance of y = scale × weights with μᵀy = 1. quadprog counts from 1. */
 function byQuadprog({ covariance, expectedReturns, limits }) {
@@ -59,7 +76,9 @@ describe("optimalWeights", () => {
         groups,
       };
       const problem = { covariance, expectedReturns, limits, riskTolerance: "max-sharpe" };
-      expect(gap(optimalWeights(problem), byQuadprog(problem))).toBeLessThan(1e-6);
+      expect(
+        gap(optimalWeights({ ...problem, limits: toLimits(n, limits) }), byQuadprog(problem)),
+      ).toBeLessThan(1e-6);
     });
   });
 
@@ -87,15 +106,16 @@ describe("optimalWeights", () => {
       };
       const anyWeights = () => Float64Array.from(returns, () => pick(0, 1 / n, random.normal() / n));
       const held = anyWeights();
-      const nearest = nearestWithin(limits, held);
-      fc.pre(typeof nearest !== "string");
-      const maxTraded = distance(nearest, held) + pick(0, 0.1, 2 / n, Infinity);
+      const nearest = leastTradeWithin(toLimits(n, limits), held);
+      fc.pre(nearest !== undefined);
+      const maxTraded = distance(nearest, held) + pick(1e-11, 0.1, 2 / n, Infinity);
+      const turnover = maxTraded < Infinity ? [{ limit: maxTraded, centre: held }] : [];
       const problem = {
         covariance: estimateCovariance(returns, { method: pick("sample", "ledoit-wolf"), scale: 252 }),
         expectedReturns: Float64Array.from(returns, () => centre + spread * random.normal()),
         riskTolerance: pick("max-sharpe", 0.4, 0),
-        limits,
-        trading: pick(undefined, { held, maxTraded, costRate: pick(0, 0.01) }),
+        limits: toLimits(n, limits, ...turnover),
+        cost: pick(undefined, { centre: held, rate: 0.01 }),
       };
 
       const weights = optimalWeights(problem);
@@ -103,7 +123,7 @@ describe("optimalWeights", () => {
       const inFull = { ...problem, covariance: new FullCovariance(problem.covariance.toMatrix()) };
       expect(gap(optimalWeights(inFull) ?? [], weights ?? [])).toBeLessThan(1e-6);
       if (!weights) {
-        const costs = (problem.trading?.costRate ?? 0) * distance(nearest, held);
+        const costs = (problem.cost?.rate ?? 0) * distance(nearest, held);
         expect(dot(nearest, problem.expectedReturns) - costs).toBeLessThanOrEqual(1e-12);
         return;
       }
@@ -113,7 +133,35 @@ describe("optimalWeights", () => {
       expect(sum(weights.map(Math.abs))).toBeLessThan(limits.maxGross + 1e-9);
       for (const { assets, cap } of limits.groups)
         expect(sum(assets.map((i) => weights[i]))).toBeLessThan(cap + 1e-9);
-      if (problem.trading) expect(distance(weights, held)).toBeLessThan(maxTraded + 1e-9);
+      expect(distance(weights, held)).toBeLessThan(maxTraded + 1e-9);
+    });
+  });
+
+  it("finds by Newton's method on factors what the active set finds on the full matrix", () => {
+    seeds(150, (seed) => {
+      const random = new Random(seed);
+      const pick = (...choices) => choices[random.integer(choices.length)];
+      const n = 20 + random.integer(40);
+      const { covariance } = estimateFactors(factorReturns(random, n, 120), { halfLifeBars: 63, scale: 252 });
+      const centre = new Float64Array(n).fill(1 / n);
+      const limits = {
+        minWeight: pick(0, -0.05),
+        maxWeight: pick(Infinity, 3 / n),
+        maxGross: pick(Infinity, 1.3),
+        groups: sectors(n, pick(0, 3), () => 0.4),
+      };
+      const problem = {
+        covariance,
+        expectedReturns: centre.map(() => 0.06 + 0.02 * random.normal()),
+        riskTolerance: pick("max-sharpe", 0.4, 0),
+        limits: toLimits(n, limits),
+        cost: pick(undefined, { centre, rate: 0.005 }),
+      };
+      const tracking = pick(undefined, { centre, limit: 0.01 });
+      const inFull = { ...problem, covariance: new FullCovariance(covariance.toMatrix()) };
+      expect(
+        gap(optimalWeights(problem, undefined, tracking), optimalWeights(inFull, undefined, tracking)),
+      ).toBeLessThan(1e-6);
     });
   });
 });

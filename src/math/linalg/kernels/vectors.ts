@@ -93,3 +93,27 @@ export function multiplyTransposed(a: usize, rows: usize, columns: usize, x: usi
     if (value != 0) addMultiple(out, a + ((i * columns) << 3), columns, value);
   }
 }
+
+/** Takes their mean from the values, and returns the sum of their squares. */
+export function subtractMean(x: usize, length: usize): f64 {
+  const end = x + ((length & ~1) << 3);
+  let pairs = f64x2.splat(0);
+  for (let at = x; at < end; at += 16) pairs = f64x2.add(pairs, v128.load(at));
+  const mean = (total(pairs) + (length & 1 ? load<f64>(end) : 0)) / <f64>length;
+  const pair = f64x2.splat(mean);
+  for (let at = x; at < end; at += 16) v128.store(at, f64x2.sub(v128.load(at), pair));
+  if (length & 1) store<f64>(end, load<f64>(end) - mean);
+  return dot(x, x, length);
+}
+
+/** Σ weights × x². */
+export function weightedSquares(x: usize, weights: usize, length: usize): f64 {
+  const paired = (length & ~1) << 3;
+  let pairs = f64x2.splat(0);
+  for (let k: usize = 0; k < paired; k += 16) {
+    const pair = v128.load(x + k);
+    pairs = f64x2.add(pairs, f64x2.mul(f64x2.mul(pair, pair), v128.load(weights + k)));
+  }
+  const last = length & 1 ? load<f64>(x + paired) : 0;
+  return total(pairs) + (length & 1 ? last * last * load<f64>(weights + paired) : 0);
+}

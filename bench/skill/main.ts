@@ -1,0 +1,37 @@
+// `npm run skill [-- name ...]`: the figures of docs/track-records.md. Real prices come from CREDENCE_TEST_DATA.
+import { join } from "node:path";
+import { loadMarket, type Market } from "credence";
+import { realAlphas } from "./real.js";
+import { minimumVariance } from "./risk-model.js";
+import { simulatedRecords } from "./simulated.js";
+import { againstTheTilt, amongOtherAlphas, costOfNoise, realisedRisk, timeOneAlpha } from "./us-500.js";
+
+function load(folder: string): Promise<Market> {
+  const root = process.env.CREDENCE_TEST_DATA;
+  if (!root) throw new Error(`Set CREDENCE_TEST_DATA to the folder that holds ${folder}.`);
+  return loadMarket(join(root, folder));
+}
+
+const STUDIES: Record<string, () => Promise<void>> = {
+  simulated: simulatedRecords,
+  tilt: async () => againstTheTilt(await load("us-500")),
+  others: async () => amongOtherAlphas(await load("us-500")),
+  noise: async () => costOfNoise(await load("us-500")),
+  tracking: async () => realisedRisk(await load("us-500")),
+  time: async () => timeOneAlpha(await load("us-500")),
+  covariance: async () => {
+    await minimumVariance("us-500", await load("us-500"), [10, 30, 100, 500], "2014-01-02");
+    await minimumVariance("etfs", await load("etfs"), [10, 28], "2010-01-04");
+  },
+  real: async () => {
+    const folders = ["french-10", "us-500-with-delisted", "etfs"];
+    await realAlphas(
+      Object.fromEntries(await Promise.all(folders.map(async (folder) => [folder, await load(folder)]))),
+    );
+  },
+};
+
+for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(STUDIES)) {
+  if (!STUDIES[name]) throw new Error(`No study "${name}". There are: ${Object.keys(STUDIES).join(", ")}`);
+  await STUDIES[name]();
+}

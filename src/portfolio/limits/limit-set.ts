@@ -1,0 +1,76 @@
+import { newVector } from "../../math/linalg/vector.js";
+import { WEIGHT_TOLERANCE, type WeightLimits } from "../../math/optimise/weight-limits.js";
+import { sum } from "../../math/statistics.js";
+import { createLimits } from "./create-limits.js";
+import { describeConflict, isFeasible, refuseLimits } from "./feasibility.js";
+import { holdHalted } from "./halted.js";
+import { type Constraint, type Limit, type LimitSetting, mergeConstraints } from "./limit.js";
+import { type LimitOptions, rangeEnds } from "./options.js";
+import { limitTurnover } from "./turnover.js";
+
+/** The limits as they stand at one rebalance. */
+export interface LimitsToday {
+  readonly constraints: readonly Constraint[];
+  readonly all: WeightLimits;
+  /** Without `maxTurnover`. */
+  readonly standing: WeightLimits;
+  /** Today's weights; left out at the first purchase. */
+  readonly held?: Float64Array;
+}
+
+/** A portfolio model's limits. */
+export class LimitSet {
+  readonly #options: LimitOptions;
+  readonly #limits: readonly Limit[];
+
+  constructor(options: LimitOptions) {
+    this.#options = options;
+    this.#limits = createLimits(options);
+  }
+
+  /** Throws if no portfolio keeps them. */
+  apply(setting: LimitSetting): LimitsToday {
+    const { context, symbols } = setting;
+    const size = symbols.length;
+    const given = this.#limits.flatMap((limit) => limit.constrain(setting));
+    const constraints = holdHalted(this.#allowForWarmUp(given, setting), context, symbols);
+    if (!isFeasible(constraints, size))
+      throw refuseLimits(context.slice.date, describeConflict(constraints, size));
+    const standing = withoutIdleGross(mergeConstraints(constraints, size));
+    const { account } = context;
+    if (account.symbols.length === 0) return { constraints, all: standing, standing };
+
+    const held = newVector(size);
+    for (let i = 0; i < size; i++) held[i] = account.weight(symbols[i]);
+    const { maxTurnover = Infinity } = this.#options;
+    if (maxTurnover === Infinity) return { constraints, all: standing, standing, held };
+    const turnover = limitTurnover(maxTurnover, held, constraints, setting);
+    const all = { ...standing, sums: [...standing.sums, ...(turnover.sums ?? [])] };
+    return { constraints: [...constraints, turnover], all, standing, held };
+  }
+
+  /** While too few of the universe are ready to fill the portfolio at `maxWeight`, it holds what they can take. */
+  #allowForWarmUp(
+    constraints: readonly Constraint[],
+    { context, symbols }: LimitSetting,
+  ): readonly Constraint[] {
+    const [leastNet] = rangeEnds(this.#options.netExposure ?? 1);
+    const room = sum(mergeConstraints(constraints, symbols.length).high);
+    const isShortHanded =
+      room < leastNet - WEIGHT_TOLERANCE &&
+      (room / symbols.length) * context.memberCount >= leastNet - WEIGHT_TOLERANCE;
+    if (!isShortHanded) return constraints;
+    context.note("too few symbols were trading and warmed up to fill the portfolio, so each got maxWeight");
+    return constraints.with(0, { ...constraints[0], sums: [{ limit: room, isExact: true }] });
+  }
+}
+
+/** Without short positions the gross exposure is the net one, which is simpler for the optimiser. */
+function withoutIdleGross(limits: WeightLimits): WeightLimits {
+  if (limits.low.some((low) => low < 0)) return limits;
+  const [{ limit: mostNet }] = limits.sums;
+  const sums = limits.sums.flatMap((sum) =>
+    sum.centre ? (sum.limit < mostNet ? [{ limit: sum.limit }] : []) : [sum],
+  );
+  return { ...limits, sums };
+}
