@@ -50,6 +50,7 @@ export function buildMarket(parts: MarketParts): Market {
     dates: Array.from(days, formatDay),
     membership: parts.membership,
     series: parts.series ?? [],
+    fields: parts.fields?.length ? parts.fields : undefined,
     notes: parts.notes ?? [],
     simulated: parts.simulated ?? false,
   };

@@ -24,6 +24,7 @@ export interface Coverage {
   readonly simulated: boolean;
   readonly symbols: readonly SymbolCoverage[];
   readonly series: readonly { name: string; first: string; last: string; values: number }[];
+  readonly fields: readonly { name: string; symbols: number; values: number }[];
   /** Faults first. */
   readonly findings: readonly Pick<Finding, "level" | "kind" | "symbol" | "message">[];
   /** The rows that the faults propose for `actions.csv`, under `ACTIONS_HEADER`. */
@@ -59,6 +60,11 @@ export function measureCoverage(reading: Reading): Coverage {
       };
     }),
     series: market.series.map(({ name, days }) => ({ name, ...formatRange(days), values: days.length })),
+    fields: (market.fields ?? []).map(({ table, name, rows }) => ({
+      name: `${table}.${name}`,
+      symbols: rows.length,
+      values: rows.reduce((count, { values }) => count + values.filter(Number.isFinite).length, 0),
+    })),
     findings: findings.map(({ level, kind, symbol, message }) => ({ level, kind, symbol, message })),
     proposedActions: [
       ...new Set(findings.flatMap(({ symbol = "", row }) => (row ? formatActionRow(symbol, row) : []))),

@@ -4,6 +4,7 @@ import { parseOptions, positive } from "../core/options.js";
 import { isList } from "../math/array-input.js";
 import { buildMarket } from "./build-market.js";
 import { DAY_MILLISECONDS, type Day, formatDay, parseDay, weekday } from "./day.js";
+import { type SymbolFields, symbolFieldsSchema, toFields } from "./fields/array-fields.js";
 import type { Bars, CorporateAction, Market, Posts, Series, Snapshot } from "./market.js";
 
 /** One symbol's columns, with an entry for each date. Where the close is NaN or has run out there is no bar. */
@@ -20,6 +21,7 @@ export interface SymbolArrays {
   /** On its first bar. */
   readonly marketCap?: number;
   readonly sector?: string;
+  readonly fields?: SymbolFields;
   /** Each is known at the close of its `date`. */
   readonly posts?: readonly { readonly date: string; readonly text?: string; readonly score?: number }[];
 }
@@ -48,6 +50,7 @@ const COLUMNS = {
   marketCap: positive.optional(),
   sector: z.string().optional(),
   posts: z.array(post).optional(),
+  fields: symbolFieldsSchema.optional(),
 };
 const OPTIONS = { dates: z.array(z.string()).optional(), series: z.record(z.string(), list).default({}) };
 
@@ -84,6 +87,10 @@ export function marketFromArrays(
       ([symbol, { marketCap, sector }], i): Snapshot => ({ symbol, day: bars[i].days[0], marketCap, sector }),
     ),
     posts: entries.flatMap(([symbol, { posts }]) => (posts ? [toPosts(symbol, posts)] : [])),
+    fields: toFields(
+      entries.map(([symbol, { fields = {} }]) => [symbol, fields]),
+      days,
+    ),
     series: Object.entries(series).map(([name, values]) => toSeries(name, values, days)),
   });
 }

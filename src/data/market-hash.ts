@@ -8,12 +8,16 @@ export function marketHash(market: Market): string {
   const known = hashes.get(market);
   if (known !== undefined) return known;
   const hash = createHash("sha256");
-  const { securities, membership, series, simulated } = market;
-  const outline = JSON.stringify([securities, membership, series, simulated], (_, value: unknown) => {
-    if (!ArrayBuffer.isView(value)) return value === Infinity || value === -Infinity ? String(value) : value;
-    hash.update(value as Uint8Array);
-    return value.byteLength;
-  });
+  const { securities, membership, series, simulated, fields = [] } = market;
+  const outline = JSON.stringify(
+    [securities, membership, series, simulated, ...fields],
+    (_, value: unknown) => {
+      if (!ArrayBuffer.isView(value))
+        return value === Infinity || value === -Infinity ? String(value) : value;
+      hash.update(value as Uint8Array);
+      return value.byteLength;
+    },
+  );
   const digest = hash.update(outline).digest("hex");
   hashes.set(market, digest);
   return digest;

@@ -1,4 +1,5 @@
 import type { Day } from "./day.js";
+import type { Field } from "./fields/field.js";
 
 /** A split, a dividend or both, taking effect before the open of `day`. */
 export interface CorporateAction {
@@ -81,6 +82,7 @@ export interface MarketParts {
   readonly membership?: readonly Membership[];
   readonly posts?: readonly Posts[];
   readonly series?: readonly Series[];
+  readonly fields?: readonly Field[];
   /** Symbols whose prices end early although they are still listed. They stay halted to the end. */
   readonly late?: ReadonlySet<string>;
   /** What a reader of the results should know about the data. */
@@ -127,6 +129,8 @@ export interface Market {
   readonly dates: readonly string[];
   readonly membership?: readonly Membership[];
   readonly series: readonly Series[];
+  /** Left out where there are none. */
+  readonly fields?: readonly Field[];
   readonly notes: readonly string[];
   readonly simulated: boolean;
   /** The folder that it was read from. */

@@ -1,6 +1,8 @@
 import { dirname, resolve } from "node:path";
 import { InputError } from "../core/errors.js";
 import { listNames } from "../core/lists.js";
+import type { Field } from "./fields/field.js";
+import { readFields } from "./fields/field-file.js";
 import { ONLY_SYMBOL, readActionFiles, type StatedActions } from "./files/action-files.js";
 import type { Contents } from "./files/folder.js";
 import { columnsFlag, findNamed, type NamedColumns } from "./files/header.js";
@@ -107,6 +109,12 @@ export async function readSource(
   };
   const snapshots = await readRows(contents.securities, readSnapshots);
   const membership = await readRows(contents.membership, readMembership);
+  const fields: Field[] = [];
+  for (const file of contents.fields) {
+    const read = await readFields(file, priced, sideOptions);
+    fields.push(...read.fields);
+    findings.push(...read.findings);
+  }
   const posts = contents.posts
     ? groupPosts(
         await readPosts(contents.posts, sideOptions),
@@ -135,7 +143,7 @@ export async function readSource(
     ...contents.unused.map((file) => ({ file })),
     ...allUses.flatMap(({ file, unused: columns }) => (columns.length > 0 ? { file, columns } : [])),
   ];
-  return { bars: prices.bars, snapshots, membership, posts, series, findings, unused };
+  return { bars: prices.bars, snapshots, membership, posts, series, fields, findings, unused };
 }
 
 function checkSymbols(source: string, prices: Prices, wanted: readonly string[] | undefined): void {

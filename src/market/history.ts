@@ -4,6 +4,7 @@ import { type Day, formatDay, type Period, parseDay } from "../data/day.js";
 import { latestBar, type Market, type Security } from "../data/market.js";
 import { countUpTo } from "../math/statistics.js";
 import { MarketPrior } from "./equilibrium.js";
+import { checkFieldOptions, type FieldOptions, FieldReader } from "./field-reader.js";
 import { findSeries } from "./find-series.js";
 import { mergeBars, type Ohlcv, type PeriodBars, periodStarts } from "./period-bars.js";
 import { SignalEvaluator } from "./signals/evaluator.js";
@@ -260,6 +261,17 @@ export class History {
 
   sector(symbol: string): string | undefined {
     return findSnapshot(this.#security(symbol), "sector", this.#today)?.sector;
+  }
+
+  /** The value of the latest period that has been published, as last restated; NaN if there is none or it is stale. */
+  field(name: string, symbol: string, options?: FieldOptions): number;
+  /** The values of the last `count` periods, oldest first. */
+  field(name: string, symbol: string, count: number): Float64Array;
+  field(name: string, symbol: string, wanted?: FieldOptions | number): number | Float64Array {
+    const reader = FieldReader.of(this.#market, name);
+    const id = this.#ids.require(symbol);
+    if (typeof wanted === "number") return reader.periods(id, this.#today, fit(wanted, Infinity));
+    return reader.value(id, this.#today, checkFieldOptions("history.field", wanted));
   }
 
   /** The posts that became known at the last `bars` closes, oldest first. */

@@ -11,6 +11,7 @@ export function formatCoverage({
   simulated,
   symbols,
   series,
+  fields,
   findings,
   proposedActions,
   unused,
@@ -27,6 +28,7 @@ export function formatCoverage({
     3,
   );
   const seriesRows = series.map(({ name, first, last, values }) => [name, first, last, whole(values)]);
+  const fieldRows = fields.map(({ name, symbols, values }) => [name, whole(symbols), whole(values)]);
   const totals = [
     counted(symbols.length, "symbol"),
     counted(
@@ -40,6 +42,7 @@ export function formatCoverage({
   const sections = [
     symbolTable,
     series.length > 0 ? formatTable(["series", "first", "last", "values"], seriesRows, 3) : "",
+    fields.length > 0 ? formatTable(["field", "symbols", "values"], fieldRows) : "",
     formatUnused(unused),
     findings.map(({ level, message }) => printable(`${level}: ${message}`)).join("\n"),
     proposedActions.length > 0

@@ -8,6 +8,7 @@ import { nameOfFile, PROSE_NAME, TABLE_EXTENSION, UNREADABLE_TABLE, unreadableTa
 export interface Contents {
   readonly prices: readonly string[];
   readonly series: readonly string[];
+  readonly fields: readonly string[];
   readonly actions: readonly ActionFile[];
   readonly securities?: string;
   readonly membership?: string;
@@ -49,6 +50,7 @@ export function listContents(source: string): Contents {
     return {
       prices: [source],
       series: [],
+      fields: [],
       actions: beside.map((path) => ({ path, kind: "actions" })),
       unused: [],
     };
@@ -74,6 +76,7 @@ function listSideFiles(source: string): Omit<Contents, "prices" | "unused"> {
   };
   return {
     series: tablesIn(findEntry(source, "series")),
+    fields: tablesIn(findEntry(source, "fields")),
     actions: listActionFiles(source),
     securities: table("securities"),
     membership: table("membership"),
@@ -155,7 +158,7 @@ function checkUnused(source: string, path: string, prices: readonly string[]): v
   const stem = name.replace(/\..*/, "").toLowerCase();
   const isAtTop = resolve(dirname(path)) === resolve(source);
   const isAmongData =
-    /^(prices|series)$/i.test(isAtTop ? "" : basename(dirname(path))) ||
+    /^(prices|series|fields)$/i.test(isAtTop ? "" : basename(dirname(path))) ||
     prices.some((file) => dirname(file) === dirname(path) && fileStem(file) !== "prices");
   if (PROSE_NAME.test(name)) return;
   if (UNREADABLE_TABLE.test(name) && isAmongData) throw unreadableTable(path);
@@ -180,6 +183,7 @@ function checkUnused(source: string, path: string, prices: readonly string[]): v
 export function allFiles({
   prices,
   series,
+  fields,
   actions,
   securities,
   membership,
@@ -190,6 +194,7 @@ export function allFiles({
   const files = [
     prices,
     series,
+    fields,
     actions.map(({ path }) => path),
     securities,
     membership,

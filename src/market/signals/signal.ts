@@ -1,4 +1,5 @@
 import { InputError } from "../../core/errors.js";
+import { checkFieldOptions, type FieldOptions } from "../field-reader.js";
 import * as across from "./across.js";
 import { combine, type OperationName } from "./arithmetic.js";
 import type { Expression } from "./expression.js";
@@ -28,6 +29,11 @@ export class Signal {
   /** The total return from the previous close. */
   static readonly returns: Signal = new Signal(overTime.change(sources.barColumn("close"), 1));
   static readonly marketCap: Signal = new Signal(sources.marketCap());
+
+  /** The latest published value of a field, as `history.field` gives it. */
+  static field(name: string, options?: FieldOptions): Signal {
+    return new Signal(sources.field(name, checkFieldOptions("Signal.field", options)));
+  }
 
   /** The latest published value of a series, which is the same for every symbol. */
   static series(name: string): Signal {

@@ -1,11 +1,12 @@
 import { InputError } from "../../core/errors.js";
 import type { Market } from "../../data/market.js";
 import { countUpTo } from "../../math/statistics.js";
+import { type FieldOptions, FieldReader } from "../field-reader.js";
 import { findSeries } from "../find-series.js";
 import { estimateMarketCap } from "../snapshots.js";
 import { SymbolTable } from "../symbol-table.js";
 import { defineExpression, type Expression, type Operator } from "./expression.js";
-import { adjustedBy, PURE, pinUnit, type Unit } from "./units.js";
+import { adjustedBy, PURE, pinUnit, UNKNOWN, type Unit } from "./units.js";
 
 function source(name: string, unit: Unit, start: (market: Market) => Operator["update"]): Expression {
   return defineExpression({ name, inputs: [], unit, start: (market) => ({ update: start(market) }) });
@@ -54,6 +55,20 @@ export function series(name: string): Expression {
       output.fill(values[countUpTo(knownOn, market.days[index]) - 1] ?? Number.NaN);
     };
   });
+}
+
+export function field(name: string, options: FieldOptions): Expression {
+  const { periodsAgo, sumPeriods, maxAgeDays } = options;
+  return source(
+    `field ${JSON.stringify(name)} ${[periodsAgo, sumPeriods, maxAgeDays]}`,
+    UNKNOWN,
+    (market) => {
+      const reader = FieldReader.of(market, name);
+      return (output, _, { index }) => {
+        for (let id = 0; id < output.length; id++) output[id] = reader.value(id, market.days[index], options);
+      };
+    },
+  );
 }
 
 /** One symbol's value, for every symbol. */

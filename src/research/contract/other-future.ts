@@ -3,7 +3,7 @@ import type { Day } from "../../data/day.js";
 import type { Market } from "../../data/market.js";
 import { Random } from "../../math/random.js";
 
-/** The same market up to `lastDay`, with other prices, volumes, dividends, caps, posts and series after it. */
+/** The same market up to `lastDay`, with other prices, volumes, dividends, caps, posts, series and fields after it. */
 export function withOtherFuture(market: Market, lastDay: Day): Market {
   const random = new Random("other future");
   const wander = (days: Int32Array): ((values: Float64Array) => Float64Array) => {
@@ -43,6 +43,13 @@ export function withOtherFuture(market: Market, lastDay: Day): Market {
         },
       ];
     }),
+    fields: market.fields?.map((field) => ({
+      ...field,
+      rows: field.rows.map((own) => ({
+        ...own,
+        values: own.values.map((value, i) => (own.knownOn[i] > lastDay ? value * random.normal() : value)),
+      })),
+    })),
     series: market.series.map((series) => ({ ...series, values: wander(series.knownOn)(series.values) })),
   });
 }
