@@ -1,12 +1,15 @@
 #!/usr/bin/env node
-import { InputError } from "../core/errors.js";
+import { InputError, STALLED } from "../core/errors.js";
 import { printable } from "../report/table.js";
 import { createProgram } from "./program.js";
 import { clearProgress, printNote } from "./progress.js";
 
 for (const output of [process.stdout, process.stderr]) {
   output.on("error", (error: NodeJS.ErrnoException) => {
-    if (error.code !== "EPIPE") throw error;
+    if (error.code === "EPIPE") return;
+    if (output === process.stdout)
+      printNote(`error: The standard output could not be written: ${error.message}`);
+    process.exitCode = 1;
   });
 }
 
@@ -20,7 +23,7 @@ function describe(error: unknown): unknown {
 
 /** Node would otherwise leave in silence. */
 function reportStall(): void {
-  printNote("error: The strategy waits on a promise that nothing is left to settle.");
+  printNote(`error: ${STALLED}`);
   process.exitCode = 1;
 }
 

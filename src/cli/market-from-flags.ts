@@ -1,14 +1,16 @@
+import { existsSync, realpathSync } from "node:fs";
 import { InputError } from "../core/errors.js";
 import { loadMarket } from "../data/load-market.js";
 import type { Market } from "../data/market.js";
 import { sampleMarket } from "../data/sample/sample-market.js";
+import { holdsData } from "../report/output-folder.js";
 import type { DataFlags } from "./data-flags.js";
 import type { RunFlags } from "./run-flags.js";
 
-type MarketFlags = DataFlags & Pick<RunFlags, "from" | "benchmark" | "riskFree">;
+type MarketFlags = DataFlags & Pick<RunFlags, "from" | "benchmark" | "riskFree" | "out">;
 
 export async function marketFromFlags(flags: MarketFlags): Promise<Market> {
-  const { data, symbols, from, benchmark, riskFree } = flags;
+  const { data, symbols, from, benchmark, riskFree, out } = flags;
   if (data === "sample") return sampleMarket();
   if (data === "yahoo") {
     if (!symbols) throw new InputError("--data yahoo needs --symbols, such as --symbols AAPL,MSFT.");
@@ -16,6 +18,8 @@ export async function marketFromFlags(flags: MarketFlags): Promise<Market> {
     const { loadYahoo } = await import("../data/yahoo/load-yahoo.js");
     return loadYahoo({ symbols, from, series: series.filter((name) => !symbols.includes(name)) });
   }
+  if (out !== undefined && [out, data].every(existsSync) && realpathSync(out) === realpathSync(data))
+    throw holdsData(out);
   // The benchmark may be one of the other symbols, so with one it is the run that narrows them.
   const wanted = benchmark === undefined ? symbols : undefined;
   const { dateOrder, decimalMark, encoding, columns, timeZone, closeTime } = flags;

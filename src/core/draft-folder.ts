@@ -1,14 +1,20 @@
+import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { builtFile } from "./built-file.js";
+import { InputError } from "./errors.js";
+import { writing } from "./write-file.js";
 
 /** A folder that is filled out of sight and then moved into place, so that no reader meets a half-written file. */
 export class DraftFolder {
   readonly path: string;
+  readonly #parent: string;
   readonly #staging: string;
 
   /** `parent` must be on the same disk as the destination, because only there is a rename atomic. */
   constructor(parent: string) {
     mkdirSync(parent, { recursive: true });
+    this.#parent = parent;
     this.#staging = mkdtempSync(join(parent, ".credence-"));
     this.path = join(this.#staging, "new");
     mkdirSync(this.path);
@@ -17,14 +23,35 @@ export class DraftFolder {
   write(files: Readonly<Record<string, string | Uint8Array>>): void {
     for (const [name, contents] of Object.entries(files)) {
       mkdirSync(dirname(join(this.path, name)), { recursive: true });
-      writeFileSync(join(this.path, name), contents);
+      writing(join(this.#parent, name), () => writeFileSync(join(this.path, name), contents));
     }
   }
 
-  /** Moves the whole draft to `target`, or just one of its files. What was there is kept until `discard`. */
-  moveTo(target: string, file?: string): void {
-    if (file === undefined && existsSync(target)) renameSync(target, join(this.#staging, "old"));
-    renameSync(join(this.path, file ?? ""), join(target, file ?? ""));
+  /** Moves the whole draft to `target`. What was there is kept until `discard`. */
+  moveTo(target: string): void {
+    if (existsSync(target)) renameSync(target, join(this.#staging, "old"));
+    renameSync(this.path, target);
+  }
+
+  /**
+   * Moves the draft's files `names` up into its parent, and removes the parent's files `stale`. No system moves several
+   * files at once, so a process of its own does it, which finishes even if this one is killed.
+   */
+  replaceFiles(names: readonly string[], stale: readonly string[]): void {
+    const plan = JSON.stringify({
+      moves: names.map((name) => [join(this.path, name), join(this.#parent, name)]),
+      removals: stale.map((name) => join(this.#parent, name)),
+      staging: this.#staging,
+    });
+    const options = { detached: true, windowsHide: true, env: { ...process.env, NODE_OPTIONS: "" } };
+    const { status, error, stderr } = spawnSync(
+      process.execPath,
+      [builtFile("replace-files.worker.js"), plan],
+      options,
+    );
+    if (status === 0) return;
+    const cause = error?.message ?? /^Error: (.*)/m.exec(String(stderr))?.[1] ?? "it was stopped";
+    throw new InputError(`The files of ${this.#parent} could not be replaced: ${cause}.`);
   }
 
   /** Deletes what is left of the draft, and the folder that it replaced. */

@@ -2,3 +2,5 @@
 export class InputError extends Error {
   override readonly name = "InputError";
 }
+
+export const STALLED = "The strategy waits on a promise that nothing is left to settle.";

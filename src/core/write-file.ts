@@ -13,14 +13,24 @@ export function writeFileAtomically(
   const draft = join(dirname(path), `.${randomUUID()}.tmp`);
   mkdirSync(dirname(path), { recursive: true });
   try {
-    const file = openSync(draft, "wx");
+    const file = writing(path, () => openSync(draft, "wx"));
     try {
-      for (const part of [contents].flat()) writeFileSync(file, part);
+      for (const part of [contents].flat()) writing(path, () => writeFileSync(file, part));
     } finally {
       closeSync(file);
     }
     renameSync(draft, path);
   } finally {
     rmSync(draft, { force: true });
+  }
+}
+
+/** Puts a file's name in the error of a write to it. The system's own, as for a full disk, has none. */
+export function writing<Result>(path: string, write: () => Result): Result {
+  try {
+    return write();
+  } catch (error) {
+    if (error instanceof Error) error.message = `${path} could not be written: ${error.message}`;
+    throw error;
   }
 }

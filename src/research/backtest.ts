@@ -21,5 +21,6 @@ export function prepareRun(
 /** Runs one strategy, without baselines. */
 export async function backtest(strategy: StrategySource, options: RunOptions): Promise<BacktestResult> {
   const { leg, settings } = prepareRun(strategy, checkRunOptions("backtest", options));
-  return simulate([leg], settings, options);
+  const result = await simulate([leg], settings, options);
+  return Object.assign(result, { notes: [...result.notes, ...settings.market.notes] });
 }

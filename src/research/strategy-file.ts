@@ -7,6 +7,7 @@ import { builtFile } from "../core/built-file.js";
 import { InputError } from "../core/errors.js";
 import { cacheFolder } from "../data/cache-folder.js";
 import type { StrategySource } from "../engine/strategy/strategy.js";
+import { ReadLog } from "./jobs/reads/read-log.js";
 
 export interface StrategyFile {
   /** Absolute. */
@@ -17,6 +18,7 @@ export interface StrategyFile {
 
 const IMPORT = /\b(?:from|import|require)\s*\(?\s*["'`]([^"'`\n]+)["'`]/g;
 const PACKAGE_ROOT = /^.*\/node_modules\/(@[^/]+\/)?[^/]+\//;
+const LOADER = /node_modules[\\/]jiti[\\/]|node:/;
 export const CODE = /\.[cm]?[jt]sx?$/;
 
 /** Node loads a module once, so a file that changed afterwards would run as it was, under the hash that it has now. */
@@ -25,7 +27,10 @@ const loadedHashes = new Map<string, string>();
 /** The default export of a TypeScript or JavaScript file, in which `"credence"` is this very copy. */
 export async function loadStrategy(file: string): Promise<StrategySource> {
   checkExists(file);
-  const jiti = await createLoader();
+  return importStrategy(await createLoader(), file);
+}
+
+async function importStrategy(jiti: Jiti, file: string): Promise<StrategySource> {
   const exported = await jiti.import<{ default?: unknown }>(resolve(file)).catch((error: unknown) => {
     throw loadingError(file, error as NodeJS.ErrnoException);
   });
@@ -50,9 +55,20 @@ export async function loadStrategyFile(file: string): Promise<StrategyFile> {
   if ((loadedHashes.get(path) ?? hash) !== hash) {
     throw new InputError(`${file} has changed since this process loaded it. Start the process again.`);
   }
-  const source = await loadStrategy(file);
+  const source = await loadRecorded(file);
   loadedHashes.set(path, hash);
   return { path, hash, source };
+}
+
+/** Loads a strategy, and logs what its code reads as it loads. The files that it imports are hashed already. */
+export async function loadRecorded(file: string): Promise<StrategySource> {
+  const sources = await collectSources(file);
+  const jiti = await createLoader();
+  return ReadLog.for(resolve(file)).record(
+    () => importStrategy(jiti, file),
+    ([, name], caller) =>
+      LOADER.test(caller()) && (sources.has(name) || name.endsWith("package.json") || !isFile(name)),
+  );
 }
 
 /** The SHA-256 of a file and of the files and packages that it imports. Their paths do not count. */

@@ -76,7 +76,7 @@ describeNeeding("redis-server on the PATH", hasRedis, "through Redis", () => {
   test("two workers give the bytes of one thread, though one of them is killed in a run", async () => {
     const { url } = await startRedis();
     const folder = searchFolder();
-    const doomed = await startWorker(folder, url, { HANG_AT: "12" });
+    const doomed = await startWorker(folder, url, { NODE_OPTIONS: "--title=12" });
     const sweep = folder.start(`${SWEEP} --redis ${url} --out out`);
     await vi.waitFor(() => expect(folder.started()).toContain(12), WAIT);
     const other = await startWorker(folder, url);

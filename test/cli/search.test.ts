@@ -36,7 +36,7 @@ test("a strategy that cannot load on a thread stops the search with its error", 
 
 test("a killed sweep resumes, and loses and repeats no finished run", async () => {
   const { run, start, started } = searchFolder();
-  const killed = start(`${SWEEP} --threads 1 --out out`, { HANG_AT: "12" });
+  const killed = start(`${SWEEP} --threads 1 --out out`, { NODE_OPTIONS: "--title=12" });
   await vi.waitFor(() => expect(started()).toContain(12), WAIT);
   await killed.kill();
   const resumed = await run(`${SWEEP} --threads 1 --out out`);
@@ -70,6 +70,56 @@ test("a change to a file that a parameter names repeats only the runs that name 
   writeFileSync(join(cwd, "data/b.views"), "new");
   expect((await run(line)).stderr).toContain("Resuming: 1 of 2 runs");
   expect(started()).toHaveLength(3);
+});
+
+test.each([1, 2])(
+  "on %i threads, a run is resumed only while all that it read is the same",
+  async (threads) => {
+    const tilt = `import { readFileSync } from "node:fs";
+    const read = (name) => Number(readFileSync(["data", "own", name].join("/"), "utf8"));
+    const atLoad = read("a");
+    let kept;
+    export const tilt = (move) => (move > 0 ? atLoad + (kept ??= read("b")) + Number(process.env.TILT) : 0.1);`;
+    const { cwd, run } = searchFolder({ "lib/tilt.ts": tilt, "data/own/a": "0.1", "data/own/b": "0.1" });
+    const line = `sweep strategy.ts --data data --no-baselines --param bars=10,11 --threads ${threads} --out out`;
+    const resumes = async (TILT) => /Resuming: (\d)/.exec((await run(line, { TILT })).stderr)?.[1];
+    expect([await resumes("0"), await resumes("0.1"), await resumes("0")]).toEqual([
+      undefined,
+      undefined,
+      "2",
+    ]);
+    writeFileSync(join(cwd, threads === 1 ? "data/own/b" : "data/own/a"), "0.2");
+    expect(await resumes("0")).toBeUndefined();
+  },
+);
+
+test("what a strategy keeps from its first construction counts as read by every run", async () => {
+  const { cwd, run } = searchFolder({
+    "strategy.ts": `import { readFileSync } from "node:fs";
+      import { FixedWeights, Strategy } from "credence";
+      let pick;
+      export default class extends Strategy {
+        portfolio = new FixedWeights({ [(pick ??= readFileSync("pick", "utf8"))]: this.parameter("k", 1) });
+      }`,
+    pick: "S0",
+  });
+  const line = "sweep strategy.ts --data data --no-baselines --param k=0.5,1";
+  await run(`${line} --out out`);
+  writeFileSync(join(cwd, "pick"), "S1");
+  expect((await run(`${line} --out out`)).stdout).toBe((await run(line)).stdout);
+});
+
+test("a promise that never settles gives the same error on threads as without", async () => {
+  const { run } = searchFolder({
+    "strategy.ts": `import { Strategy } from "credence";
+      export default class extends Strategy {
+        bars = this.parameter("bars", 1);
+        alphas = [{ name: "a", update: () => new Promise(() => {}) }];
+      }`,
+  });
+  const [alone, threaded] = await Promise.all([1, 2].map((threads) => run(`${SWEEP} --threads ${threads}`)));
+  expect(alone).toMatchObject({ status: 1, stderr: expect.stringContaining("nothing is left to settle") });
+  expect(threaded).toEqual(alone);
 });
 
 test("a rolling window's JSON is that of run on its dates", async () => {

@@ -32,7 +32,7 @@ export class Momentum extends Strategy {
   portfolio = new InsightWeighting();
 }
 
-/** Each run appends its `bars` to `$RUN_LOG` as it starts. The run whose `bars` is `$HANG_AT` never ends. */
+/** Each run appends its `bars` to `$RUN_LOG` as it starts. The run whose `bars` is the process's title never ends. */
 const STRATEGY = `
 import { appendFileSync } from "node:fs";
 import { InsightWeighting, Random, Strategy } from "credence";
@@ -50,7 +50,7 @@ export default class Logged extends Strategy {
       this.started = true;
       if (this.bars === 13) throw new Error("Unlucky.");
       if (this.bars === 66) process.exit(3);
-      if (String(this.bars) === process.env.HANG_AT) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
+      if (String(this.bars) === process.title) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
       const random = new Random(seed, date);
       return symbols.map((symbol) => ({ symbol, score: 1, weight: tilt(history.trailingReturn(symbol, this.bars)) * random.uniform() }));
     },

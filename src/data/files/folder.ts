@@ -206,6 +206,16 @@ export function allFiles({
   return files.flat().filter((file) => file !== undefined);
 }
 
+/** Whether a folder is laid out as a data folder, or is the part of one whose every table is read. */
+export function isDataFolder(folder: string): boolean {
+  const hasLayout = (path: string): boolean =>
+    findEntry(path, "credence.json") !== undefined ||
+    tablesIn(findEntry(path, "prices")).length > 0 ||
+    tablesIn(path).some((file) => fileStem(file) === "prices");
+  const path = resolve(folder);
+  return hasLayout(path) || (/^(prices|series|fields)$/i.test(basename(path)) && hasLayout(dirname(path)));
+}
+
 function statIfPresent(path: string): Stats | undefined {
   return statSync(path, { throwIfNoEntry: false });
 }

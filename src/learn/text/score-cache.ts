@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { writing } from "../../core/write-file.js";
 
 /** A line that an interruption cut short has no semicolon, and is passed over. */
 const ENTRY = /^([\w-]{22}) (-?\d[\d.e-]*);$/gm;
@@ -29,6 +30,7 @@ export class ScoreCache {
   add(entries: readonly (readonly [key: string, score: number])[]): void {
     for (const [key, score] of entries) this.#scores.set(key, score);
     mkdirSync(dirname(this.#path), { recursive: true });
-    appendFileSync(this.#path, entries.map(([key, score]) => `\n${key} ${score};`).join(""));
+    const lines = entries.map(([key, score]) => `\n${key} ${score};`);
+    writing(this.#path, () => appendFileSync(this.#path, lines.join("")));
   }
 }

@@ -6,6 +6,9 @@ import { fingerprintSearch } from "./fingerprint.js";
 import { type Job, jobKey, type Outcome, type Runner } from "./job.js";
 import { LocalRunner } from "./local-runner.js";
 import { parameterFilesHasher } from "./named-files.js";
+import { readsChecker } from "./reads/digest.js";
+import { placeOf } from "./reads/read-log.js";
+import { recordPlanning } from "./recorded-job.js";
 import { RunStore } from "./run-store.js";
 import type { SearchSetup } from "./search-setup.js";
 
@@ -38,21 +41,24 @@ export async function withDispatch<Result>(
   search: (dispatch: Dispatch) => Promise<Result>,
 ): Promise<Result> {
   const { store, runner, hashFiles } = await equip(setup, options);
+  const isFresh = readsChecker(placeOf(setup.file?.path ?? "", setup.settings.market));
+  const endPlanning = store && setup.file ? recordPlanning(setup.file.path, setup.settings) : undefined;
   const dispatch: Dispatch = async (given) => {
+    await endPlanning?.(given);
     const jobs = hashFiles ? given.map((job) => ({ ...job, files: hashFiles(job) })) : given;
     const outcomes = new Map<string, Outcome>();
     const distinct = new Map(jobs.map((job) => [jobKey(job), job]));
     const left: Job[] = [];
     for (const [key, job] of distinct) {
-      const figures = store?.get(job);
-      if (figures) outcomes.set(key, { figures });
+      const stored = store?.get(job).find(({ reads }) => reads && isFresh(reads));
+      if (stored) outcomes.set(key, stored);
       else left.push(job);
     }
     if (outcomes.size > 0 && jobs[0].runs !== "baselines") {
       options.onNote?.(`Resuming: ${outcomes.size} of ${distinct.size} runs are stored in ${options.store}.`);
     }
     await runner.run(left, (job, outcome) => {
-      if ("figures" in outcome) store?.add(job, outcome.figures);
+      if ("figures" in outcome) store?.add(job, outcome);
       outcomes.set(jobKey(job), outcome);
       options.onProgress?.(`${outcomes.size} of ${distinct.size} runs`, outcomes.size / distinct.size);
     });
@@ -61,6 +67,7 @@ export async function withDispatch<Result>(
   try {
     return await search(dispatch);
   } finally {
+    await endPlanning?.([]);
     await runner.close();
   }
 }
@@ -92,7 +99,7 @@ async function equip(
     hashFiles: parameterFilesHasher(setup.file.path, market.folder),
     runner:
       redis === undefined
-        ? await LocalRunner.open(setup, threads)
+        ? await LocalRunner.open(setup, threads, true)
         : await (await import("./redis/queue-runner.js")).openQueueRunner(redis, fingerprint, onNote),
   };
 }

@@ -7,6 +7,7 @@ import { prepareBaselines, prepareStrategy } from "../prepared-strategy.js";
 import { dailyExcessReturns } from "../result.js";
 import type { DateRange, PortfolioFigures } from "../search/results.js";
 import type { Settings } from "../settings.js";
+import type { Reads } from "./reads/digest.js";
 
 /** One comparison of a search. Jobs and outcomes are plain JSON, for threads, queues and files. */
 export interface Job extends DateRange {
@@ -30,7 +31,13 @@ export interface Fault {
   readonly stack?: string;
 }
 
-export type Outcome = { readonly figures: Figures } | { readonly fault: Fault };
+export interface Success {
+  readonly figures: Figures;
+  /** Left out where they were not recorded. */
+  readonly reads?: Reads;
+}
+
+export type Outcome = Success | { readonly fault: Fault };
 
 /** Runs jobs somewhere, and calls `finish` once for each, in any order. */
 export interface Runner {

@@ -1,5 +1,6 @@
 import { availableParallelism } from "node:os";
 import { type Job, type Outcome, type Runner, runJob } from "./job.js";
+import { runRecordedJob } from "./recorded-job.js";
 import type { SearchSetup } from "./search-setup.js";
 import type { ThreadPool } from "./threads/thread-pool.js";
 
@@ -12,27 +13,38 @@ const WORTH_THREADS_MILLISECONDS = 3000;
 export class LocalRunner implements Runner {
   readonly #setup: SearchSetup;
   readonly #isAutomatic: boolean;
+  readonly #recordsReads: boolean;
   #pool: ThreadPool | undefined;
 
   /** Threads that are asked for start now, and load while the search is being planned. */
-  static async open(setup: SearchSetup, threads: number | undefined): Promise<LocalRunner> {
-    const runner = new LocalRunner(setup, threads === undefined);
+  static async open(
+    setup: SearchSetup,
+    threads: number | undefined,
+    recordsReads = false,
+  ): Promise<LocalRunner> {
+    const runner = new LocalRunner(setup, threads === undefined, recordsReads);
     await runner.#startThreads(threads ?? 1);
     return runner;
   }
 
-  private constructor(setup: SearchSetup, isAutomatic: boolean) {
+  private constructor(setup: SearchSetup, isAutomatic: boolean, recordsReads: boolean) {
+    this.#recordsReads = recordsReads;
     this.#setup = setup;
     this.#isAutomatic = isAutomatic;
   }
 
   async run(jobs: readonly Job[], finish: (job: Job, outcome: Outcome) => void): Promise<void> {
-    const { source, settings } = this.#setup;
+    const { source, file, settings } = this.#setup;
     const began = performance.now();
     let done = 0;
     while (done < jobs.length && !this.#pool) {
       const job = jobs[done++];
-      finish(job, await runJob(source, settings, job));
+      finish(
+        job,
+        await (file && this.#recordsReads
+          ? runRecordedJob(file, settings, job)
+          : runJob(source, settings, job)),
+      );
       const elapsed = performance.now() - began;
       const left = jobs.length - done;
       if (

@@ -33,11 +33,7 @@ export function parameterFilesHasher(strategy: string, dataFolder = "."): (job: 
   const hashes = new Map<string, string>();
   const hashFor = (value: string): string => {
     if (!hashes.has(value)) {
-      const names = [value, ...value.split(",")].filter(Boolean);
-      const paths = foldersFor(strategy, dataFolder).flatMap((folder) =>
-        names.map((name) => resolve(folder, name)),
-      );
-      const files = [...new Set(paths.flatMap(filesAt))];
+      const files = parameterFiles(strategy, dataFolder, value);
       hashes.set(value, files.length > 0 ? hashContents(files.map((file) => readFileSync(file))) : "");
     }
     return hashes.get(value) as string;
@@ -48,6 +44,15 @@ export function parameterFilesHasher(strategy: string, dataFolder = "."): (job: 
       .map((name) => hashFor(param[name]));
     return each.some(Boolean) ? hashContents(each) : undefined;
   };
+}
+
+/** The files that a parameter's value names. */
+export function parameterFiles(strategy: string, dataFolder: string | undefined, value: string): string[] {
+  const names = [value, ...value.split(",")].filter(Boolean);
+  const paths = foldersFor(strategy, dataFolder ?? ".").flatMap((folder) =>
+    names.map((name) => resolve(folder, name)),
+  );
+  return [...new Set(paths.flatMap(filesAt))];
 }
 
 /** Where a relative name may start from. */

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { BLOCKS } from "../../analytics/significance/moments.js";
 import type { Figures, Job, Outcome } from "./job.js";
+import type { Reads } from "./reads/digest.js";
 
 // What comes from a file or a queue is checked against these.
 
@@ -42,7 +43,12 @@ export const jobSchema: z.ZodType<Job> = z.object({
   files: z.string().optional(),
 });
 
+export const readsSchema: z.ZodType<Reads> = z.object({
+  list: z.array(z.tuple([z.enum(["file", "folder", "exists", "env", "env names", "outside"]), z.string()])),
+  digest: z.string(),
+});
+
 export const outcomeSchema: z.ZodType<Outcome> = z.union([
-  z.object({ figures: figuresSchema }),
+  z.object({ figures: figuresSchema, reads: readsSchema.optional() }),
   z.object({ fault: z.object({ message: z.string(), stack: z.string().optional() }) }),
 ]);

@@ -15,16 +15,19 @@ const stored = parseRuns(text);
 
 test("format 1 still opens", () => {
   expect(stored.size).toBe(3);
-  expect(stored.get(jobKey(first.job))).toEqual(first.figures);
+  expect(stored.get(jobKey(first.job))).toEqual([{ figures: first.figures }]);
 });
 
 test("a line torn by a crash costs only its own run", () => {
   const folder = folderWith();
-  new RunStore(folder, study).add(first.job, first.figures);
+  new RunStore(folder, study).add(first.job, first);
   appendFileSync(join(folder, readdirSync(folder)[0]), '{"format":1,"job":{"fr');
-  new RunStore(folder, study).add(second.job, second.figures);
+  new RunStore(folder, study).add(second.job, second);
   const reopened = new RunStore(folder, study);
-  expect([reopened.get(first.job), reopened.get(second.job)]).toEqual([first.figures, second.figures]);
+  expect([reopened.get(first.job), reopened.get(second.job)]).toEqual([
+    [{ figures: first.figures }],
+    [{ figures: second.figures }],
+  ]);
 });
 
 test("damage never throws and never gives other figures", () => {

@@ -3,8 +3,10 @@ import { workerData } from "piscina";
 import { InputError } from "../../../core/errors.js";
 import { checkRunOptions } from "../../run-options.js";
 import { resolveSettings } from "../../settings.js";
-import { loadStrategy, strategyHash } from "../../strategy-file.js";
-import { type Job, runJob, toFault } from "../job.js";
+import { loadRecorded, strategyHash } from "../../strategy-file.js";
+import { type Job, toFault } from "../job.js";
+import { runRecordedJob } from "../recorded-job.js";
+import { unlessStalled } from "./stall.js";
 import type { ThreadReply, ThreadSetup } from "./thread-pool.js";
 
 type Handler = (job: Job) => Promise<ThreadReply>;
@@ -16,9 +18,12 @@ async function prepare({ path, hash, market, options }: ThreadSetup): Promise<Ha
   if ((await strategyHash(path)) !== hash) {
     throw new InputError(`${path}, or a file that it imports, changed during the search. Start it again.`);
   }
-  const source = await loadStrategy(path);
+  const source = await unlessStalled(() => loadRecorded(path));
   const settings = resolveSettings(checkRunOptions("A search", { ...options, market }));
-  return (job) => runJob(source, settings, job);
+  return (job) =>
+    unlessStalled(() => runRecordedJob({ path, source }, settings, job)).catch((error) => ({
+      broken: toFault(error),
+    }));
 }
 
 // Piscina waits for ever on a thread that throws while it loads, so the fault goes back as each job's reply.

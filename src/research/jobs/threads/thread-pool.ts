@@ -11,7 +11,7 @@ export interface ThreadSetup extends Pick<StrategyFile, "path" | "hash"> {
   readonly options: SharedOptions;
 }
 
-/** `broken` where the thread could not load the strategy, and so can run no job. */
+/** `broken` where the thread could not load the strategy, or waits for ever on it. */
 export type ThreadReply = Outcome | { readonly broken: Fault };
 
 /** Threads that each load the strategy file, and share one copy of the market. */
