@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { InputError } from "../core/errors.js";
 import { count, fraction, parseOptions } from "../core/options.js";
-import type { Insight } from "../engine/insights/insight.js";
+import type { Insight, Scores } from "../engine/insights/insight.js";
 import type { AlphaModel, Slice } from "../engine/strategy/stages.js";
 import { type Schedule, scheduleSchema } from "../market/schedule.js";
 import { expectSignal, type Signal } from "../market/signals/signal.js";
@@ -44,15 +44,23 @@ export class SignalAlpha implements AlphaModel {
     this.#horizonBars = horizonBars;
   }
 
-  update({ symbols, history }: Slice): Insight[] {
-    const values = symbols.map((symbol) => history.read(this.#signal, symbol) || 0);
-    const scale = this.#measureScale(
-      values.reduce((largest, value) => Math.max(largest, Math.abs(value)), 0),
-    );
-    const horizonBars = this.#horizonBars;
-    return symbols.flatMap((symbol, i) =>
-      values[i] ? { symbol, score: values[i] / scale, horizonBars } : [],
-    );
+  update(slice: Slice): Insight[] {
+    const { scores, horizonBars } = this.#score(slice);
+    return slice.symbols.flatMap((symbol, i) => (scores[i] ? { symbol, score: scores[i], horizonBars } : []));
+  }
+
+  /** @internal A subclass with an `update` of its own is asked through that. */
+  updateScores(slice: Slice): Scores | undefined {
+    return this.update === SignalAlpha.prototype.update ? this.#score(slice) : undefined;
+  }
+
+  #score({ symbols, history }: Slice): Scores {
+    const scores = history.readAll(this.#signal, symbols);
+    let largest = 0;
+    for (let i = 0; i < scores.length; i++) if (Math.abs(scores[i]) > largest) largest = Math.abs(scores[i]);
+    const scale = this.#measureScale(largest);
+    for (let i = 0; i < scores.length; i++) scores[i] /= scale;
+    return { scores, horizonBars: this.#horizonBars };
   }
 
   /** Today's largest value scores 1, unless it is smaller than usual, so that a weak day gives weak views. */

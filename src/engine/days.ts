@@ -1,5 +1,5 @@
 import type { History } from "../market/history.js";
-import type { IssuedInsight } from "./insights/insight.js";
+import type { InsightBatch } from "./insights/insight-batch.js";
 import type { Run } from "./run.js";
 import type { Targets } from "./strategy/stages.js";
 
@@ -37,8 +37,8 @@ export interface UniverseDay {
 }
 
 export interface InsightDay extends UniverseDay {
-  /** The insights that were issued today. */
-  readonly insights: readonly IssuedInsight[];
+  /** What each alpha that updated today issued, which may be nothing. */
+  readonly insights: readonly InsightBatch[];
 }
 
 export interface TargetDay extends InsightDay {

@@ -2,6 +2,7 @@ import { InputError } from "../core/errors.js";
 import { actionsUpTo, splitsUpTo } from "../data/adjustment.js";
 import { type Day, formatDay, type Period, parseDay } from "../data/day.js";
 import { latestBar, type Market, type Security } from "../data/market.js";
+import { newVector } from "../math/linalg/vector.js";
 import { countUpTo } from "../math/statistics.js";
 import { MarketPrior } from "./equilibrium.js";
 import { checkFieldOptions, type FieldOptions, FieldReader } from "./field-reader.js";
@@ -85,6 +86,14 @@ export class History {
   read(signal: Signal, symbol: string): number {
     const expression = expectSignal(signal, "The first argument of history.read()");
     return this.#context.signals.read(expression, this.#index)[this.#ids.require(symbol)];
+  }
+
+  /** @internal The same for many symbols. */
+  readAll({ expression }: Signal, symbols: readonly string[]): Float64Array {
+    const column = this.#context.signals.read(expression, this.#index);
+    const values = new Float64Array(symbols.length);
+    for (let i = 0; i < values.length; i++) values[i] = column[this.#ids.require(symbols[i])];
+    return values;
   }
 
   /** How many bars the symbol has; 0 if it is not listed yet, or not in the data. */
@@ -294,7 +303,10 @@ export class History {
   series(name: string, count: number): Float64Array {
     const { values, factors, knownOn } = findSeries(this.#market, name);
     const end = countUpTo(knownOn, this.#today);
-    return adjusted(values, factors, end - fit(count, end), end);
+    const start = end - fit(count, end);
+    return values
+      .slice(start, end)
+      .map((value, i) => (factors ? value * (factors[start + i] / factors[end - 1]) : value));
   }
 
   /** A series as it was known on each of the last `count` trading days; NaN before its first value. */
@@ -326,7 +338,7 @@ export class History {
   #prices(symbol: string, column: "open" | "high" | "low" | "close", count: number): Float64Array {
     const security = this.#security(symbol);
     const end = latestBar(security, this.#index) + 1;
-    return adjusted(security[column] ?? security.close, security.factors, end - fit(count, end), end);
+    return adjustPrices(security[column] ?? security.close, security, end - fit(count, end), end);
   }
 }
 
@@ -336,22 +348,20 @@ function fit(count: number, available: number): number {
   throw new InputError(`History was asked for ${count} bars. Give a whole number of at least 0.`);
 }
 
-function adjusted(
+/** A copy of the prices from `start` up to `end`, in the terms of the last. Factors change only at corporate actions. */
+function adjustPrices(
   prices: Float64Array,
-  factors: Float64Array | undefined,
+  { factors, actions }: Security,
   start: number,
   end: number,
 ): Float64Array {
-  if (!factors) return prices.slice(start, end);
-  const window = new Float64Array(end - start);
-  const today = factors[end - 1];
-  // Factors change only at corporate actions, so a division is seldom needed.
-  for (let bar = start, factor = today, ratio = 1; bar < end; bar++) {
-    if (factors[bar] !== factor) {
-      factor = factors[bar];
-      ratio = factor / today;
-    }
-    window[bar - start] = prices[bar] * ratio;
+  const window = newVector(end - start);
+  window.set(prices.subarray(start, end));
+  for (let next = actionsUpTo(actions, end - 1) - 1; next >= 0 && actions[next].bar > start; next--) {
+    const { bar: until } = actions[next];
+    const ratio = factors[until - 1] / factors[end - 1];
+    const from = next > 0 ? Math.max(actions[next - 1].bar, start) : start;
+    for (let i = from - start; i < until - start; i++) window[i] *= ratio;
   }
   return window;
 }

@@ -2,15 +2,25 @@ import * as z from "zod";
 import { InputError } from "../core/errors.js";
 import { parseOptions } from "../core/options.js";
 import type { IssuedInsight } from "../engine/insights/insight.js";
+import { type InsightBatch, NO_VERSUS } from "../engine/insights/insight-batch.js";
+import { readBatches } from "../engine/insights/lazy-insights.js";
 import type { PortfolioContext, PortfolioModel, Targets } from "../engine/strategy/stages.js";
-import { sum } from "../math/statistics.js";
-import { withinUniverse } from "./within-universe.js";
+import { newVector } from "../math/linalg/vector.js";
+import { noteDropped, PositionFinder } from "./within-universe.js";
 
 export interface InsightWeightingOptions {
   /** Holds nothing of a symbol whose insights add up to a short position. Default false. */
   readonly longOnly?: boolean;
   /** How insights with no `weight` share the portfolio: equally, or in proportion to their scores. Default `"equal"`. */
   readonly sizeBy?: "equal" | "score";
+}
+
+/** By position in the slice's symbols: the signed weights that insights state, and the signed sizes of the others. */
+interface Totals {
+  readonly stated: Float64Array;
+  readonly shares: Float64Array;
+  readonly totalSize: number;
+  readonly areStated: boolean;
 }
 
 const shape = {
@@ -30,38 +40,65 @@ export class InsightWeighting implements PortfolioModel {
     this.#options = parseOptions("InsightWeighting", shape, options);
   }
 
-  targets({ slice, insights, account, note }: PortfolioContext): Targets {
-    const { longOnly, sizeBy } = this.#options;
-    const targets = new Map<string, number>();
-    const add = (symbol: string, weight: number): unknown =>
-      targets.set(symbol, (targets.get(symbol) ?? 0) + weight);
-    const usable = withinUniverse(insights, slice.symbols, note);
-    const sizes = usable.map((insight) => (sizeBy === "score" ? measureScore(insight) : 1));
-    const total = sum(sizes) || 1;
-    usable.forEach(({ symbol, versus, score, expectedReturn, weight }, i) => {
-      const signed = (weight ?? sizes[i] / total) * Math.sign(score ?? expectedReturn ?? 0);
-      add(symbol, signed);
-      if (versus !== undefined) add(versus, -signed);
-    });
+  targets(context: PortfolioContext): Targets {
+    const { slice, account, note } = context;
+    const { symbols } = slice;
+    const { stated, shares, totalSize, areStated } = this.#addUp(readBatches(context), context);
+    const weights = stated;
     let gross = 0;
-    targets.forEach((weight, symbol) => {
-      if (weight === 0 || (weight < 0 && longOnly)) targets.delete(symbol);
-      else gross += Math.abs(weight);
-    });
-    if (gross <= 1) return targets;
-    const areStated = usable.some(({ weight }) => weight !== undefined);
+    for (let i = 0; i < weights.length; i++) {
+      weights[i] += shares[i] / (totalSize || 1);
+      if (weights[i] < 0 && this.#options.longOnly) weights[i] = 0;
+      gross += Math.abs(weights[i]);
+    }
     const limit = areStated && account.canBorrow ? account.maxGross : 1;
-    if (gross <= limit) return targets;
     if (areStated && gross > 1.001 * limit) {
       note(`the insights' weights were scaled down to a gross exposure of ${limit} (see --leverage)`);
     }
-    for (const [symbol, weight] of targets) targets.set(symbol, (weight * limit) / gross);
+    const targets = new Map<string, number>();
+    for (let i = 0; i < weights.length; i++) {
+      if (weights[i] !== 0)
+        targets.set(symbols[i], gross > limit ? (weights[i] * limit) / gross : weights[i]);
+    }
     return targets;
+  }
+
+  #addUp(batches: readonly InsightBatch[], { slice: { symbols }, note }: PortfolioContext): Totals {
+    const [stated, shares] = [newVector(symbols.length), newVector(symbols.length)];
+    const isByScore = this.#options.sizeBy === "score";
+    let totalSize = 0;
+    let areStated = false;
+    let dropped = 0;
+    for (const batch of batches) {
+      const { ids, versus, score, expectedReturn, weight } = batch.columns;
+      const names = batch.origin.symbols;
+      const positions = new PositionFinder(symbols);
+      for (let row = 0; row < ids.length; row++) {
+        const long = positions.find(names[ids[row]]);
+        const short = versus && versus[row] !== NO_VERSUS ? positions.find(names[versus[row]]) : undefined;
+        if (long < 0 || short === -1) {
+          dropped++;
+          continue;
+        }
+        const hasScore = score !== undefined && !Number.isNaN(score[row]);
+        const hasWeight = weight !== undefined && !Number.isNaN(weight[row]);
+        if (isByScore && !hasScore && !hasWeight) refuseUnscored(batch.list()[row]);
+        const size = !isByScore ? 1 : hasScore ? Math.abs(score[row]) : 0;
+        const signed =
+          (hasWeight ? weight[row] : size) * Math.sign(hasScore ? score[row] : (expectedReturn?.[row] ?? 0));
+        const totals = hasWeight ? stated : shares;
+        totals[long] += signed;
+        if (short !== undefined) totals[short] -= signed;
+        totalSize += size;
+        areStated ||= hasWeight;
+      }
+    }
+    noteDropped(dropped, note);
+    return { stated, shares, totalSize, areStated };
   }
 }
 
-function measureScore({ score, weight, alpha, symbol, date }: IssuedInsight): number {
-  if (score !== undefined || weight !== undefined) return Math.abs(score ?? 0);
+function refuseUnscored({ alpha, symbol, date }: IssuedInsight): never {
   throw new InputError(
     `On ${date}, ${alpha} gave ${symbol} no score, which InsightWeighting needs with sizeBy: "score". Give a score or a weight.`,
   );

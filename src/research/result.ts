@@ -17,6 +17,7 @@ import {
 } from "../analytics/round-trips.js";
 import type { Chart } from "../core/chart.js";
 import type { IssuedInsight } from "../engine/insights/insight.js";
+import { listInsights } from "../engine/insights/insight-batch.js";
 import type { LogLine } from "../engine/journal/journal.js";
 import type { DatedTargets } from "../engine/journal/target-log.js";
 import type { Run } from "../engine/run.js";
@@ -123,6 +124,7 @@ export function buildResult(
   let pnl: SymbolProfit[] | undefined;
   let roundTrips: RoundTrip[] | undefined;
   let ledger: LedgerEntry[] | undefined;
+  let insights: IssuedInsight[] | undefined;
   let targets: DatedTargets[] | undefined;
   let attributions: ExplainedRebalance[] | undefined;
   let alphaSummaries: AlphaSummary[] | undefined;
@@ -151,9 +153,12 @@ export function buildResult(
     riskFreeRates: settings.riskFreeRates.slice(firstIndex, firstIndex + dates.length),
     barsPerYear,
     interest: broker.ledger.interest,
-    insights: journal.insights,
     alphas: strategy.stages.alphas.map(({ name }) => name),
     log: journal.log,
+    get insights(): IssuedInsight[] {
+      insights ??= listInsights(journal.insights);
+      return insights;
+    },
     get targets(): DatedTargets[] {
       targets ??= journal.targets.read();
       return targets;

@@ -4,6 +4,7 @@ import type { LedgerEntry, Trade } from "../account/event-log.js";
 import type { PlacedOrder } from "../account/order.js";
 import type { TargetDay } from "../engine/days.js";
 import type { IssuedInsight } from "../engine/insights/insight.js";
+import { listInsights } from "../engine/insights/insight-batch.js";
 import type { LogLine } from "../engine/journal/journal.js";
 import type { DatedTargets } from "../engine/journal/target-log.js";
 import { openRun, type Run } from "../engine/run.js";
@@ -48,7 +49,8 @@ function follow({ broker, journal, settings }: Run): (day: TargetDay) => RunEven
   const orders: PlacedOrder[] = [];
   broker.orders.onChange = (order) => orders.push(order.describe(settings.market.symbols));
   let seen = { ledger: 0, log: 0, attributions: 0, targets: 0 };
-  return ({ today: { date, isTrading }, insights }) => {
+  return ({ today: { date, isTrading }, insights: batches }) => {
+    const insights = listInsights(batches);
     const events: RunEvent[] = [];
     for (const entry of ledger.log.entries(seen.ledger)) events.push({ type: "ledger", date, entry });
     for (const trade of ledger.log.trades(seen.ledger)) events.push({ type: "trade", ...trade });

@@ -60,7 +60,7 @@ describe("windows", () => {
   test("are the caller's own", () => {
     on(4).closes("HALTED", 9).sort().fill(0);
     expect([...on(4).closes("HALTED", 9)]).toEqual([10, 11, 22, 22]);
-    expect(on(1).closes("A", 1).buffer.byteLength).toBe(8);
+    expect(on(1).closes("A", 1).buffer).not.toBe(market.securities[0].close.buffer);
   });
 
   test("cannot be asked for the future", () => {

@@ -1,7 +1,7 @@
 import { barsBetween } from "../../market/schedule.js";
 import type { RunSettings } from "../run.js";
 import type { StageSet } from "../strategy/stage-set.js";
-import type { IssuedInsight } from "./insight.js";
+import type { InsightBatch } from "./insight-batch.js";
 import { InsightBook } from "./insight-book.js";
 
 /** The insights of all of a strategy's alphas. */
@@ -16,10 +16,10 @@ export class ActiveInsights {
   }
 
   /** Those that are active at a calendar index. */
-  list(index: number): IssuedInsight[] {
-    const insights: IssuedInsight[] = [];
-    for (const book of this.books) book.collectActive(index, insights);
-    return insights;
+  on(index: number): InsightBatch[] {
+    const batches: InsightBatch[] = [];
+    for (const book of this.books) book.collectActive(index, batches);
+    return batches;
   }
 
   /** Ends every insight on the symbol. */

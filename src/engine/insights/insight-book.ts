@@ -2,16 +2,11 @@ import { InputError } from "../../core/errors.js";
 import type { Market } from "../../data/market.js";
 import { SymbolTable } from "../../market/symbol-table.js";
 import type { AlphaModel } from "../strategy/stages.js";
-import type { Insight, IssuedInsight } from "./insight.js";
+import type { Insight, Scores } from "./insight.js";
+import { InsightBatch, type InsightColumns, NO_VERSUS, writeNumbers, writeVersus } from "./insight-batch.js";
 import { insightFault } from "./insight-fault.js";
 
-interface Entry {
-  readonly insight: IssuedInsight;
-  /** The same for insights on the same symbol and `versus`. */
-  readonly key: number;
-  /** The first calendar index at which it is no longer active; Infinity for "until the next update". */
-  readonly expiry: number;
-}
+const NO_ROW = -1;
 
 /** One alpha's active insights. */
 export class InsightBook {
@@ -19,73 +14,141 @@ export class InsightBook {
   readonly #market: Market;
   readonly #ids: SymbolTable;
   readonly #updateBars: number;
-  #entries: Entry[] = [];
+  /** Oldest first. */
+  #batches: InsightBatch[] = [];
+  /** The last row of the latest update that is about a symbol, by its id, and about a pair. */
+  readonly #rows: Int32Array;
+  readonly #pairRows = new Map<number, number>();
 
   constructor(alpha: AlphaModel, market: Market, updateBars: number) {
     this.#alpha = alpha;
     this.#market = market;
     this.#ids = SymbolTable.of(market);
     this.#updateBars = updateBars;
+    this.#rows = new Int32Array(market.symbols.length);
   }
 
-  /** Checks and takes in what an update returned, and returns it as issued. */
-  update(insights: readonly Insight[], index: number): IssuedInsight[] {
+  /** Checks and takes in what an update on `symbols` returned, and returns it as issued. */
+  update(insights: readonly Insight[], symbols: readonly string[], index: number): InsightBatch {
     if (!Array.isArray(insights)) {
       throw new InputError(
         `${this.#origin(index)} returned ${insights} from update(), not an array of insights.`,
       );
     }
-    const fresh = new Map<number, Entry>();
-    for (const insight of insights) {
-      const entry = this.#enter(insight, index);
-      fresh.set(entry.key, entry);
-    }
-    this.#entries = this.#entries.filter(
-      ({ key, expiry }) => expiry > index && expiry !== Infinity && !fresh.has(key),
-    );
-    const issued: IssuedInsight[] = [];
-    for (const entry of fresh.values()) {
-      this.#entries.push(entry);
-      issued.push(entry.insight);
-    }
-    return issued;
+    const columns: InsightColumns = { ids: new Int32Array(insights.length) };
+    for (let row = 0; row < insights.length; row++) this.#enter(insights[row], columns, row, index);
+    const isRepeated = this.#markRows(columns);
+    // An alpha that only picks symbols, and rates all its picks alike, has passed over the rest.
+    const neutralIds = picksOnly(columns)
+      ? Int32Array.from(symbols, (symbol) => this.#ids.require(symbol)).filter(
+          (id) => this.#rows[id] === NO_ROW,
+        )
+      : undefined;
+    const batch = this.#stamp(columns, neutralIds, index);
+    return this.#admit(isRepeated ? batch.filter((row) => this.#findRow(columns, row) === row) : batch);
   }
 
-  collectActive(index: number, into: IssuedInsight[]): void {
-    for (const { insight, expiry } of this.#entries) if (expiry > index) into.push(insight);
+  /** The same for a score for each of `symbols`. */
+  updateScores({ scores, horizonBars }: Scores, symbols: readonly string[], index: number): InsightBatch {
+    const ids = new Int32Array(symbols.length);
+    let views = 0;
+    let neutral = ids.length;
+    for (let i = 0; i < symbols.length; i++) {
+      const id = this.#ids.require(symbols[i]);
+      if (scores[i] === 0) ids[--neutral] = id;
+      else if (!Number.isNaN(scores[i])) {
+        ids[views] = id;
+        scores[views++] = scores[i];
+      }
+    }
+    const columns: InsightColumns = { ids: ids.subarray(0, views), score: scores.subarray(0, views) };
+    if (horizonBars !== undefined) {
+      columns.horizonBars = new Float64Array(views).fill(horizonBars);
+      this.#markRows(columns);
+    }
+    return this.#admit(this.#stamp(columns, ids.subarray(neutral), index));
+  }
+
+  collectActive(index: number, into: InsightBatch[]): void {
+    for (const batch of this.#batches) {
+      const { horizonBars } = batch.columns;
+      into.push(
+        horizonBars ? batch.filter((row) => !(batch.origin.index + horizonBars[row] <= index)) : batch,
+      );
+    }
   }
 
   cancel(symbol: string): void {
-    this.#entries = this.#entries.filter(
-      ({ insight }) => insight.symbol !== symbol && insight.versus !== symbol,
-    );
+    const id = this.#ids.find(symbol);
+    this.#batches = this.#batches.map((batch) => {
+      const { ids, versus } = batch.columns;
+      return batch.filter((row) => ids[row] !== id && (versus?.[row] ?? NO_VERSUS) !== id);
+    });
   }
 
-  #enter(given: Insight, index: number): Entry {
+  #enter(given: Insight, columns: InsightColumns, row: number, index: number): void {
     if (typeof given?.symbol !== "string") {
       throw new InputError(
         `${this.#origin(index)} gave an insight with no symbol: ${JSON.stringify(given)}.`,
       );
     }
-    const { symbol, versus, horizonBars } = given;
-    const id = this.#id(symbol, index);
-    const key = versus === undefined ? id : id + this.#market.symbols.length * (1 + this.#id(versus, index));
+    const { symbol, versus } = given;
+    columns.ids[row] = this.#id(symbol, index);
+    if (versus !== undefined) writeVersus(columns, row, this.#id(versus, index));
     const fault = insightFault(given);
     if (fault) throw new InputError(`${this.#origin(index)} gave an insight on ${symbol} that ${fault}.`);
-    const insight: IssuedInsight = {
-      alpha: this.#alpha.name,
-      date: this.#market.dates[index],
-      symbol,
-      versus,
-      score: given.score,
-      expectedReturn: given.expectedReturn,
-      confidence: given.confidence,
-      stdev: given.stdev,
-      weight: given.weight,
-      horizonBars: horizonBars ?? this.#updateBars,
-      calibrate: this.#alpha.calibrate ?? true,
+    writeNumbers(columns, row, given);
+  }
+
+  /** Notes what the rows are about, and says whether two are about the same. */
+  #markRows(columns: InsightColumns): boolean {
+    const { ids, versus } = columns;
+    const rows = this.#rows.fill(NO_ROW);
+    if (this.#pairRows.size > 0) this.#pairRows.clear();
+    let isRepeated = false;
+    for (let row = 0; row < ids.length; row++) {
+      if (this.#findRow(columns, row) !== NO_ROW) isRepeated = true;
+      if (!versus || versus[row] === NO_VERSUS) rows[ids[row]] = row;
+      else this.#pairRows.set(ids[row] * rows.length + versus[row], row);
+    }
+    return isRepeated;
+  }
+
+  /** The row of the latest update that is about the same as this one. */
+  #findRow({ ids, versus }: InsightColumns, row: number): number {
+    if (!versus || versus[row] === NO_VERSUS) return this.#rows[ids[row]];
+    return this.#pairRows.get(ids[row] * this.#rows.length + versus[row]) ?? NO_ROW;
+  }
+
+  #stamp(columns: InsightColumns, neutralIds: Int32Array | undefined, index: number): InsightBatch {
+    const { name: alpha, calibrate = true } = this.#alpha;
+    const { dates, symbols } = this.#market;
+    const origin = {
+      alpha,
+      date: dates[index],
+      index,
+      symbols,
+      calibrate,
+      updateBars: this.#updateBars,
+      neutralIds,
     };
-    return { insight, key, expiry: horizonBars === undefined ? Infinity : index + horizonBars };
+    return new InsightBatch(origin, columns);
+  }
+
+  /** An earlier insight stays if it has a horizon that has not passed, and no new one replaces it. */
+  #admit(fresh: InsightBatch): InsightBatch {
+    const kept: InsightBatch[] = [];
+    for (const batch of this.#batches) {
+      const { columns, origin } = batch;
+      const { horizonBars } = columns;
+      if (!horizonBars) continue;
+      const age = fresh.origin.index - origin.index;
+      const rest = batch.filter((row) => horizonBars[row] > age && this.#findRow(columns, row) === NO_ROW);
+      if (rest.length > 0) kept.push(rest);
+    }
+    kept.push(fresh);
+    this.#batches = kept;
+    return fresh;
   }
 
   #id(symbol: string, index: number): number {
@@ -95,4 +158,9 @@ export class InsightBook {
   #origin(index: number): string {
     return `On ${this.#market.dates[index]}, the alpha "${this.#alpha.name}"`;
   }
+}
+
+function picksOnly({ versus, score, expectedReturn }: InsightColumns): boolean {
+  const forecasts = score ?? expectedReturn;
+  return !versus && forecasts !== undefined && forecasts.every((forecast) => forecast === forecasts[0]);
 }

@@ -16,7 +16,7 @@ const acceptedFields = new Set<string>(INSIGHT_FIELDS);
 
 function misspeltField(insight: Insight): string | undefined {
   for (const field in insight) {
-    if (acceptedFields.has(field)) continue;
+    if (field === "symbol" || field === "score" || acceptedFields.has(field)) continue;
     const meant = intendedName(field, INSIGHT_FIELDS);
     if (meant === undefined) acceptedFields.add(field);
     else if (!(meant in insight)) return `has a field "${field}", where "${meant}" is meant`;

@@ -53,3 +53,10 @@ export interface IssuedInsight {
   /** False where the alpha's `calibrate` is: it is then taken as stated, whatever the alpha's record. */
   readonly calibrate: boolean;
 }
+
+/** What an alpha may give in place of insights: for each of the slice's symbols a score, or 0 or NaN for no view. */
+export interface Scores {
+  /** From −1 to 1. The engine takes the array over. */
+  readonly scores: Float64Array;
+  readonly horizonBars?: number;
+}

@@ -1,7 +1,7 @@
 import type { Broker } from "../../account/broker.js";
 import type { Warning } from "../../account/warnings.js";
 import type { Market } from "../../data/market.js";
-import type { IssuedInsight } from "../insights/insight.js";
+import type { InsightBatch } from "../insights/insight-batch.js";
 import type { Attribution } from "../strategy/attribution.js";
 import { TargetLog } from "./target-log.js";
 
@@ -29,7 +29,7 @@ export class Journal {
   readonly exposure: number[] = [];
   readonly squaredExposure: number[] = [];
   readonly targets: TargetLog;
-  readonly insights: IssuedInsight[] = [];
+  readonly insights: InsightBatch[] = [];
   readonly attributions: Attribution[] = [];
   readonly log: LogLine[] = [];
   /** For each note, the calendar indices of the rebalances at which it held, the sum of its counts, and its symbols. */

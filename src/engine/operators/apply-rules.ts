@@ -5,6 +5,7 @@ import { InputError } from "../../core/errors.js";
 import { SymbolTable } from "../../market/symbol-table.js";
 import type { InsightDay } from "../days.js";
 import type { ActiveInsights } from "../insights/active-insights.js";
+import { listInsights } from "../insights/insight-batch.js";
 import { OrderSubmitter } from "../order-submitter.js";
 import type { Run } from "../run.js";
 import { LazySlice } from "../slice.js";
@@ -42,7 +43,7 @@ export function applyRules(
         account: today.run.account,
         cancel: (...which: Parameters<Cancel>) => cancelOrders(today.run.broker, which),
         isRebalance: today.isRebalance,
-        listInsights: () => active.list(today.index),
+        listInsights: () => listInsights(active.on(today.index)),
       });
       barOrders.submit(orders, today);
     }

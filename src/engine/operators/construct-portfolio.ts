@@ -3,10 +3,12 @@ import { barsBetween } from "../../market/schedule.js";
 import type { InsightDay, TargetDay } from "../days.js";
 import { keepHalted } from "../halted-holdings.js";
 import type { ActiveInsights } from "../insights/active-insights.js";
+import { listInsights } from "../insights/insight-batch.js";
+import { withInsights } from "../insights/lazy-insights.js";
 import type { Run } from "../run.js";
 import { createSlice } from "../slice.js";
 import type { StageSet } from "../strategy/stage-set.js";
-import type { PortfolioSetting, Targets } from "../strategy/stages.js";
+import type { PortfolioContext, PortfolioSetting, Targets } from "../strategy/stages.js";
 import { expectTargets, sellTheRest } from "../targets.js";
 
 /** Shows the portfolio model each day's new insights, and asks it for targets at a rebalance. */
@@ -29,7 +31,7 @@ export function constructPortfolio(
     const { account, journal } = run;
     const { slice, riskFreeRate } = describe(day);
     const halted = slice.symbols.length < members.count ? members.halted() : [];
-    const given = portfolio.targets({
+    const context: Omit<PortfolioContext, "insights"> = {
       slice,
       riskFreeRate,
       barsPerYear,
@@ -37,11 +39,11 @@ export function constructPortfolio(
       holdingBars,
       halted,
       memberCount: members.count,
-      insights: active.list(index),
       account,
       note: (text, detail) => journal.addNote(index, text, detail),
       explain: (attribution) => void journal.attributions.push(attribution),
-    });
+    };
+    const given = portfolio.targets(withInsights(context, active.on(index)));
     let targets = expectTargets(given, "the portfolio model's targets()", date);
     if (portfolio.keepsHalted && halted.length > 0) targets = keepHalted(targets, halted, account);
     targets = sellTheRest(targets, account.symbols);
@@ -52,8 +54,8 @@ export function constructPortfolio(
   return map((day) => {
     const { today, members, insights } = day;
     const { isRebalance } = today;
-    if (portfolio.observe && (isRebalance || insights.length > 0)) {
-      portfolio.observe({ ...describe(day), insights, isRebalance });
+    if (portfolio.observe && (isRebalance || insights.some(({ length }) => length > 0))) {
+      portfolio.observe({ ...describe(day), insights: listInsights(insights), isRebalance });
     }
     return {
       today,

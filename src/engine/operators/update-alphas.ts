@@ -2,13 +2,13 @@ import type { OperatorFunction } from "rxjs";
 import type { Clock } from "../clock.js";
 import type { InsightDay, UniverseDay } from "../days.js";
 import type { ActiveInsights } from "../insights/active-insights.js";
-import type { Insight, IssuedInsight } from "../insights/insight.js";
+import type { InsightBatch } from "../insights/insight-batch.js";
 import type { Run } from "../run.js";
 import { createSlice } from "../slice.js";
 import type { StageSet } from "../strategy/stage-set.js";
 import type { Timetable } from "../timetable.js";
 
-const NO_INSIGHTS: readonly IssuedInsight[] = [];
+const NO_INSIGHTS: readonly InsightBatch[] = [];
 
 /** Updates the alphas that are due. They run one after another, so that their order never depends on timing. */
 export function updateAlphas(
@@ -22,11 +22,9 @@ export function updateAlphas(
     schedule === rebalance ? undefined : timetable.follow(schedule),
   );
 
-  function issue(day: InsightDay, position: number, given: readonly Insight[]): InsightDay {
-    const { today, members, insights } = day;
-    const issued = books[position].update(given, today.index);
-    if (today.isTrading) for (const insight of issued) journal.insights.push(insight);
-    return { today, members, insights: insights.length === 0 ? issued : insights.concat(issued) };
+  function issue({ today, members, insights }: InsightDay, batch: InsightBatch): InsightDay {
+    if (today.isTrading) journal.insights.push(batch);
+    return { today, members, insights: [...insights, batch] };
   }
 
   function updateFrom(first: number, before: InsightDay): InsightDay | Promise<InsightDay> {
@@ -36,11 +34,19 @@ export function updateAlphas(
       if (!(ownSchedules[position]?.() ?? today.isRebalance)) continue;
       const alpha = alphas[position];
       const symbols = members.ready(alpha.warmUpBars);
-      const given = symbols.length > 0 ? alpha.update(createSlice(today, symbols)) : [];
-      if (given instanceof Promise) {
-        return given.then((resolved) => updateFrom(position + 1, issue(day, position, resolved)));
+      const [book, slice] = [books[position], createSlice(today, symbols)];
+      const scores = symbols.length > 0 ? alpha.updateScores?.(slice) : undefined;
+      if (scores) {
+        day = issue(day, book.updateScores(scores, symbols, today.index));
+        continue;
       }
-      day = issue(day, position, given);
+      const given = symbols.length > 0 ? alpha.update(slice) : [];
+      if (given instanceof Promise) {
+        return given.then((resolved) =>
+          updateFrom(position + 1, issue(day, book.update(resolved, symbols, today.index))),
+        );
+      }
+      day = issue(day, book.update(given, symbols, today.index));
     }
     return day;
   }

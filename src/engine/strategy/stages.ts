@@ -4,7 +4,7 @@ import type { Chart } from "../../core/chart.js";
 import type { MarketPrior } from "../../market/equilibrium.js";
 import type { History } from "../../market/history.js";
 import type { Schedule } from "../../market/schedule.js";
-import type { Insight, IssuedInsight } from "../insights/insight.js";
+import type { Insight, IssuedInsight, Scores } from "../insights/insight.js";
 import type { Attribution } from "./attribution.js";
 
 /** One trading day, as a stage sees it after the close. Nothing in it reaches a later date. */
@@ -52,6 +52,8 @@ export interface AlphaModel extends Stage {
   /** From 0 to 1: the probability, before it has any record, that it has skill. Default 0.25. */
   readonly trust?: number;
   update(slice: Slice): readonly Insight[] | Promise<readonly Insight[]>;
+  /** @internal What `update` would say, as a column. The engine asks for it first, and calls `update` without it. */
+  updateScores?(slice: Slice): Scores | undefined;
   onUniverseChanged?(changes: UniverseChanges): void;
   /** What the model saw, for the report. Called at most once, after the run. */
   charts?(): readonly Chart[];
