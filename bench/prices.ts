@@ -21,7 +21,10 @@ export function densePrices(symbols: number, years: number): Market {
 }
 
 /** One symbol after another. */
-export function flatten({ securities, days }: Market, column: "open" | "close"): Float64Array {
+export function flatten(
+  { securities, days }: Market,
+  column: "open" | "high" | "low" | "close",
+): Float64Array {
   const values = new Float64Array(securities.length * days.length);
   securities.forEach((security, id) => {
     values.set(security[column] as Float64Array, id * days.length);

@@ -1,8 +1,8 @@
 import { countBars } from "../market/calendar.js";
 import { SymbolTable } from "../market/symbol-table.js";
 import type { Broker } from "./broker.js";
-import { roundToLots } from "./lots.js";
 import type { OrderRecord, PlacedOrder } from "./order.js";
+import { sizeOrder } from "./sizing.js";
 
 /** The portfolio at today's close. */
 export interface Account {
@@ -40,9 +40,6 @@ export interface Account {
    */
   quantityToReach(symbol: string, weight: number): number;
 }
-
-/** A trade worth less than this share of equity is rounding noise. */
-const SMALLEST_TRADE = 1e-12;
 
 const isEntry = (order: OrderRecord): boolean => !order.isExit;
 
@@ -90,8 +87,7 @@ export class AccountView implements Account {
   get symbols(): string[] {
     const { ledger, orders, settings } = this.#broker;
     if (orders.isEmpty) return ledger.heldSymbols.slice();
-    const ids = new Set([...ledger.held, ...orders.listOpen().map(({ symbolId }) => symbolId)]);
-    return [...ids].sort((a, b) => a - b).map((id) => settings.market.symbols[id]);
+    return settings.market.symbols.filter((_, id) => ledger.shares(id) !== 0 || orders.hasOpen(id));
   }
 
   get lotSize(): number {
@@ -136,10 +132,6 @@ export class AccountView implements Account {
   quantityToReach(symbol: string, weight: number): number {
     const { closes, index, equity, settings } = this.#broker;
     const id = this.#ids.require(symbol);
-    const committed = this.#broker.countCommitted(id);
-    if (weight === 0) return 0 - committed;
-    const price = closes.at(id, index);
-    const quantity = (weight * equity) / price - committed;
-    return Math.abs(quantity) * price < SMALLEST_TRADE * equity ? 0 : roundToLots(quantity, settings.lotSize);
+    return sizeOrder(weight, this.#broker.countCommitted(id), closes.at(id, index), equity, settings.lotSize);
   }
 }

@@ -1,5 +1,5 @@
 import { type Calendar, marketCalendar } from "../market/calendar.js";
-import { PriceReader } from "../market/price-reader.js";
+import { PriceRows } from "../market/price-rows.js";
 import { delist, payDividend, splitOrder, splitShares } from "./corporate-actions.js";
 import { cashTransfer } from "./events.js";
 import { sellToRaise } from "./forced-sales.js";
@@ -35,7 +35,7 @@ export class Broker {
   readonly filler: OrderFiller;
   readonly warn: Warn;
   /** Each symbol's latest close. */
-  readonly closes: PriceReader;
+  readonly closes: PriceRows;
   /** Today's calendar index. */
   index = -1;
 
@@ -64,7 +64,7 @@ export class Broker {
     this.ledger = new Ledger(settings.market);
     this.orders = new OrderBook(settings.market.symbols.length);
     this.filler = new OrderFiller(settings, this);
-    this.closes = new PriceReader(settings.market, "close", true);
+    this.closes = PriceRows.of(settings.market, "close");
     this.equity = settings.cash;
     this.unitValue = settings.cash;
     this.#calendar = marketCalendar(settings.market);
@@ -120,13 +120,14 @@ export class Broker {
   }
 
   markToMarket(): void {
-    const { ledger, closes, index } = this;
+    const { ledger, index } = this;
     const { held } = ledger;
+    const closes = this.closes.row(index);
     let value = 0;
     let shortValue = 0;
     let squares = 0;
     for (let i = 0; i < held.length; i++) {
-      const holding = ledger.shares(held[i]) * closes.at(held[i], index);
+      const holding = ledger.shares(held[i]) * closes[held[i]];
       value += holding;
       squares += holding * holding;
       if (holding < 0) shortValue -= holding;

@@ -1,6 +1,7 @@
-import type { Market } from "../data/market.js";
+import { latestBar, type Market } from "../data/market.js";
+import { type BarRanges, findRanges } from "../market/bar-ranges.js";
 import { barOn } from "../market/calendar.js";
-import { PriceReader } from "../market/price-reader.js";
+import { PriceRows } from "../market/price-rows.js";
 import { followPath } from "./fill-rules.js";
 import type { OrderRecord } from "./order.js";
 
@@ -9,69 +10,88 @@ export type Moment = "open" | "intraday" | "close";
 
 /** The rule for whether an order trades, and at what price. Prices are before slippage, and NaN for no trade. */
 export interface FillModel {
-  /** The price of a plain market order on this day. */
-  quote(symbolId: number, index: number): number;
-  /** A quick test of a resting order, which is false only if `match` would do nothing on this day. */
-  reaches(order: OrderRecord, index: number): boolean;
+  /** By symbol id, the prices of plain market orders on this day. */
+  quotes(index: number): Float64Array;
+  /** The days, from this one on, on which `match` is sure to do nothing with a resting order as it stands. */
+  countQuietDays(order: OrderRecord, index: number): number;
   /** Takes a resting order through a part of the day. One that was placed during the day starts `from` that price. */
   match(order: OrderRecord, index: number, moment: Moment, from?: number): number;
 }
 
-/** Fills market orders at one price of the day, and leaves limits and stops resting. */
-export class MarketFill implements FillModel {
-  readonly #prices: PriceReader;
+/** Fills market orders at the day's close, and leaves limits and stops resting. */
+export class CloseFill implements FillModel {
+  readonly #closes: PriceRows;
+  readonly #opens: PriceRows;
 
-  constructor(market: Market, at: "open" | "close") {
-    this.#prices = new PriceReader(market, at);
+  constructor(market: Market) {
+    this.#closes = PriceRows.of(market, "close");
+    this.#opens = PriceRows.of(market, "open");
   }
 
-  quote(symbolId: number, index: number): number {
-    return this.#prices.at(symbolId, index);
+  quotes(index: number): Float64Array {
+    const opens = this.#opens.row(index);
+    return this.#closes.row(index).map((close, id) => (Number.isNaN(opens[id]) ? Number.NaN : close));
   }
 
-  reaches({ kind }: OrderRecord, _index: number): boolean {
-    return kind === "market";
+  countQuietDays({ kind }: OrderRecord): number {
+    return kind === "market" ? 0 : 1;
   }
 
-  match({ kind, symbolId }: OrderRecord, index: number, _moment: Moment): number {
-    return kind === "market" ? this.quote(symbolId, index) : Number.NaN;
+  match({ kind, symbolId }: OrderRecord, index: number): number {
+    return kind === "market" ? this.quotes(index)[symbolId] : Number.NaN;
   }
 }
 
-/** Fills every kind of order on daily bars. Without opens, a bar is only its close. */
-export class BarFill extends MarketFill {
+/** Most orders are cancelled before long, so their prices are searched only this far at a time. */
+const SEARCHED_BARS = 48;
+
+/** Fills every kind of order on daily bars. */
+export class BarFill implements FillModel {
   readonly #market: Market;
+  readonly #opens: PriceRows;
+  readonly #closes: PriceRows;
+  /** By symbol id. */
+  readonly #ranges: (BarRanges | undefined)[];
 
   constructor(market: Market) {
-    super(market, "open");
     this.#market = market;
+    this.#opens = PriceRows.of(market, "open");
+    this.#closes = PriceRows.of(market, "close");
+    this.#ranges = market.symbols.map(() => undefined);
   }
 
-  override reaches(order: OrderRecord, index: number): boolean {
-    const security = this.#market.securities[order.symbolId];
-    const bar = barOn(security, this.#market.days, index);
-    if (bar < 0) return false;
-    const { kind } = order;
-    const { high, low, open, close } = security;
-    if (!high || !low || !open || kind === "market" || kind === "trailing-stop") return true;
-    const isStop = order.stop > 0;
-    const level = isStop ? order.stop : order.limit;
-    return isStop === order.quantity > 0
-      ? Math.max(high[bar], open[bar], close[bar]) >= level
-      : Math.min(low[bar], open[bar], close[bar]) <= level;
+  quotes(index: number): Float64Array {
+    return this.#opens.row(index);
   }
 
-  override match(order: OrderRecord, index: number, moment: Moment, from?: number): number {
-    const security = this.#market.securities[order.symbolId];
-    const bar = barOn(security, this.#market.days, index);
-    if (bar < 0 || order.atClose !== (moment === "close")) return Number.NaN;
-    const close = security.close[bar];
-    const open = security.open?.[bar] ?? close;
+  /** It reads later bars, but only to save testing the order on each of them. No stage can learn the answer. */
+  countQuietDays({ kind, symbolId, quantity, stop, limit }: OrderRecord, index: number): number {
+    if (kind === "market" || kind === "trailing-stop") return 0;
+    const first = barOn(this.#market.securities[symbolId], this.#market.days, index);
+    if (first < 0) return 1;
+    const { high, low } = this.#findRanges(symbolId);
+    const level = stop > 0 ? stop : limit;
+    const end = Math.min(first + SEARCHED_BARS, high.length);
+    let bar = first;
+    if (stop > 0 === quantity > 0) while (bar < end && high[bar] < level) bar++;
+    else while (bar < end && low[bar] > level) bar++;
+    return bar - first;
+  }
+
+  match(order: OrderRecord, index: number, moment: Moment, from?: number): number {
+    const { symbolId } = order;
+    const open = this.#opens.at(symbolId, index);
+    if (order.atClose !== (moment === "close") || Number.isNaN(open)) return Number.NaN;
+    const close = this.#closes.at(symbolId, index);
     if (order.kind === "market") return order.atClose ? close : open;
-    if (moment === "open" || !security.open)
-      return followPath(order, { start: open, low: open, high: open, end: open });
-    const low = Math.min(security.low?.[bar] ?? open, open, close);
-    const high = Math.max(security.high?.[bar] ?? open, open, close);
-    return followPath(order, { start: from ?? open, low, high, end: close });
+    if (moment === "open") return followPath(order, { start: open, low: open, high: open, end: open });
+    const bar = latestBar(this.#market.securities[symbolId], index);
+    const { high, low } = this.#findRanges(symbolId);
+    return followPath(order, { start: from ?? open, low: low[bar], high: high[bar], end: close });
+  }
+
+  #findRanges(symbolId: number): BarRanges {
+    this.#ranges[symbolId] ??= findRanges(this.#market.securities[symbolId]);
+    return this.#ranges[symbolId];
   }
 }

@@ -3,6 +3,9 @@ import { EventLog } from "./event-log.js";
 import { type Fill, NO_SYMBOL, outlay, type Transfer } from "./events.js";
 import { Positions } from "./positions.js";
 
+/** A fill that would leave less than this share of a position, by an error of floating point, closes it. */
+const DUST = 1e-12;
+
 /** An account's cash and positions. They change only through `apply` and `applyFill`, which log every change. */
 export class Ledger {
   readonly log: EventLog;
@@ -58,9 +61,11 @@ export class Ledger {
 
   applyFill(index: number, fill: Fill): void {
     const { symbolId } = fill.order;
+    const before = this.#shares[symbolId];
+    if (Math.abs(before + fill.quantity) < DUST * Math.abs(before)) fill.quantity = -before;
     this.#cash -= outlay(fill);
     this.log.addFill(index, fill);
-    this.positions.addFill(index, fill, this.#shares[symbolId]);
+    this.positions.addFill(index, fill, before);
     this.#addShares(symbolId, fill.quantity);
   }
 

@@ -1,4 +1,5 @@
 import { OrderRecord, type OrderStatus } from "./order.js";
+import { OrderWatch } from "./order-watch.js";
 
 const NONE: readonly OrderRecord[] = [];
 
@@ -9,6 +10,7 @@ const NONE: readonly OrderRecord[] = [];
 export class OrderBook {
   /** Called when an order is placed, and whenever its quantity or status changes, or a split changes its prices. */
   onChange: ((order: OrderRecord) => void) | undefined;
+  readonly watch = new OrderWatch();
   restingCount = 0;
   marketCount = 0;
   /** The latest market order of each symbol. These are reused, because allocating them would be most of their cost. */
@@ -42,8 +44,12 @@ export class OrderBook {
 
   listResting(): readonly OrderRecord[] {
     const resting = this.#resting;
-    if (resting.length > this.restingCount) this.#resting = resting.filter(({ status }) => status === "open");
-    return this.#resting;
+    if (resting.length === this.restingCount) return resting;
+    const open = new Array<OrderRecord>(this.restingCount);
+    for (let i = 0, found = 0; found < open.length; i++)
+      if (resting[i].status === "open") open[found++] = resting[i];
+    this.#resting = open;
+    return open;
   }
 
   /** Every open order, oldest first. */
@@ -53,6 +59,10 @@ export class OrderBook {
 
   findResting(symbolId: number): readonly OrderRecord[] {
     return this.#restingBySymbol[symbolId];
+  }
+
+  hasOpen(symbolId: number): boolean {
+    return this.#marketShares[symbolId] !== 0 || this.#restingBySymbol[symbolId] !== NONE;
   }
 
   findOpen(symbolId: number): readonly OrderRecord[] {
@@ -87,7 +97,9 @@ export class OrderBook {
   }
 
   placeResting(order: OrderRecord): void {
+    if (this.#resting.length > 2 * this.restingCount + 64) this.listResting();
     this.#resting.push(order);
+    this.watch.add(order);
     this.#restingBySymbol[order.symbolId] = [...this.#restingBySymbol[order.symbolId], order];
     this.restingCount++;
     this.#open(order);
@@ -101,6 +113,7 @@ export class OrderBook {
     }
     order.quantity = quantity;
     if (order === this.#market[order.symbolId]) this.#marketShares[order.symbolId] = quantity;
+    else this.watch.add(order);
     this.onChange?.(order);
   }
 

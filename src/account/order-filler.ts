@@ -72,7 +72,6 @@ export class OrderFiller {
       return;
     }
     const { reached, expiring } = this.#scanResting();
-    for (const order of reached) if (order.kind !== "market") this.#checkPrices(order.symbolId);
     const exits = reached.filter(({ isExit }) => isExit);
     const others = reached.filter(({ isExit }) => !isExit);
     this.#trade(
@@ -100,17 +99,19 @@ export class OrderFiller {
   #scanResting(): { reached: OrderRecord[]; expiring: OrderRecord[] } {
     const { fills, market } = this.#settings;
     const { index } = this.#books;
-    const resting = this.#orders.listResting();
+    const { watch } = this.#orders;
     const reached: OrderRecord[] = [];
     const expiring: OrderRecord[] = [];
-    for (let i = 0; i < resting.length; i++) {
-      const order = resting[i];
-      if (fills.reaches(order, index)) reached.push(order);
-      if (order.barsLeft === Infinity || barOn(market.securities[order.symbolId], market.days, index) < 0)
-        continue;
+    for (const order of watch.take(index)) {
+      if (order.kind !== "market") this.#checkPrices(order.symbolId);
+      if (order.quietUntil <= index) order.quietUntil = index + fills.countQuietDays(order, index);
+      if (order.quietUntil === index) reached.push(order);
+      const expires = order.barsLeft < Infinity;
+      watch.defer(order, expires ? index + 1 : Math.max(order.quietUntil, index + 1));
+      if (!expires || barOn(market.securities[order.symbolId], market.days, index) < 0) continue;
       if (--order.barsLeft === 0) expiring.push(order);
     }
-    return { reached, expiring };
+    return { reached: reached.sort((a, b) => a.id - b.id), expiring };
   }
 
   #checkPrices(symbolId: number): void {
@@ -119,14 +120,15 @@ export class OrderFiller {
   }
 
   #quoteMarketOrders(): Fill[] {
-    const { fills: model } = this.#settings;
-    const { index } = this.#books;
+    this.#awaitsSale = false;
+    if (this.#orders.marketCount === 0) return [];
+    const quotes = this.#settings.fills.quotes(this.#books.index);
     const orders = this.#orders.listMarket();
     const fills = new Array<Fill>(orders.length);
     let count = 0;
     for (let i = 0; i < orders.length; i++) {
       const order = orders[i];
-      const quote = model.quote(order.symbolId, index);
+      const quote = quotes[order.symbolId];
       if (Number.isNaN(quote)) continue;
       const fill = this.#marketFills[order.symbolId] ?? this.#addMarketFill(order);
       fill.quantity = order.quantity;

@@ -67,6 +67,10 @@ export class OrderRecord {
   takeProfit = Number.NaN;
   barsLeft = Infinity;
   atClose = false;
+  /** The calendar index before which no price can reach it as it stands. */
+  quietUntil = 0;
+  /** Kept by the `OrderWatch`. */
+  nextLook = 0;
   /** Whether it counts as on its way, when a holding is compared with its target. */
   servesTarget = false;
   /** The other exit of the same entry. */

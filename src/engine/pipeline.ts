@@ -1,5 +1,6 @@
 import type { Observable } from "rxjs";
 import { Clock } from "./clock.js";
+import { DayTargets } from "./day-targets.js";
 import type { TargetDay } from "./days.js";
 import { ActiveInsights } from "./insights/active-insights.js";
 import { applyRules } from "./operators/apply-rules.js";
@@ -28,6 +29,7 @@ export function buildPipeline(phase: Phase, run: Run): Pipeline {
   const universe = new Universe(run.settings, stages.symbols);
   const timetable = new Timetable(run.settings.market.days, phase.firstIndex);
   const insights = new ActiveInsights(stages, run.settings);
+  const targets = new DayTargets(run.settings.market.symbols.length);
   const startIndex = findStart(phase, universe);
   const days = clock
     .ticks(startIndex, phase.lastIndex)
@@ -39,8 +41,8 @@ export function buildPipeline(phase: Phase, run: Run): Pipeline {
       applyRules(stages, run, insights),
       constructPortfolio(stages, run, insights),
       manageRisk(stages.risk, run, insights),
-      recordTargets(run.settings),
-      placeOrders(stages, run.settings),
+      recordTargets(run.settings, targets),
+      placeOrders(stages, run.settings, targets),
     );
   return { startIndex, days };
 }

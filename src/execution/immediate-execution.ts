@@ -1,7 +1,7 @@
 import type { Account } from "../account/account.js";
 import type { Order } from "../account/order.js";
 import type { ExecutionModel, TradingContext } from "../engine/strategy/stages.js";
-import { sizeOrders } from "./sizing.js";
+import { sizeTargets } from "./size-targets.js";
 
 /** The quantity to order so that a holding reaches a weight. */
 export function quantityToReach(account: Account, symbol: string, weight: number): number {
@@ -12,14 +12,8 @@ export function quantityToReach(account: Account, symbol: string, weight: number
 export class ImmediateExecution implements ExecutionModel {
   orders({ account, targets }: TradingContext): Order[] {
     if (targets.size === 0) return [];
-    const quantities = sizeOrders(account, targets);
-    const orders = new Array<Order>(targets.size);
-    let position = 0;
-    let count = 0;
-    for (const symbol of targets.keys()) {
-      const quantity = quantities[position++];
-      if (quantity !== 0) orders[count++] = { symbol, quantity };
-    }
-    return count === orders.length ? orders : orders.slice(0, count);
+    const quantities = sizeTargets(account, targets);
+    const orders = [...targets.keys()].map((symbol, i) => ({ symbol, quantity: quantities[i] }));
+    return orders.filter(({ quantity }) => quantity !== 0);
   }
 }

@@ -4,7 +4,7 @@ import { InputError } from "../core/errors.js";
 import { count, fraction, parseOptions } from "../core/options.js";
 import type { ExecutionModel, TradingContext } from "../engine/strategy/stages.js";
 import { mean } from "../math/statistics.js";
-import { sizeOrders } from "./sizing.js";
+import { sizeTargets } from "./size-targets.js";
 
 export interface VolumeLimitedExecutionOptions {
   /** The largest order, as a fraction of the symbol's mean daily volume. Default 0.05. */
@@ -26,10 +26,11 @@ export class VolumeLimitedExecution implements ExecutionModel {
   orders({ slice, account, targets, isRebalance }: TradingContext): Order[] {
     if (isRebalance) this.#unfinished.clear();
     for (const [symbol, weight] of targets) this.#unfinished.set(symbol, weight);
+    if (this.#unfinished.size === 0) return [];
     const orders: Order[] = [];
     const purchases: string[] = [];
     let isStillSelling = false;
-    const quantities = sizeOrders(account, this.#unfinished);
+    const quantities = sizeTargets(account, this.#unfinished);
     for (const [position, symbol] of [...this.#unfinished.keys()].entries()) {
       if (!slice.history.hasVolumes(symbol)) {
         throw new InputError(`VolumeLimitedExecution needs volumes, and the data has none for ${symbol}.`);

@@ -96,6 +96,18 @@ export class History {
     return values;
   }
 
+  /** The universe's members that are not halted and for which a signal is true today, sorted. */
+  screen(signal: Signal): string[] {
+    const { signals } = this.#context;
+    const values = signals.read(expectSignal(signal, "The argument of history.screen()"), this.#index);
+    const symbols: string[] = [];
+    for (let id = 0; id < values.length; id++) {
+      if (Math.abs(values[id]) > 0 && signals.universe.isMember(id, this.#index))
+        symbols.push(this.#market.symbols[id]);
+    }
+    return symbols;
+  }
+
   /** How many bars the symbol has; 0 if it is not listed yet, or not in the data. */
   barCount(symbol: string): number {
     const id = this.#ids.find(symbol);

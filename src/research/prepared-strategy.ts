@@ -9,7 +9,6 @@ import {
   type Parameters,
   type StrategySource,
 } from "../engine/strategy/strategy.js";
-import { ImmediateExecution } from "../execution/immediate-execution.js";
 import { Signal } from "../market/signals/signal.js";
 import { BlackLitterman } from "../portfolio/black-litterman/model.js";
 import { EqualWeight } from "../portfolio/equal-weight.js";
@@ -42,7 +41,7 @@ export function prepareStrategy(source: StrategySource, param: Parameters): Prep
     hasPortfolio,
     rules: onBar || onFill ? { warmUpBars, onBar: bind(onBar), onFill: bind(onFill) } : {},
     risk: strategy.risk ?? [],
-    execution: strategy.execution ?? new ImmediateExecution(),
+    execution: strategy.execution ?? undefined,
     rebalance: strategy.rebalance ?? "monthly",
     rebalanceBand: strategy.rebalanceBand ?? 0,
   };
@@ -75,7 +74,7 @@ export function prepareBaselines(source: StrategySource, param: Parameters): Pre
   if (taken) throw new InputError(`There is a baseline named "${taken}" already. Give yours another name.`);
   return [...Object.keys(BASELINES), ...Object.keys(own)].map((name) => {
     const { stages: given } = prepareStrategy(source, param);
-    const plain = { rebalance: "monthly", rebalanceBand: 0, execution: new ImmediateExecution() } as const;
+    const plain = { rebalance: "monthly", rebalanceBand: 0, execution: undefined } as const;
     const stages: StageSet = {
       ...given,
       ...(given.hasPortfolio ? {} : plain),

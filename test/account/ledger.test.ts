@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { lastValueFrom, toArray } from "rxjs";
 import { expect, test } from "vitest";
-import { backtest, marketFromArrays, Random, stream } from "../../src/index.js";
+import { backtest, marketFromArrays, Random, StopLoss, stream } from "../../src/index.js";
 import { FREE, runOn, scripted, strategyWith } from "../support/runs.js";
 
 const DAYS = 60;
@@ -147,6 +147,102 @@ test("the events rebuild the account on every day, and each has the right amount
     "interest",
     "split",
   ]);
+});
+
+/** An order of any kind, for up to half the equity. */
+function randomOrder(random, symbol, account) {
+  const side = random.integer(2) ? 1 : -1;
+  const away = (distance) => account.price(symbol) * (1 + side * distance * (0.2 + random.uniform()));
+  const entry = [
+    {},
+    { at: "close" },
+    { limit: away(-0.02) },
+    { stop: away(0.02) },
+    { stop: away(0.01), limit: away(0.02) },
+    { trail: 0.03 },
+  ][random.integer(6)];
+  return {
+    symbol,
+    quantity: (side * random.uniform() * account.equity) / 2 / account.price(symbol),
+    ...entry,
+    ...(random.integer(2) ? { stopLoss: away(-0.05), takeProfit: away(0.05) } : {}),
+    expiresBars: [undefined, 1, 4][random.integer(3)],
+  };
+}
+
+test("with resting orders, leverage and cash flows, the ledger and the profits still add up", async () => {
+  const conditions = fc.record({
+    slippageBps: fc.constantFrom(0, 30),
+    minimumFee: fc.constantFrom(0, 5),
+    riskFree: fc.constantFrom(0, 0.05),
+    leverage: fc.constantFrom(undefined, 1, 3),
+    maintenance: fc.constantFrom(0.25, 0.6),
+    contribution: fc.constantFrom(0, 3000, -9000),
+    fractional: fc.boolean(),
+  });
+  const kinds = new Set();
+  const notes = [];
+  const check = async (seed, options, hasStop) => {
+    const columns = randomColumns(seed);
+    for (const own of Object.values(columns)) {
+      own.high = own.open.map((open, day) => 1.01 * Math.max(open, own.close[day]));
+      own.low = own.open.map((open, day) => 0.99 * Math.min(open, own.close[day]));
+    }
+    const random = new Random(seed, "orders");
+    const rebuilt = { A: 0, B: 0, C: 0, GONE: 0, LATE: 0 };
+    const onBar = ({ slice, account, cancel }) => {
+      for (const order of account.orders) {
+        if (!["stop-loss", "take-profit"].includes(order.kind)) continue;
+        const share = -order.quantity / account.quantity(order.symbol);
+        expect(share > 0 && share < 1 + 1e-12).toBe(true);
+      }
+      if (random.uniform() < 0.1) cancel("A");
+      return slice.symbols
+        .filter(() => random.uniform() < 0.25)
+        .map((symbol) => randomOrder(random, symbol, account));
+    };
+    const onFill = ({ kind }) => kinds.add(kind);
+    const strategy = strategyWith({
+      onBar,
+      onFill,
+      risk: hasStop ? [new StopLoss({ loss: 0.04, cooldownBars: 2 })] : [],
+    });
+    const result = await backtest(strategy, { market: marketFromArrays(columns), cash: 50_000, ...options });
+    notes.push(...result.notes);
+
+    let cash = 0;
+    result.dates.forEach((date, day) => {
+      for (const entry of result.ledger.filter((entry) => entry.date === date)) {
+        cash += entry.cash;
+        if (entry.symbol) rebuilt[entry.symbol] += entry.quantity;
+        if (entry.type !== "fill") continue;
+        const { low, high } = columns[entry.symbol];
+        expect(entry.price >= low[day] * 0.9969 && entry.price <= high[day] * 1.0031).toBe(true);
+      }
+      const value = (symbol) => rebuilt[symbol] * (latestClose(columns[symbol], day) ?? 0);
+      const equity = Object.keys(rebuilt).reduce((total, symbol) => total + value(symbol), cash);
+      expect([result.cash[day], result.equity[day]]).toEqual([near(cash), near(equity)]);
+      const weights = result.positions.find((held) => held.date === date)?.weights;
+      for (const symbol in weights ? rebuilt : {})
+        expect(weights.get(symbol) ?? 0).toEqual(near(value(symbol) / equity));
+      if (day > 0)
+        expect(result.unitValue[day] / result.unitValue[day - 1]).toEqual(
+          near((equity - result.deposits[day]) / result.equity[day - 1]),
+        );
+    });
+    const total = (values) => values.reduce((a, b) => a + b, 0);
+    const paid = (type) =>
+      total(result.ledger.filter((entry) => entry.type === type).map((entry) => entry.cash));
+    const part = (name) => total(result.pnl.map((row) => row[name]));
+    expect(part("pnl") + result.interest + paid("deposit")).toEqual(near(result.equity.at(-1)));
+    expect([part("dividends"), part("fees"), part("borrowing"), result.interest]).toEqual(
+      ["dividend", "fee", "borrow", "interest"].map((type) => near(paid(type))),
+    );
+    expect(-part("fees") - part("slippage") - part("borrowing")).toEqual(near(result.metrics.costsPaid));
+  };
+  await fc.assert(fc.asyncProperty(fc.nat(), conditions, fc.boolean(), check), { numRuns: 40 });
+  expect(kinds.size).toBe(7);
+  expect(notes.join()).toContain("margin call");
 });
 
 test("purchases that are cut for minimum fees and impact never overdraw the cash", async () => {

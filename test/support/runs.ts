@@ -29,3 +29,13 @@ export const runOn = (prices, fields, options = {}) =>
 export const fillsOf = ({ trades }) => trades.map(({ symbol, quantity, price }) => [symbol, quantity, price]);
 
 export const alphaOf = (update, fields = {}) => ({ name: "test", update, ...fields });
+
+/** Columns from bars that are each an open, a high, a low and a close. */
+export const barsOf = (...bars) =>
+  Object.fromEntries(["open", "high", "low", "close"].map((name, i) => [name, bars.map((bar) => bar[i])]));
+
+/** An `onBar` that places the orders listed under the number of each bar. */
+export function ordersOn(script) {
+  let bar = 0;
+  return () => script[bar++] ?? [];
+}

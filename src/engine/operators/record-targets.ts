@@ -1,4 +1,5 @@
 import { type MonoTypeOperatorFunction, tap } from "rxjs";
+import type { DayTargets } from "../day-targets.js";
 import type { TargetDay } from "../days.js";
 import { InstructionChecker } from "../instruction-checker.js";
 import { checkLeverage } from "../leverage.js";
@@ -7,17 +8,17 @@ import type { RunSettings } from "../run.js";
 /** A weight above this is taken to be a percentage. */
 const LARGEST_WEIGHT = 10;
 
-/** Checks the day's final targets, and writes them in the journal. */
-export function recordTargets({
-  market,
-  symbols,
-  buyingPower,
-}: RunSettings): MonoTypeOperatorFunction<TargetDay> {
+/** Checks the day's final targets, and writes them in the journal and in `columns`. */
+export function recordTargets(
+  { market, symbols, buyingPower }: RunSettings,
+  columns: DayTargets,
+): MonoTypeOperatorFunction<TargetDay> {
   const checker = new InstructionChecker(market, "a target");
   const largestWeight = Math.max(LARGEST_WEIGHT, buyingPower.maxGross);
   const allowed = symbols && new Set(symbols);
   return tap(({ today, targets }) => {
     const { index, isRebalance, mayOrder, run } = today;
+    columns.count = 0;
     if (!mayOrder || !(isRebalance || targets.size > 0)) return;
     const log = run.journal.targets;
     log.startDay(index, isRebalance);
@@ -32,6 +33,8 @@ export function recordTargets({
         checker.refuse(index, symbol, "but is not among the run's symbols");
       }
       log.add(id, weight);
+      columns.ids[columns.count] = id;
+      columns.weights[columns.count++] = weight;
       net += weight;
       gross += Math.abs(weight);
     }

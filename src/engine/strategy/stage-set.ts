@@ -22,7 +22,8 @@ export interface StageSet {
   readonly alphas: readonly AlphaModel[];
   readonly portfolio: PortfolioModel;
   readonly risk: readonly RiskModel[];
-  readonly execution: ExecutionModel;
+  /** Without one, the engine orders as `ImmediateExecution` does, but by symbol id. */
+  readonly execution?: ExecutionModel;
   readonly rebalance: Schedule;
   readonly rebalanceBand: number;
   readonly rules: TradingRules;
@@ -86,7 +87,7 @@ export function checkStages(stages: StageSet): void {
   });
   if (stages.universe) checkStage("The universe", stages.universe, "select");
   checkStage("The portfolio model", stages.portfolio, "targets");
-  checkStage("The execution model", stages.execution, "orders");
+  if (stages.execution !== undefined) checkStage("The execution model", stages.execution, "orders");
   for (const model of risk) checkStage("A risk model", model, "adjust");
   alphas.forEach((alpha, position) => {
     checkStage(`Alpha ${position + 1}`, alpha, "update");

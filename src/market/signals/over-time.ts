@@ -4,7 +4,7 @@ import { ExponentialAverage, RelativeStrength } from "./averages.js";
 import { defineExpression, type Expression, type Operator } from "./expression.js";
 import { type Comoment, RollingComoment, RollingSum } from "./moments.js";
 import { measureUnit, multiplyUnits, PURE, scaleUnit, spreadUnit, type Unit } from "./units.js";
-import { Extreme, Lag, Reduction, rankLast } from "./windows.js";
+import { Crossing, Extreme, Lag, Reduction, rankLast } from "./windows.js";
 
 // The steps that look back over a symbol's own bars.
 
@@ -30,6 +30,10 @@ export function lag(input: Expression, bars: number): Expression {
 
 export function change(input: Expression, bars: number): Expression {
   return combine("growth", [input, lag(input, bars)]);
+}
+
+export function crossing(above: Expression, below: Expression): Expression {
+  return lookBack("crossing", [above, below], 1, PURE, (symbols) => new Crossing(symbols));
 }
 
 export function sum(input: Expression, bars: number): Expression {

@@ -25,6 +25,8 @@ export class SignalDay {
   readonly #firstIndices: Int32Array;
   readonly #lengths: Int32Array;
   readonly #barsAt: readonly (Int32Array | undefined)[];
+  /** Until this calendar index, the same symbols have bars. */
+  #nextBreak = -1;
   #adjustments: Adjustment[] | undefined;
 
   constructor(market: Market) {
@@ -40,6 +42,14 @@ export class SignalDay {
   moveTo(index: number): void {
     if (index === this.index) return;
     const { bars, traded } = this;
+    this.#adjustments = undefined;
+    if (index === this.index + 1 && index < this.#nextBreak) {
+      for (let i = 0; i < this.tradedCount; i++) bars[traded[i]]++;
+      this.index = index;
+      return;
+    }
+    const { breaks } = marketCalendar(this.#market);
+    this.#nextBreak = breaks[countUpTo(breaks, index)] ?? Infinity;
     const firstIndices = this.#firstIndices;
     const lengths = this.#lengths;
     const barsAt = this.#barsAt;
@@ -54,7 +64,6 @@ export class SignalDay {
     }
     this.index = index;
     this.tradedCount = count;
-    this.#adjustments = undefined;
   }
 
   /** Today's splits and dividends, those of funds among the series included. */

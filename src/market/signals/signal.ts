@@ -133,11 +133,11 @@ export class Signal {
 
   /** True on the bar on which it is above `other`, having not been on the bar before. */
   crossesAbove(other: Operand): Signal {
-    return this.above(other).diff().above(0);
+    return new Signal(overTime.crossing(this.expression, toExpression(other, "crossesAbove")));
   }
 
   crossesBelow(other: Operand): Signal {
-    return this.below(other).diff().above(0);
+    return new Signal(overTime.crossing(toExpression(other, "crossesBelow"), this.expression));
   }
 
   /** Your own function of the last `bars` values, oldest first. The array is used again, so do not keep it. */

@@ -3,6 +3,7 @@ import type { Market } from "../../data/market.js";
 import { countUpTo } from "../../math/statistics.js";
 import { type FieldOptions, FieldReader } from "../field-reader.js";
 import { findSeries } from "../find-series.js";
+import { PriceRows } from "../price-rows.js";
 import { estimateMarketCap } from "../snapshots.js";
 import { SymbolTable } from "../symbol-table.js";
 import { defineExpression, type Expression, type Operator } from "./expression.js";
@@ -19,8 +20,12 @@ export function constant(value: number): Expression {
 
 /** Missing opens, highs and lows repeat the close. Missing volumes are unknown. */
 export function barColumn(name: "open" | "high" | "low" | "close" | "volume"): Expression {
-  return source(name, adjustedBy(name === "volume" ? "volume" : "price"), ({ securities }) => {
-    const columns = securities.map(
+  return source(name, adjustedBy(name === "volume" ? "volume" : "price"), (market) => {
+    if (name === "close") {
+      const closes = PriceRows.of(market, name);
+      return (output, _, { index }) => output.set(closes.row(index));
+    }
+    const columns = market.securities.map(
       (security) => security[name] ?? (name === "volume" ? undefined : security.close),
     );
     if (!columns.some(Boolean)) throw new InputError("Signal.volume needs volumes, and the data has none.");

@@ -47,6 +47,15 @@ export class UniverseRecord {
     return ids;
   }
 
+  isMember(id: number, index: number): boolean {
+    const { securities, days } = this.#market;
+    const selected = this.isSelecting
+      ? undefined
+      : this.#selections[countUpTo(this.#selectionIndices, index) - 1];
+    if (selected?.[id] === 0 || !isWithin(this.#spells[id], index)) return false;
+    return barOn(securities[id], days, index) >= 0 || this.candidates(index).includes(id);
+  }
+
   members(index: number): readonly number[] {
     const selected = this.#selections[countUpTo(this.#selectionIndices, index) - 1];
     return selected ? this.candidates(index).filter((id) => selected[id] === 1) : this.candidates(index);

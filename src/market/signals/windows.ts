@@ -124,3 +124,23 @@ export function rankLast(window: Float64Array): number {
   for (let bar = 0; bar < window.length; bar++) lead += +(last > window[bar]) - +(last < window[bar]);
   return lead / Math.max(window.length - 1, 1);
 }
+
+/** True on a bar on which the first input is above the second, and was not on the bar before. */
+export class Crossing implements Operator {
+  /** By symbol id, whether it was above; NaN where that is unknown. */
+  readonly #before: Float64Array;
+
+  constructor(symbols: number) {
+    this.#before = new Float64Array(symbols).fill(Number.NaN);
+  }
+
+  update(output: Float64Array, [a, b]: readonly Float64Array[], { traded, tradedCount }: SignalDay): void {
+    const before = this.#before;
+    for (let i = 0; i < tradedCount; i++) {
+      const id = traded[i];
+      const isAbove = +(a[id] > b[id]) + 0 * (a[id] + b[id]);
+      output[id] = isAbove * (1 - before[id]);
+      before[id] = isAbove;
+    }
+  }
+}

@@ -1,4 +1,4 @@
-import { MarketFill } from "../../account/fill-model.js";
+import { CloseFill } from "../../account/fill-model.js";
 import { InputError } from "../../core/errors.js";
 import { symbolFinder } from "../../data/files/symbols.js";
 import { openRun, type Run } from "../../engine/run.js";
@@ -9,7 +9,7 @@ import type { Holdings } from "./holdings.js";
 /** The user's account at the close of a calendar index. Its orders are priced at that same close. */
 export function openLiveRun(settings: Settings, index: number, holdings: Holdings, cash: number): Run {
   const { market } = settings;
-  const run = openRun({ ...settings, cash, fills: new MarketFill(market, "close") });
+  const run = openRun({ ...settings, cash, fills: new CloseFill(market) });
   const { broker } = run;
   broker.advanceTo(index);
   const find = symbolFinder(market.symbols);

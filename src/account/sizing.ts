@@ -1,0 +1,86 @@
+import { IDLE_SHARE, roundToLots } from "./lots.js";
+
+/** What sizing needs to know of an account. */
+export interface SizingTerms {
+  readonly equity: number;
+  /** 0 for fractional shares. */
+  readonly lotSize: number;
+  readonly costRate: number;
+}
+
+/** Targets with the holdings that they are for, a column for each figure. Only the first `count` of each are in use. */
+export class TargetColumns {
+  count = 0;
+  readonly weights: Float64Array;
+  /** The shares that are held or on their way. */
+  readonly committed: Float64Array;
+  readonly prices: Float64Array;
+  /** The shares to order, once `sizeOrders` has set them. */
+  readonly quantities: Float64Array;
+
+  constructor(capacity: number) {
+    this.weights = new Float64Array(capacity);
+    this.committed = new Float64Array(capacity);
+    this.prices = new Float64Array(capacity);
+    this.quantities = new Float64Array(capacity);
+  }
+}
+
+/** As a share of equity, a trade or a shortfall below this is an error of floating point. */
+const NOISE = 1e-12;
+
+/** The shares that take a holding to a weight, rounded towards zero to whole lots. */
+export function sizeOrder(
+  weight: number,
+  committed: number,
+  price: number,
+  equity: number,
+  lotSize: number,
+): number {
+  if (weight === 0) return 0 - committed;
+  const quantity = (weight * equity) / price - committed;
+  return Math.abs(quantity) * price < NOISE * equity ? 0 : roundToLots(quantity, lotSize);
+}
+
+/** Sizes each order. Where rounding leaves too much unplaced, the most underweight symbols get one more lot each. */
+export function sizeOrders(columns: TargetColumns, { equity, lotSize, costRate }: SizingTerms): void {
+  const { count, weights, committed, prices, quantities } = columns;
+  let traded = 0;
+  let unplacedLong = 0;
+  let unplacedShort = 0;
+  for (let i = 0; i < count; i++) {
+    const weight = weights[i];
+    const quantity = sizeOrder(weight, committed[i], prices[i], equity, lotSize);
+    quantities[i] = quantity;
+    if (quantity !== 0) traded += Math.abs(quantity) * prices[i];
+    const gap = weight * equity - (committed[i] + quantity) * prices[i];
+    if (weight > 0) unplacedLong += gap;
+    else if (weight < 0) unplacedShort -= gap;
+  }
+  if (lotSize === 0) return;
+  const terms = { equity, lotSize, costRate };
+  if (unplacedLong > IDLE_SHARE * equity) addLots(columns, 1, unplacedLong - traded * costRate, terms);
+  if (unplacedShort > IDLE_SHARE * equity) addLots(columns, -1, unplacedShort - traded * costRate, terms);
+}
+
+/** Spends a budget on the long positions, or on the short ones for a `side` of −1. Of equal shortfalls, the cheaper lot wins. */
+function addLots(
+  columns: TargetColumns,
+  side: number,
+  budget: number,
+  { equity, lotSize, costRate }: SizingTerms,
+): void {
+  const { count, weights, committed, prices, quantities } = columns;
+  const shortfalls: { readonly i: number; readonly amount: number }[] = [];
+  for (let i = 0; i < count; i++) {
+    const amount = side * (weights[i] * equity - (committed[i] + quantities[i]) * prices[i]);
+    if (side * weights[i] > 0 && amount > NOISE * equity) shortfalls.push({ i, amount });
+  }
+  let left = budget + NOISE * equity;
+  for (const { i } of shortfalls.sort((a, b) => b.amount - a.amount || prices[a.i] - prices[b.i])) {
+    const cost = lotSize * prices[i] * (1 + costRate);
+    if (cost > left) continue;
+    left -= cost;
+    quantities[i] += side * lotSize;
+  }
+}
