@@ -15,3 +15,6 @@ export function fitToPosition(quantity: number, shares: number): number {
 
 /** Rounding to whole lots may leave this share of equity unplaced. Any more is spent on further lots. */
 export const IDLE_SHARE = 0.005;
+
+/** Holdings always miss their targets a little. Results say so once the misses add up to this share of equity. */
+export const NOTABLE_MISS = 0.05;

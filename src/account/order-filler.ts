@@ -7,7 +7,6 @@ import { blankFill, type Fill } from "./events.js";
 import { Exits } from "./exits.js";
 import type { FillModel, Moment } from "./fill-model.js";
 import type { Ledger } from "./ledger.js";
-import { IDLE_SHARE } from "./lots.js";
 import type { OrderRecord } from "./order.js";
 import type { OrderBook } from "./order-book.js";
 import { CLOSES_ONLY, NO_RANGES, ORDERS_CUT, type Warn } from "./warnings.js";
@@ -45,6 +44,8 @@ export class OrderFiller {
   costs = 0;
   /** Called with each fill once it is booked. */
   onFill: ((fill: Fill) => void) | undefined;
+  /** Cutting orders by more than this share of equity gives a warning. */
+  notableCut = 0;
   readonly exits: Exits;
   readonly #settings: FillSettings;
   readonly #books: Books;
@@ -208,7 +209,7 @@ export class OrderFiller {
     buyingPower.afford(purchases, (inTime ? this.#ledger.cash : cash) - heldBack, books, this.#price);
     cut += this.#book(purchases, this.#awaitsSale);
     if (exits.length > 0) this.#bookExits(exits.filter(({ quantity }) => quantity > 0));
-    if (cut > IDLE_SHARE * books.equity && cut > USUAL_CUT * ordered)
+    if (cut > this.notableCut * books.equity && cut > USUAL_CUT * ordered)
       books.warn(ORDERS_CUT, [], cut / books.equity);
   }
 

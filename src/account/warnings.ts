@@ -13,7 +13,7 @@ export type Warn = (warning: Warning, symbolIds?: readonly number[], size?: numb
 
 export const ORDERS_CUT: Warning = {
   text: "orders were cut to the cash and the exposure that the account allows",
-  remedy: "Order less, or allow more with --leverage.",
+  remedy: "--leverage sets how much it may borrow.",
 };
 
 export const MARGIN_CALL: Warning = {

@@ -1,10 +1,8 @@
 import type { Broker } from "../account/broker.js";
+import { NOTABLE_MISS } from "../account/lots.js";
 import { TargetColumns } from "../account/sizing.js";
 import { TARGETS_MISSED } from "../account/warnings.js";
 import type { Targets } from "./strategy/stages.js";
-
-/** Whole shares always miss their targets a little. Results say so once the misses add up to this share of equity. */
-const NOTABLE_MISS = 0.05;
 
 /** The day's final targets by symbol id, once they have been checked. One is filled again each day. */
 export class DayTargets extends TargetColumns {

@@ -1,4 +1,5 @@
 import type { Observable } from "rxjs";
+import { IDLE_SHARE, NOTABLE_MISS } from "../account/lots.js";
 import { Clock } from "./clock.js";
 import { DayTargets } from "./day-targets.js";
 import type { TargetDay } from "./days.js";
@@ -30,6 +31,8 @@ export function buildPipeline(phase: Phase, run: Run): Pipeline {
   const timetable = new Timetable(run.settings.market.days, phase.firstIndex);
   const insights = new ActiveInsights(stages, run.settings);
   const targets = new DayTargets(run.settings.market.symbols.length);
+  // Targets are checked against the limits beforehand, so only gaps and rounding cut the orders for them.
+  run.broker.filler.notableCut = stages.rules.onBar ? IDLE_SHARE : NOTABLE_MISS;
   const startIndex = findStart(phase, universe);
   const days = clock
     .ticks(startIndex, phase.lastIndex)
