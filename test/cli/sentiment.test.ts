@@ -122,6 +122,19 @@ describe("labels", () => {
     return readLabelled(join(folderWith({ "a.csv": csv }), "a.csv"), names);
   };
 
+  test("need no header, and another encoding needs its name", async () => {
+    const bytes = Buffer.from(
+      'neutral,"A mill in Jyv\xe4skyl\xe4 ."\npositive,"Acme\x92s profit rose ."\n',
+      "latin1",
+    );
+    const file = join(folderWith({ "a.csv": bytes }), "a.csv");
+    await expect(readLabelled(file)).rejects.toThrow("--encoding windows-1252");
+    expect(await readLabelled(file, undefined, "windows-1252")).toEqual({
+      texts: ["A mill in Jyväskylä .", "Acme’s profit rose ."],
+      labels: [1, 2],
+    });
+  });
+
   test.each([
     [["Bearish", "NEUTRAL.", "ｐｏｓｉｔｉｖｅ"]],
     [["-1", "0", "+1"]],

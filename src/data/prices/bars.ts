@@ -23,9 +23,10 @@ export function barsFrom(
   report: Report,
 ): Bars {
   const numbers = restoreTraded(symbol, given, headings, report);
-  const { close, restatedClose, quoteVolume } = numbers;
+  const { close, adjustmentFactor, restatedClose, quoteVolume } = numbers;
   const adjustedClose =
-    filled(numbers.adjustedClose) ?? (restatedClose && adjustedFromRestated(close, restatedClose));
+    filled(numbers.adjustedClose ?? adjustmentFactor?.map((factor, bar) => factor * close[bar])) ??
+    (restatedClose && adjustedFromRestated(close, restatedClose));
   const prices = {
     "a close": close,
     "an open": numbers.open,

@@ -13,6 +13,8 @@ export const PRICE_COLUMNS = {
   adjustedOpen: [/^adj(usted)?open$/],
   adjustedHigh: [/^adj(usted)?high$/],
   adjustedLow: [/^adj(usted)?low$/],
+  /** The adjusted close ÷ the close, as Tushare gives it. */
+  adjustmentFactor: ["adj_factor"],
   /** Yesterday's close, as the exchange restates it for today's split or dividend. */
   restatedClose: ["pre_close"],
   close: [
@@ -92,7 +94,7 @@ export type PriceTable = Table<PriceColumn>;
 
 export const NUMBER_COLUMNS = [
   ...["open", "high", "low", "close", "volume", "adjustedClose"],
-  ...["restatedClose", "quoteVolume", "tradedValue", "dividend", "capitalGains", "split"],
+  ...["adjustmentFactor", "restatedClose", "quoteVolume", "tradedValue", "dividend", "capitalGains", "split"],
 ] as const;
 
 export type NumberColumn = (typeof NUMBER_COLUMNS)[number];

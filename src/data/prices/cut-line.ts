@@ -9,7 +9,7 @@ const LEAST_FALL = { price: 5, volume: 50 };
 
 /**
  * Whether a file with no final line end seems to stop within its last number, which is in `column`. That number
- * then has fewer decimals than all before it, or has none and is far too small.
+ * then is missing, has fewer decimals than all before it, or has none and is far too small.
  */
 export function endsInCutNumber(
   table: PriceTable,
@@ -18,11 +18,12 @@ export function endsInCutNumber(
   isVolume: boolean,
 ): boolean {
   const last = table.rowCount - 1;
-  if (!table.isOpenEnded || column !== table.header.cells.length - 1 || !(values[last] >= 0)) return false;
+  if (!table.isOpenEnded || column !== table.header.cells.length - 1 || values[last] < 0) return false;
   const rows = Array.from({ length: Math.min(last, COMPARED_ROWS) }, (_, back) => last - 1 - back).filter(
     (row) => values[row] > 0,
   );
   const text = table.text(last, column);
+  if (text === "") return rows.length >= LEAST_TELLING_ROWS && rows.length === Math.min(last, COMPARED_ROWS);
   if (rows.length === 0 || !/^"?[\d.,]+$/.test(text)) return false;
   if (/^"|[.,]$/.test(text)) return true;
   const decimals = (row: number): number => /[.,](\d*)$/.exec(table.text(row, column))?.[1].length ?? 0;

@@ -37,6 +37,8 @@ const LARGE = { ratio: 1.7, moves: 4 };
 const MIDDLING = { ratio: [1.32, 1.38], moves: [5, 8] };
 const SMALL_MOVES = [8, 14];
 const SMALLEST_MOVES = [12, 25];
+/** How many times more trading it takes to show that a jump by just a split's ratio is real. */
+const BUSY_DAY = 1.75;
 /** Reverse splits are seldom smaller than 2 for 3. */
 const LEAST_RISE = 1.45;
 /** No smaller fall is looked at. */
@@ -52,7 +54,7 @@ const LARGEST_SHARED_MOVE = Math.log(3);
  * Undefined where the move looks real.
  */
 export function apparentSplit(bars: Trading, bar: number, expected: number): number | undefined {
-  const { open, close, volume } = bars;
+  const { open, high, low, close, volume } = bars;
   const move = Math.log(close[bar] / expected);
   const gap = open ? Math.log(open[bar] / expected) : move;
   const size = move * gap > 0 ? Math.min(Math.abs(move), Math.abs(gap)) : 0;
@@ -73,7 +75,10 @@ export function apparentSplit(bars: Trading, bar: number, expected: number): num
     (size >= Math.log(LARGE.ratio) && moves > LARGE.moves) ||
     (size >= Math.log(MIDDLING.ratio[evidence]) && moves > MIDDLING.moves[evidence]) ||
     isAtSmallSplit;
-  if (!standsOut || showsTrading(bars, bar, size)) return undefined;
+  // A split may fall on a busy day, but a crash seldom opens at just a split's ratio and then stays there.
+  const range = high && low ? Math.log(high[bar] / low[bar]) : Infinity;
+  const isExact = nearest >= 1.5 && Math.abs(Math.log(ratio / nearest)) < size / 12 && range < size / 6;
+  if (!standsOut || showsTrading(bars, bar, size, isExact ? BUSY_DAY : 1)) return undefined;
   const exact = roundSplit(ratio, 1e-5);
   const split = Number.isInteger(exact * 20) || ratio > 120 ? exact : nearest;
   return move < 0 ? split : 1 / split;

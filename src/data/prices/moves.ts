@@ -53,8 +53,16 @@ function trimmedDeviation(close: Float64Array, bar: number, reach: number, outli
   return (TO_DEVIATION * Math.max(kept, 0)) / (count - dropped);
 }
 
-/** Whether a move of this size into the bar came with a burst of trading or a wide range, as a split does not. */
-export function showsTrading({ close, high, low, volume }: Trading, bar: number, size: number): boolean {
+/**
+ * Whether a move of this size into the bar came with a burst of trading or a wide range, as a split does not.
+ * `doubt` multiplies the burst that it takes.
+ */
+export function showsTrading(
+  { close, high, low, volume }: Trading,
+  bar: number,
+  size: number,
+  doubt = 1,
+): boolean {
   const usual = (measure: (bar: number) => number): number =>
     median(Array.from({ length: Math.min(bar, SURROUNDING_BARS) }, (_, back) => measure(bar - 1 - back)));
   if (high && low) {
@@ -67,7 +75,7 @@ export function showsTrading({ close, high, low, volume }: Trading, bar: number,
     volume[bar] / usual((at) => volume[at]),
     (volume[bar] * close[bar]) / usual((at) => volume[at] * close[at]),
   );
-  return burst >= clamp(1 + 2.5 * size, 1.5, 3);
+  return burst >= doubt * clamp(1 + 2.5 * size, 1.5, 3);
 }
 
 /** The bar within `reach` of another into which the closes clearly make this move; −1 if there is none. */

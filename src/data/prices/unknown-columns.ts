@@ -95,7 +95,8 @@ function checkUnused(layout: Layout): void {
   const { cells, matches, named } = table.header;
   const known = [...usedColumns(layout), ...named, ...[...matches.values()].flat()];
   const lacksVolume = !table.has("volume") && !table.has("quoteVolume");
-  const lacksActions = !table.has("adjustedClose") && !table.has("restatedClose");
+  const lacksActions =
+    !table.has("adjustedClose") && !table.has("adjustmentFactor") && !table.has("restatedClose");
   const mayBeAction = (column: number): boolean =>
     lacksActions && ACTION_WORD.test(plainHeading(cells[column])) && !/yield|date|vol/i.test(cells[column]);
   const mayBeVolume = (column: number): boolean =>
@@ -115,10 +116,19 @@ function checkUnused(layout: Layout): void {
   }
   const action = suspects.find((column) => mayBeAction(column) && new Set(table.texts(column)).size > 1);
   if (action === undefined) return;
+  const heading = cells[action];
+  const changesDaily = new Set(table.texts(action)).size > table.rowCount / 2;
+  const name = /divid/i.test(heading)
+    ? "dividend"
+    : /split/i.test(heading)
+      ? "split"
+      : changesDaily && "adj_close";
+  const ifKnown = name
+    ? `If it is the ${name}, give ${columnsFlag([name, heading])}.`
+    : `If the close × it is the adjusted close, give ${columnsFlag(["adj_factor", heading])}.`;
   throw new InputError(
-    `${table.file} has a column "${cells[action]}" that may adjust its prices. Name it as the dividend, split or adj_close, as in ` +
-      `${columnsFlag([/divid/i.test(cells[action]) ? "dividend" : /split/i.test(cells[action]) ? "split" : "adj_close", cells[action]])}. ` +
-      `If it is none of those, give ${columnsFlag(["ignore", cells[action]])}.`,
+    `${table.file} has a column "${heading}" that may adjust its prices. ${ifKnown} ` +
+      `Otherwise give ${columnsFlag(["ignore", heading])}, and put its splits and dividends in actions.csv.`,
   );
 }
 

@@ -33,7 +33,8 @@ export function closeBasis(headings: Headings): Adjustments["basis"] {
  */
 export function restoreTraded(symbol: string, numbers: Numbers, headings: Headings, report: Report): Numbers {
   const { open, high, low, close, volume, tradedValue } = numbers;
-  const statesActions = numbers.adjustedClose || numbers.restatedClose || numbers.dividend;
+  const statesActions =
+    numbers.adjustedClose || numbers.adjustmentFactor || numbers.restatedClose || numbers.dividend;
   const basis: PriceBasis =
     open && high && low && volume && tradedValue && !statesActions
       ? findPriceBasis({ open, high, low, close, volume, tradedValue })

@@ -1,7 +1,8 @@
-import { readFileSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { zipSync } from "fflate";
 import { expect, test } from "vitest";
 import { formatDay } from "../../../src/data/day.js";
+import { readData } from "../../../src/data/read-data.js";
 import { backtest, FixedWeights, loadMarket, Strategy } from "../../../src/index.js";
 import { folderWith } from "../../support/files.js";
 import { dataPath, describeWithData } from "../../support/needs.js";
@@ -58,6 +59,24 @@ describeWithData("Lean's own folder", () => {
     const { equity } = await backtest(Hold, { market, fractional: true, feeBps: 0, slippageBps: 0 });
     const sinceFirstWeek = (implied * security.close[0]) / security.close[5];
     expect(equity.at(-1) / equity[5] / sinceFirstWeek).toBeCloseTo(1, 2);
+  });
+
+  test("without the factor files, every split is a fault", async () => {
+    const folder = folderWith();
+    cpSync(dataPath("lean"), folder, { recursive: true, filter: (path) => !path.endsWith("factor_files") });
+    const proposed = (await readData(folder, { cache: false })).findings.map(({ symbol, row }) => [
+      symbol,
+      row?.day,
+      row?.split,
+    ]);
+    const splits = (await loadMarket(dataPath("lean"), { cache: false })).securities.flatMap(
+      ({ symbol, actions }) =>
+        actions
+          .filter(({ split }) => Math.abs(split - 1) > 0.01)
+          .map(({ day, split }) => [symbol, day, split]),
+    );
+    expect(splits).toHaveLength(17);
+    expect(proposed).toEqual(expect.arrayContaining(splits));
   });
 
   test("Google's two classes and the two owners of FB are kept apart", async () => {

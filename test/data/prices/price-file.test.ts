@@ -35,6 +35,10 @@ describe("layouts", () => {
     ["zoned", ["A"]],
     ["long", ["000001", "NA"]],
     ["twoLevels", ["AAA", "BBB"]],
+    ["tokyo", ["A"]],
+    ["byTicker", ["AAA", "BBB"]],
+    ["polars", ["A"]],
+    ["polarsRiyadh", ["A"]],
   ])("Parquet, %s", async (name, symbols) => {
     const market = await load({ "A.parquet": Buffer.from(fixture("parquet")[name], "base64") });
     expect(market.symbols).toEqual(symbols);
