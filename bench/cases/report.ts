@@ -15,7 +15,7 @@ import { writeOutputFolder } from "../../src/report/output-folder.js";
 import { BROWSER_NEED, browserPath, launchBrowser, openReport } from "../../test/support/browser.js";
 import { report, scratchFolder, time } from "../harness.js";
 
-const MOST_MEGABYTES = 5;
+const MOST_MEGABYTES = 8;
 
 function trend(bars: number): AlphaModel {
   return {

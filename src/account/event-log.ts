@@ -92,23 +92,27 @@ export class EventLog {
 
   /** The entries of the events from number `first` on. */
   entries(first = 0): LedgerEntry[] {
-    const entries: LedgerEntry[] = [];
+    return [...this.replayEntries(first)];
+  }
+
+  *replayEntries(first = 0): Generator<LedgerEntry> {
     for (const { date, type, symbol, quantity, price, amount } of this.#read(first)) {
       const cash = type === "fill" ? -quantity * price : amount;
-      entries.push({ date, type, symbol, quantity, price: Number.isNaN(price) ? undefined : price, cash });
+      yield { date, type, symbol, quantity, price: Number.isNaN(price) ? undefined : price, cash };
       if (type !== "fill" || amount === 0) continue;
-      entries.push({ date, type: "fee", symbol, quantity: 0, price: undefined, cash: -amount });
+      yield { date, type: "fee", symbol, quantity: 0, price: undefined, cash: -amount };
     }
-    return entries;
   }
 
   /** The fills among the events from number `first` on. */
   trades(first = 0): Trade[] {
-    const trades: Trade[] = [];
+    return [...this.replayTrades(first)];
+  }
+
+  *replayTrades(first = 0): Generator<Trade> {
     for (const { date, type, symbol = "", quantity, price, amount } of this.#read(first)) {
-      if (type === "fill") trades.push({ date, symbol, quantity, price, fee: amount });
+      if (type === "fill") yield { date, symbol, quantity, price, fee: amount };
     }
-    return trades;
   }
 
   #startDay(index: number): void {

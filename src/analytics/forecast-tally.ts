@@ -13,10 +13,13 @@ export interface ModelErrors {
 /** Adds up one model's errors. */
 export class ForecastTally {
   count = 0;
+  /** For each day, the sum of its squared return errors. */
+  readonly losses: number[] = [];
   readonly #running: number[] = [];
   #squares = 0;
   #absolutes = 0;
   #returnSquares = 0;
+  #todaysLoss = 0;
 
   constructor(readonly name: string) {}
 
@@ -26,9 +29,12 @@ export class ForecastTally {
     this.#squares += (returnError * close) ** 2;
     this.#absolutes += Math.abs(returnError * close);
     this.#returnSquares += returnError ** 2;
+    this.#todaysLoss += returnError ** 2;
   }
 
   endDay(): void {
+    this.losses.push(this.#todaysLoss);
+    this.#todaysLoss = 0;
     this.#running.push(Math.sqrt(this.#returnSquares / this.count));
   }
 

@@ -9,18 +9,17 @@ export interface DatedPositions {
 }
 
 /** The holdings on each day that changed them, at each month's end and on the last day. `equity` starts at `firstIndex`. */
-export function listPositions(
+export function* replayPositions(
   log: EventLog,
   market: Market,
   equity: Float64Array,
   firstIndex: number,
-): DatedPositions[] {
+): Generator<DatedPositions> {
   const { symbols, securities, days, dates } = market;
   const isMonthEnd = dueDays("month-end", days, -1);
   const lastIndex = firstIndex + equity.length - 1;
   const changes = log.replayShares();
   const shares = new Float64Array(symbols.length);
-  const positions: DatedPositions[] = [];
   for (let index = firstIndex, next = changes.next(); index <= lastIndex; index++) {
     const changed: Float64Array | undefined = next.value?.index === index ? next.value.shares : undefined;
     if (!changed && !isMonthEnd(index) && index < lastIndex) continue;
@@ -33,7 +32,6 @@ export function listPositions(
       shares[id] = held;
     }
     if (changed) next = changes.next();
-    if (equity[index - firstIndex] > 0) positions.push({ date: dates[index], weights });
+    if (equity[index - firstIndex] > 0) yield { date: dates[index], weights };
   }
-  return positions;
 }

@@ -4,7 +4,12 @@ import type { Forecaster } from "../learn/forecaster.js";
 import { InformerForecaster } from "../learn/networks/informer.js";
 import { ITransformerForecaster } from "../learn/networks/itransformer.js";
 import { LstmForecaster } from "../learn/networks/lstm.js";
-import { forecastHeading, forecastReport, forecastTable } from "../report/forecast-report.js";
+import {
+  forecastHeading,
+  forecastReport,
+  forecastTables,
+  forecastVerdict,
+} from "../report/forecast-report.js";
 import { REPORT_FILE } from "../report/html/document.js";
 import { checkOutputFolder } from "../report/output-folder.js";
 import { formatTable } from "../report/table.js";
@@ -44,9 +49,11 @@ export async function forecast(flags: ForecastFlags): Promise<void> {
     notes: market.notes,
   };
   const heading = forecastHeading(errors) + (errors.simulated ? ", on simulated data" : "");
-  const { header, rows } = forecastTable(errors);
+  const [ranking, closes] = forecastTables(errors).map(({ header, rows, title, caption }) =>
+    [`${title}. ${caption}`, formatTable(header, rows)].join("\n"),
+  );
   if (flags.json) printJson(summary);
-  else print(`${heading}\n\n${formatTable(header, rows)}`);
+  else print([heading, forecastVerdict(errors), ranking, closes].join("\n\n"));
   printNotes(market.notes);
   if (out === undefined) return;
   const report = { ...forecastReport(errors), notes: market.notes, market, command: recordedCommand() };

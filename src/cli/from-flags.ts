@@ -1,3 +1,4 @@
+import type { Market } from "../data/market.js";
 import { type CompareOptions, compareShape } from "../research/compare.js";
 import { readCashFlows } from "../research/read-cash-flows.js";
 import { marketFromFlags } from "./market-from-flags.js";
@@ -5,7 +6,7 @@ import { printNote, showProgress } from "./progress.js";
 import type { RunFlags } from "./run-flags.js";
 
 /** The options of `compare` that a command's run flags ask for, with progress and the log on stderr. */
-export async function optionsFromFlags(flags: RunFlags): Promise<CompareOptions> {
+export async function optionsFromFlags(flags: RunFlags, market?: Market): Promise<CompareOptions> {
   const { contribution, dateOrder, decimalMark } = flags;
   const given = Object.entries(flags).filter(([name]) => Object.hasOwn(compareShape, name));
   return {
@@ -14,7 +15,7 @@ export async function optionsFromFlags(flags: RunFlags): Promise<CompareOptions>
       typeof contribution === "string"
         ? await readCashFlows(contribution, { dateOrder, decimalMark })
         : contribution,
-    market: await marketFromFlags(flags),
+    market: market ?? (await marketFromFlags(flags)),
     onProgress: process.stderr.isTTY ? showProgress : undefined,
     onLog: ({ date, message }) => printNote(`${date} ${message}`),
   };

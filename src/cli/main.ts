@@ -1,6 +1,6 @@
 #!/usr/bin/env node
-import { InputError, STALLED } from "../core/errors.js";
-import { printable } from "../report/table.js";
+import { STALLED } from "../core/errors.js";
+import { describeError } from "./describe-error.js";
 import { createProgram } from "./program.js";
 import { clearProgress, printNote } from "./progress.js";
 
@@ -11,14 +11,6 @@ for (const output of [process.stdout, process.stderr]) {
       printNote(`error: The standard output could not be written: ${error.message}`);
     process.exitCode = 1;
   });
-}
-
-/** Bad input and a refusal by the system need only their message. Anything else is a bug, and keeps its stack. */
-function describe(error: unknown): unknown {
-  if (error instanceof InputError || (error instanceof Error && "syscall" in error)) {
-    return `error: ${error.message.split("\n").map(printable).join("\n")}`;
-  }
-  return error instanceof Error ? error.stack : error;
 }
 
 /** Node would otherwise leave in silence. */
@@ -32,7 +24,7 @@ try {
   await createProgram().parseAsync();
 } catch (error) {
   clearProgress();
-  console.error(describe(error));
+  console.error(describeError(error));
   process.exitCode = 1;
 }
 process.off("beforeExit", reportStall);

@@ -1,3 +1,4 @@
+import type { Market } from "../data/market.js";
 import { formatComparison } from "../report/comparison-table.js";
 import { REPORT_FILE } from "../report/html/document.js";
 import { checkOutputFolder } from "../report/output-folder.js";
@@ -5,20 +6,30 @@ import { RESULT_FILES } from "../report/result-files.js";
 import { comparisonFigures } from "../report/summary.js";
 import { comparisonNotes } from "../report/wording.js";
 import { writeCommandReport } from "../report/write-report.js";
-import { compare } from "../research/compare.js";
+import { type Comparison, compare } from "../research/compare.js";
 import { loadStrategy } from "../research/strategy-file.js";
 import { optionsFromFlags } from "./from-flags.js";
 import { print, printJson, printNotes, printWritten } from "./print.js";
 import { recordedCommand } from "./recorded-command.js";
 import type { RunFlags } from "./run-flags.js";
 
-export async function run(file: string, flags: RunFlags): Promise<void> {
+export async function run(file: string, flags: RunFlags & { readonly watch?: boolean }): Promise<void> {
+  if (flags.watch) await (await import("./watch.js")).watch([file], flags);
+  else await runOnce(file, flags, { command: recordedCommand() });
+}
+
+/** `market` is the data, where it has been loaded already. */
+export async function runOnce(
+  file: string,
+  flags: RunFlags,
+  { market, command }: { market?: Market; command: string },
+): Promise<Comparison> {
   if (flags.out !== undefined) checkOutputFolder(flags.out, [...RESULT_FILES, REPORT_FILE]);
   const strategy = await loadStrategy(file);
-  const comparison = await compare(strategy, await optionsFromFlags(flags));
+  const comparison = await compare(strategy, await optionsFromFlags(flags, market));
   if (flags.json) printJson(comparisonFigures(comparison));
   else print(formatComparison(comparison));
   printNotes(comparisonNotes(comparison));
-  if (flags.out !== undefined)
-    printWritten(flags.out, writeCommandReport(flags.out, comparison, recordedCommand()));
+  if (flags.out !== undefined) printWritten(flags.out, writeCommandReport(flags.out, comparison, command));
+  return comparison;
 }

@@ -15,7 +15,7 @@ import { optionsFromFlags } from "./from-flags.js";
 import { gridFromFlags } from "./grid-flag.js";
 import { print, printJson, printNotes, printWritten } from "./print.js";
 import { printNote } from "./progress.js";
-import { recordedCommand } from "./recorded-command.js";
+import { recordedCommand, recordedRunCommand } from "./recorded-command.js";
 import type { RunFlags } from "./run-flags.js";
 
 type SearchFlags = RunFlags & Pick<SearchOptions, "metric" | "threads" | "redis">;
@@ -79,5 +79,6 @@ async function perform<Result extends Rolling | Sweep | WalkForward>(
   else print(search.table(result));
   for (const line of failureLines(result)) printNote(line);
   printNotes(search.notes?.(result) ?? result.notes);
-  if (out !== undefined) printWritten(out, writeCommandReport(out, result, recordedCommand()));
+  if (out !== undefined)
+    printWritten(out, writeCommandReport(out, result, recordedCommand(), recordedRunCommand()));
 }

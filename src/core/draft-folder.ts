@@ -5,6 +5,9 @@ import { builtFile } from "./built-file.js";
 import { InputError } from "./errors.js";
 import { writing } from "./write-file.js";
 
+/** A file, whole or in pieces. */
+export type FileContents = string | Uint8Array | Generator<string>;
+
 /** A folder that is filled out of sight and then moved into place, so that no reader meets a half-written file. */
 export class DraftFolder {
   readonly path: string;
@@ -20,10 +23,15 @@ export class DraftFolder {
     mkdirSync(this.path);
   }
 
-  write(files: Readonly<Record<string, string | Uint8Array>>): void {
+  write(files: Readonly<Record<string, FileContents>>): void {
     for (const [name, contents] of Object.entries(files)) {
       mkdirSync(dirname(join(this.path, name)), { recursive: true });
-      writing(join(this.#parent, name), () => writeFileSync(join(this.path, name), contents));
+      const isWhole = typeof contents === "string" || contents instanceof Uint8Array;
+      let flag = "w";
+      for (const piece of isWhole ? [contents] : contents) {
+        writing(join(this.#parent, name), () => writeFileSync(join(this.path, name), piece, { flag }));
+        flag = "a";
+      }
     }
   }
 

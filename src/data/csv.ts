@@ -1,6 +1,7 @@
 export type Cell = string | number | boolean | null | undefined;
 
 const FORMULA_START = /^[=+\-@\t\r]/;
+const PIECE_CHARACTERS = 65_536;
 const NEEDS_QUOTES = /[",;\r\n\t]/;
 
 /** Text that a spreadsheet would run as a formula gets a leading apostrophe, which our readers take off. */
@@ -16,10 +17,20 @@ export function unguardCell(text: string): string {
   return text[0] === "'" && FORMULA_START.test(text.replace(/^'+/, "")) ? text.slice(1) : text;
 }
 
+/** A table in pieces of a few hundred rows, so that a large one is never in memory whole. */
+export function* streamCsv(header: readonly string[], rows: Iterable<readonly Cell[]>): Generator<string> {
+  let piece = `${header.map(formatCell).join(",")}\n`;
+  for (const row of rows) {
+    piece += `${row.map(formatCell).join(",")}\n`;
+    if (piece.length < PIECE_CHARACTERS) continue;
+    yield piece;
+    piece = "";
+  }
+  yield piece;
+}
+
 export function formatCsv(header: readonly string[], rows: Iterable<readonly Cell[]>): string {
-  const lines = [header.map(formatCell).join(",")];
-  for (const row of rows) lines.push(row.map(formatCell).join(","));
-  return `${lines.join("\n")}\n`;
+  return [...streamCsv(header, rows)].join("");
 }
 
 /** A wall clock, in milliseconds since its own 1970, as a date and a time. At midnight it is the date alone. */

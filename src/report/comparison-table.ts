@@ -1,7 +1,7 @@
 import type { Comparison } from "../research/compare.js";
 import { accountLines } from "./account-tables.js";
 import { alphaLines } from "./alpha-table.js";
-import { formatNumber } from "./format.js";
+import { counted, formatNumber } from "./format.js";
 import { columnTitles, mainColumns, metricCells } from "./metric-columns.js";
 import { formatTable, printable } from "./table.js";
 import { SIMULATED, untestedSentence } from "./wording.js";
@@ -15,7 +15,7 @@ export function formatComparison(comparison: Comparison): string {
   ]);
   return [
     ...(simulated ? [SIMULATED] : []),
-    `${dates[0]} to ${dates.at(-1)}, ${formatNumber(dates.length, 0)} days, net of costs`,
+    `${dates[0]} to ${dates.at(-1)}, ${counted(dates.length, "trading day")}, net of costs`,
     "",
     formatTable(["Portfolio", ...columnTitles(columns)], rows),
     ...accountLines(portfolios),

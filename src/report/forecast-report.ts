@@ -1,30 +1,64 @@
-import type { ModelErrors } from "../analytics/forecast-tally.js";
 import type { Chart } from "../core/chart.js";
-import type { ForecastErrors } from "../research/forecast-errors.js";
-import { formatNumber, formatPercent } from "./format.js";
+import type { ForecastErrors, RankedModel } from "../research/forecast-errors.js";
+import { counted, formatNumber, formatPercent } from "./format.js";
 import type { ChartReport } from "./html/chart-page.js";
 import type { ReportTable } from "./html/page.js";
+import { inWords } from "./wording.js";
 
 export function forecastHeading({ dates, forecasts }: ForecastErrors): string {
-  return `${formatNumber(forecasts, 0)} forecasts of the next close, ${dates[0]} to ${dates.at(-1)}`;
+  return `${counted(forecasts, "forecast")} of the next close, ${dates[0]} to ${dates.at(-1)}`;
 }
 
-export function forecastTable({ models }: ForecastErrors): ReportTable {
+function rank(models: readonly RankedModel[]): RankedModel[] {
+  return models.toSorted((a, b) => a.rank - b.rank);
+}
+
+export function forecastVerdict({ models }: ForecastErrors): string {
+  const noChange = models[models.length - 1];
+  const forecasters = rank(models.slice(0, -1));
+  const sentence = (verdict: RankedModel["verdict"], isAhead: boolean, finding: string): string[] => {
+    const found = forecasters.filter(
+      (model) => model.verdict === verdict && model.rank < noChange.rank === isAhead,
+    );
+    return found.length > 0 ? [`${inWords(found.map(({ name }) => name))} ${finding}.`] : [];
+  };
+  const better = sentence("better", true, "beat the forecast of no change, by more than luck would explain");
+  return [
+    ...(better.length > 0 ? better : ["No model is shown to beat the forecast of no change."]),
+    ...sentence("unclear", true, "led it, but that could be luck"),
+    ...sentence("unclear", false, "did not lead it, but the gap could be luck"),
+    ...sentence("worse", false, "trailed it, by more than luck would explain"),
+  ].join(" ");
+}
+
+/** The ranking, and then the errors in the unit of the prices. */
+export function forecastTables({ models }: ForecastErrors): ReportTable[] {
   const noChange = models[models.length - 1];
   // Five figures of the no-change error, whatever the unit of the prices.
-  const priced = (model: ModelErrors, figure: "mse" | "mae" | "rmse"): string =>
+  const priced = (model: RankedModel, figure: "mse" | "mae" | "rmse"): string =>
     formatNumber(model[figure], Math.max(0, 4 - Math.floor(Math.log10(noChange[figure] || 1))));
-  return {
-    caption:
-      "MSE, MAE and RMSE are of the close, so dear symbols count most. In the return's, all count alike.",
-    header: ["model", "MSE", "MAE", "RMSE", "return RMSE", "return RMSE ÷ no-change"],
-    rows: models.map((model) => [
+  const ranking = {
+    title: "Ranked by the error of the return",
+    caption: "The p-value is that of a Diebold-Mariano test against no change.",
+    header: ["model", "return RMSE", "÷ no-change", "p-value"],
+    rows: rank(models).map((model) => [
       model.name,
-      ...(["mse", "mae", "rmse"] as const).map((figure) => priced(model, figure)),
       formatPercent(model.returnRmse, 3),
       formatNumber(model.returnRmse / noChange.returnRmse, 4),
+      model === noChange ? "" : formatNumber(model.pValue, 3),
     ]),
   };
+  const closes = {
+    title: "Errors of the close",
+    caption: "Dear symbols count most in these, so they decide nothing.",
+    folded: true,
+    header: ["model", "MSE", "MAE", "RMSE"],
+    rows: rank(models).map((model) => [
+      model.name,
+      ...(["mse", "mae", "rmse"] as const).map((figure) => priced(model, figure)),
+    ]),
+  };
+  return [ranking, closes];
 }
 
 export function forecastReport(errors: ForecastErrors): ChartReport {
@@ -33,7 +67,8 @@ export function forecastReport(errors: ForecastErrors): ChartReport {
     kind: "lines",
     title: "Error beyond that of no change",
     caption:
-      "The RMSE of all return forecasts so far, against the no-change forecast's. Skill lies below zero.",
+      "The RMSE of all return forecasts so far, against the no-change forecast's. A model leads below zero, " +
+      "and the test above says whether that is more than luck.",
     unit: "percent",
     dates: errors.dates,
     lines: errors.models.slice(0, -1).map(({ name, runningReturnRmse }) => ({
@@ -44,7 +79,8 @@ export function forecastReport(errors: ForecastErrors): ChartReport {
   return {
     title: "Forecast errors",
     subtitle: forecastHeading(errors),
-    tables: [forecastTable(errors)],
+    verdict: forecastVerdict(errors),
+    tables: forecastTables(errors),
     charts: [chart],
     seed: errors.seed,
   };

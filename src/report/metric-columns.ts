@@ -71,6 +71,11 @@ export function columnTitles(columns: readonly MetricColumn[]): string[] {
   return columns.map(({ title }) => title);
 }
 
+/** What a reader looks at first, in a table that is ranked by `metric`. */
+export function decidingTitles(metric: MetricName): string[] {
+  return columnTitles(metricColumns(metric, "totalReturn", "maxDrawdown"));
+}
+
 export function metricCells(metrics: Partial<Metrics>, columns: readonly MetricColumn[]): string[] {
   return columns.map(({ key, format }) => format(metrics[key]));
 }

@@ -1,13 +1,13 @@
-import { lstatSync, readFileSync, statSync } from "node:fs";
+import { lstatSync, statSync } from "node:fs";
 import { join } from "node:path";
 import manifest from "../../package.json" with { type: "json" };
-import { DraftFolder } from "../core/draft-folder.js";
+import { DraftFolder, type FileContents } from "../core/draft-folder.js";
 import { InputError } from "../core/errors.js";
 import { isDataFolder } from "../data/files/folder.js";
 import { formatJson } from "./format.js";
 import { REPORT_FILE } from "./html/document.js";
 import { RESULT_FILES } from "./result-files.js";
-import { hashText, listWritten, OWN_HASH, SUMMARY } from "./written-files.js";
+import { hashFile, hashText, listWritten, OWN_HASH, SUMMARY } from "./written-files.js";
 
 const FORMAT = 1;
 /** These belong to the summary beside them. Others that we write, such as belief files, are read by later runs. */
@@ -39,7 +39,7 @@ export function holdsData(folder: string): InputError {
 export function writeOutputFolder(
   folder: string,
   summary: object,
-  files: Readonly<Record<string, string>>,
+  files: Readonly<Record<string, FileContents>>,
 ): void {
   checkOutputFolder(folder, Object.keys(files));
   const earlier = [...listWritten(folder)]
@@ -47,21 +47,21 @@ export function writeOutputFolder(
     .map(([name]) => name);
   const stale = earlier.filter((name) => TIED_TO_SUMMARY.includes(name));
   const kept = earlier.filter((name) => !stale.includes(name));
-  const hashes = Object.fromEntries([
-    [SUMMARY, OWN_HASH],
-    ...Object.entries(files).map(([name, text]) => [name, hashText(text)]),
-    ...kept.map((name) => [name, hashText(readFileSync(join(folder, name)))]),
-  ]);
-  const format = (): string => {
-    const credence = { version: manifest.version, format: FORMAT, files: Object.keys(hashes), hashes };
-    return `${formatJson({ ...summary, credence })}\n`;
-  };
-  hashes[SUMMARY] = hashText(format());
-  const contents = { [SUMMARY]: format(), ...files };
   const draft = new DraftFolder(folder);
   try {
-    draft.write(contents);
-    draft.replaceFiles(Object.keys(contents), stale);
+    draft.write(files);
+    const hashes = Object.fromEntries([
+      [SUMMARY, OWN_HASH],
+      ...Object.keys(files).map((name) => [name, hashFile(join(draft.path, name))]),
+      ...kept.map((name) => [name, hashFile(join(folder, name))]),
+    ]);
+    const format = (): string => {
+      const credence = { version: manifest.version, format: FORMAT, files: Object.keys(hashes), hashes };
+      return `${formatJson({ ...summary, credence })}\n`;
+    };
+    hashes[SUMMARY] = hashText(format());
+    draft.write({ [SUMMARY]: format() });
+    draft.replaceFiles([SUMMARY, ...Object.keys(files)], stale);
   } finally {
     draft.discard();
   }

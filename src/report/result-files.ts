@@ -1,6 +1,6 @@
 import type { DatedPositions } from "../analytics/holdings.js";
 import { PROFIT_PARTS } from "../analytics/profit.js";
-import { type Cell, formatCsv } from "../data/csv.js";
+import { type Cell, streamCsv } from "../data/csv.js";
 import { INSIGHT_FIELDS } from "../engine/insights/insight-fault.js";
 import type { Comparison } from "../research/compare.js";
 
@@ -32,39 +32,42 @@ export const RESULT_FILES = [
   "insights.csv",
 ] as const;
 
-/** The curves of every portfolio, and the records of the first. */
+/** The curves of every portfolio and of the benchmark, and the records of the first. */
 export function resultFiles({
   portfolios,
+  benchmark,
   dates,
   simulated,
-}: Comparison): Record<(typeof RESULT_FILES)[number], string> {
+}: Comparison): Record<(typeof RESULT_FILES)[number], Generator<string>> {
   const [strategy] = portfolios;
+  const { records } = strategy;
+  const held = benchmark ? [benchmark] : [];
   const names = portfolios.map(({ name, isBaseline }) =>
     simulated && !isBaseline ? `${name} (simulated)` : name,
   );
   return {
-    "equity.csv": formatCsv(
-      ["date", ...names],
-      dates.map((date, day) => [date, ...portfolios.map(({ equity }) => equity[day])]),
+    "equity.csv": streamCsv(
+      ["date", ...names, ...held.map(({ name }) => (names.includes(name) ? `${name} (benchmark)` : name))],
+      dates.map((date, day) => [date, ...[...portfolios, ...held].map(({ equity }) => equity[day])]),
     ),
-    "weights.csv": formatCsv(["date", "symbol", "weight"], weightRows(strategy.targets)),
-    "positions.csv": formatCsv(["date", "symbol", "weight"], weightRows(strategy.positions)),
-    "trades.csv": formatCsv(TRADE_COLUMNS, toRows(strategy.trades, TRADE_COLUMNS)),
-    "ledger.csv": formatCsv(LEDGER_COLUMNS, toRows(strategy.ledger, LEDGER_COLUMNS)),
-    "pnl.csv": formatCsv(PNL_COLUMNS, toRows(strategy.pnl, PNL_COLUMNS)),
-    "round-trips.csv": formatCsv(ROUND_TRIP_COLUMNS, toRows(strategy.roundTrips, ROUND_TRIP_COLUMNS)),
-    "insights.csv": formatCsv(INSIGHT_COLUMNS, toRows(strategy.insights, INSIGHT_COLUMNS)),
+    "weights.csv": streamCsv(["date", "symbol", "weight"], weightRows(records.targets())),
+    "positions.csv": streamCsv(["date", "symbol", "weight"], weightRows(records.positions())),
+    "trades.csv": streamCsv(TRADE_COLUMNS, toRows(records.trades(), TRADE_COLUMNS)),
+    "ledger.csv": streamCsv(LEDGER_COLUMNS, toRows(records.ledger(), LEDGER_COLUMNS)),
+    "pnl.csv": streamCsv(PNL_COLUMNS, toRows(strategy.pnl, PNL_COLUMNS)),
+    "round-trips.csv": streamCsv(ROUND_TRIP_COLUMNS, toRows(strategy.roundTrips, ROUND_TRIP_COLUMNS)),
+    "insights.csv": streamCsv(INSIGHT_COLUMNS, toRows(records.insights(), INSIGHT_COLUMNS)),
   };
 }
 
-function* weightRows(days: readonly DatedPositions[]): Generator<Cell[]> {
+function* weightRows(days: Iterable<DatedPositions>): Generator<Cell[]> {
   for (const { date, weights } of days) {
     for (const [symbol, weight] of weights) yield [date, symbol, weight];
   }
 }
 
 function* toRows<Column extends string>(
-  records: readonly Partial<Record<Column, Cell>>[],
+  records: Iterable<Partial<Record<Column, Cell>>>,
   columns: readonly Column[],
 ): Generator<Cell[]> {
   for (const record of records) yield columns.map((column) => record[column]);

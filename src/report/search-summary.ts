@@ -7,7 +7,7 @@ export function rollingSummary({ conditions: _, ...rolling }: Rolling): object {
   const { windows, medians, worst, simulated } = rolling;
   return {
     ...rolling,
-    windows: windows.map(({ portfolios, significance, ...range }) => ({
+    windows: windows.map(({ portfolios, significance, curves: _curves, ...range }) => ({
       ...range,
       portfolios: portfolioSummaries(portfolios, significance, simulated),
     })),
@@ -16,10 +16,15 @@ export function rollingSummary({ conditions: _, ...rolling }: Rolling): object {
   };
 }
 
-export function sweepSummary({ conditions: _, ...sweep }: Sweep): object {
+export function sweepSummary({ conditions: _, curves: _curves, ...sweep }: Sweep): object {
   return { ...sweep, baselines: portfolioSummaries(sweep.baselines, [], sweep.simulated) };
 }
 
-export function walkForwardSummary({ conditions: _, comparison, ...search }: WalkForward): object {
+export function walkForwardSummary({
+  conditions: _,
+  spells: _spells,
+  comparison,
+  ...search
+}: WalkForward): object {
   return { ...comparisonSummary(comparison), parameters: undefined, ...search };
 }

@@ -1,8 +1,9 @@
-import type { MetricName, Rolling, SearchResult, Sweep, WalkForward } from "../research/search/results.js";
+import type { Rolling, SearchResult, Sweep, WalkForward } from "../research/search/results.js";
 import { formatComparison } from "./comparison-table.js";
 import { counted, formatNumber, formatPercent } from "./format.js";
 import type { ReportTable } from "./html/page.js";
 import { columnTitles, mainColumns, metricCells, metricColumn, metricColumns } from "./metric-columns.js";
+import { foldsVerdict, rollingVerdict, sweepVerdict } from "./search-verdicts.js";
 import { formatTable, printable } from "./table.js";
 import { failureSentence, formatRange, overlapNotes, SIMULATED, windowLabel } from "./wording.js";
 
@@ -14,7 +15,7 @@ function paragraphs({ simulated }: SearchResult, parts: readonly string[]): stri
 }
 
 export function formatRolling(rolling: Rolling): string {
-  const { name, metric, windows, medians, worst, wins } = rolling;
+  const { name, metric, windows, medians, wins } = rolling;
   const deciding = metricColumn(metric);
   const own = metricColumns("totalReturn", "maxDrawdown").filter(({ key }) => key !== metric);
   const rows = windows.map((window) => [
@@ -35,18 +36,7 @@ export function formatRolling(rolling: Rolling): string {
       ["Median", ...columnTitles(columns)],
       medians.map((median) => [median.name, ...metricCells(median.metrics, columns)]),
     ),
-    [
-      `The worst window is ${windowLabel(worst)}: ${deciding.title} ${deciding.format(worst.portfolios[0].metrics[metric])}.`,
-      ...wins
-        .filter((tally) => tally.windows > 0)
-        .map(
-          (tally) =>
-            `It beat ${tally.baseline} on ${deciding.title} in ${tally.wins} of ${counted(tally.windows, "window")}.`,
-        ),
-      ...overlapNotes(rolling),
-    ]
-      .map(printable)
-      .join("\n"),
+    [...rollingVerdict(rolling), ...overlapNotes(rolling)].map(printable).join("\n"),
   ]);
 }
 
@@ -82,19 +72,14 @@ export function formatSweep(sweep: Sweep): string {
     [
       `Deflated Sharpe ratio: ${formatPercent(overfitting.deflatedSharpe)} (luck alone would give a best Sharpe of ${formatNumber(overfitting.luckySharpe)})`,
       `Probability of backtest overfitting: ${formatPercent(overfitting.probability)}`,
-      overfitting.words,
     ].join("\n"),
+    sweepVerdict(sweep).map(printable).join("\n"),
   ]);
-}
-
-/** The metric that folds are shown by. Activity, such as turnover, is known for the account but not for each test span. */
-export function foldMetric({ metric, folds }: WalkForward): MetricName {
-  return metric in folds[0].outOfSample ? metric : "sharpe";
 }
 
 export function formatWalkForward(walk: WalkForward): string {
   const { folds, varied, comparison } = walk;
-  const { key, title, format } = metricColumn(foldMetric(walk));
+  const { key, title, format } = metricColumn(walk.metric);
   const rows = folds.map(({ train, test, parameters, inSample, outOfSample }) => [
     formatRange(train),
     formatRange(test),
@@ -103,8 +88,9 @@ export function formatWalkForward(walk: WalkForward): string {
     format(outOfSample[key]),
   ]);
   return paragraphs(walk, [
-    `Parameters chosen by ${metricColumn(walk.metric).title} on each training span`,
+    `Parameters chosen by ${title} on each training span`,
     formatTable(["Trained", "Traded", ...varied, `${title} in sample`, "out of sample"], rows, 2),
+    foldsVerdict(walk),
     `Out of sample: ${formatComparison({ ...comparison, simulated: false })}`,
   ]);
 }
@@ -113,5 +99,7 @@ export function formatWalkForward(walk: WalkForward): string {
 export function failureLines({ failures }: SearchResult): string[] {
   const lines = failures.slice(0, SHOWN_FAILURES).map(failureSentence);
   const more = failures.length - lines.length;
-  return more > 0 ? [...lines, `${more} more runs failed. --json and --out list them all.`] : lines;
+  return more > 0
+    ? [...lines, `${counted(more, "more run")} failed. --json and --out list them all.`]
+    : lines;
 }

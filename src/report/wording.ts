@@ -9,6 +9,11 @@ export const SIMULATED = "Simulated data: these figures say nothing about real m
 export const PLANTED =
   "An effect is planted in the sample market: its posts faintly foresee each company's returns.";
 
+/** Such as "A, B and C". */
+export function inWords(names: readonly string[]): string {
+  return [names.slice(0, -1).join(", "), ...names.slice(-1)].filter(Boolean).join(" and ");
+}
+
 export function formatRange({ from, to }: DateRange): string {
   return `${from} to ${to}`;
 }
@@ -24,7 +29,7 @@ export function windowLabel(window: RollingWindow): string {
 }
 
 export function untestedSentence(name: string): string {
-  return `${name} has no test of significance, which needs a Sharpe ratio over the whole of ${FEWEST_RETURNS} days or more.`;
+  return `${name} has no test of significance, which needs a Sharpe ratio over the whole of ${FEWEST_RETURNS} trading days or more.`;
 }
 
 export function failureSentence({ parameters, from, to, error }: FailedRun): string {

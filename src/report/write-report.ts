@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import type { FileContents } from "../core/draft-folder.js";
 import { InputError } from "../core/errors.js";
 import type { Comparison } from "../research/compare.js";
 import type { Rolling, Sweep, WalkForward } from "../research/search/results.js";
@@ -17,7 +18,7 @@ import { comparisonSummary } from "./summary.js";
 
 type Reportable = Comparison | Rolling | Sweep | WalkForward;
 
-type Files = Readonly<Record<string, string>>;
+type Files = Readonly<Record<string, FileContents>>;
 
 function writePage(folder: string, page: Page, summary: object, files: Files = {}): string {
   writeOutputFolder(folder, summary, { ...files, [REPORT_FILE]: renderPage(page) });
@@ -29,23 +30,29 @@ export function writeReport(folder: string, result: Reportable): string {
   return writeCommandReport(folder, result, undefined);
 }
 
-/** The same, with the command line to show under "How to repeat it". */
-export function writeCommandReport(folder: string, result: Reportable, command: string | undefined): string {
+/** The same, with the command line to show under "How to repeat it", and for a search the start of each run's. */
+export function writeCommandReport(
+  folder: string,
+  result: Reportable,
+  command: string | undefined,
+  runCommand?: string,
+): string {
+  const commands = { command, runCommand };
   if ("portfolios" in result) {
     return writePage(folder, comparisonPage(result, command), comparisonSummary(result), resultFiles(result));
   }
   if ("windows" in result) {
     const files = { "windows.csv": windowsCsv(result) };
-    return writePage(folder, rollingPage(result, command), rollingSummary(result), files);
+    return writePage(folder, rollingPage(result, commands), rollingSummary(result), files);
   }
   if ("runs" in result) {
-    return writePage(folder, sweepPage(result, command), sweepSummary(result), {
+    return writePage(folder, sweepPage(result, commands), sweepSummary(result), {
       "runs.csv": runsCsv(result),
     });
   }
   if ("folds" in result) {
     const files = { "folds.csv": foldsCsv(result), ...resultFiles(result.comparison) };
-    return writePage(folder, walkForwardPage(result, command), walkForwardSummary(result), files);
+    return writePage(folder, walkForwardPage(result, commands), walkForwardSummary(result), files);
   }
   throw new InputError(
     "writeReport takes the awaited result of compare, rolling, sweep or walkForward. " +

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { lstatSync, readFileSync, type Stats } from "node:fs";
+import { closeSync, lstatSync, openSync, readFileSync, readSync, type Stats } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 
@@ -15,8 +15,22 @@ const listing = z.object({
   credence: z.object({ files: z.array(z.string()), hashes: z.record(z.string(), z.string()).optional() }),
 });
 
-export function hashText(text: string | Buffer): string {
+export function hashText(text: string): string {
   return createHash("sha256").update(text).digest("hex").slice(0, 32);
+}
+
+/** The same for a file, which may be too large to hold in memory. */
+export function hashFile(path: string): string {
+  const hash = createHash("sha256");
+  const piece = Buffer.allocUnsafe(1 << 20);
+  const file = openSync(path, "r");
+  try {
+    for (let size = readSync(file, piece); size > 0; size = readSync(file, piece))
+      hash.update(piece.subarray(0, size));
+  } finally {
+    closeSync(file);
+  }
+  return hash.digest("hex").slice(0, 32);
 }
 
 /** The files that the folder's summary lists and that are there, each with whether it is still as we wrote it. */
@@ -31,10 +45,12 @@ export function listWritten(folder: string): Map<string, "unchanged" | "changed"
   const stats = (name: string): Stats | undefined => lstatSync(join(folder, name), { throwIfNoEntry: false });
   const isUnchanged = (name: string): boolean => {
     if (!hashes) return Number(stats(name)?.mtimeMs) < Number(stats(SUMMARY)?.mtimeMs) + WRITING_MILLISECONDS;
-    const bytes = readFileSync(join(folder, name));
-    return (
-      hashText(name === SUMMARY ? bytes.toString().replace(hashes[name], OWN_HASH) : bytes) === hashes[name]
-    );
+    const path = join(folder, name);
+    const hash =
+      name === SUMMARY
+        ? hashText(readFileSync(path, "utf8").replace(hashes[name], OWN_HASH))
+        : hashFile(path);
+    return hash === hashes[name];
   };
   return new Map(
     files

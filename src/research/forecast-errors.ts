@@ -2,6 +2,7 @@ import * as z from "zod";
 import { forecasterSchema, type TrainingOptions, trainingShape } from "../alphas/forecast/options.js";
 import { WalkForward } from "../alphas/forecast/walk-forward.js";
 import { ForecastTally, type ModelErrors } from "../analytics/forecast-tally.js";
+import { type AccuracyTest, dieboldMariano } from "../analytics/significance/diebold-mariano.js";
 import { InputError } from "../core/errors.js";
 import { callable, parseOptions } from "../core/options.js";
 import { indexFrom, parseDay } from "../data/day.js";
@@ -20,18 +21,27 @@ export interface ForecastErrorOptions
   readonly onProgress?: (work: string, done: number) => void;
 }
 
+/** A model's errors, with the Diebold-Mariano test of its squared return errors against those of no change. */
+export interface RankedModel extends ModelErrors, AccuracyTest {
+  /** By `returnRmse`, from 1. Equal errors share a rank. */
+  readonly rank: number;
+  /** `unclear` unless `pValue` is under 0.05 ÷ the number of forecasters. */
+  readonly verdict: "better" | "worse" | "unclear";
+}
+
 export interface ForecastErrors {
   /** The days whose closes were forecast. */
   readonly dates: readonly string[];
   /** How many forecasts each model made: the same symbols and days for all. */
   readonly forecasts: number;
   /** The forecasters, then `no-change`. */
-  readonly models: readonly ModelErrors[];
+  readonly models: readonly RankedModel[];
   readonly seed: number;
   readonly simulated: boolean;
 }
 
 const DEFAULT_TEST_DAYS = 252;
+const SIGNIFICANCE = 0.05;
 
 const shape = {
   ...z.object(runShape).pick({ market: true, symbols: true, from: true, to: true, seed: true, onLog: true })
@@ -89,10 +99,22 @@ export async function forecastErrors(options: ForecastErrorOptions): Promise<For
   return {
     dates,
     forecasts: tallies[0].count,
-    models: tallies.map((tally) => tally.errors()),
+    models: rankModels(tallies),
     seed,
     simulated: market.simulated,
   };
+}
+
+/** The last tally is that of no change. */
+function rankModels(tallies: readonly ForecastTally[]): RankedModel[] {
+  const all = tallies.map((tally) => tally.errors());
+  return all.map((errors, place) => {
+    const test = dieboldMariano(tallies[place].losses, tallies[tallies.length - 1].losses);
+    const isClear = (test.pValue ?? 1) < SIGNIFICANCE / (tallies.length - 1);
+    const verdict = !isClear ? "unclear" : Number(test.statistic) < 0 ? "better" : "worse";
+    const rank = 1 + all.filter(({ returnRmse }) => returnRmse < errors.returnRmse).length;
+    return { ...errors, rank, ...test, verdict };
+  });
 }
 
 /** The calendar indices of the first and last day to forecast, neither being before `ready`. */

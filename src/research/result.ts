@@ -1,20 +1,10 @@
 import type { LedgerEntry, Trade } from "../account/event-log.js";
-import { type Activity, measureActivity } from "../analytics/activity.js";
-import { type DatedPositions, listPositions } from "../analytics/holdings.js";
-import { excessReturns, type Performance, performanceOf, simpleReturns } from "../analytics/metrics.js";
+import { measureActivity } from "../analytics/activity.js";
+import type { DatedPositions } from "../analytics/holdings.js";
+import { excessReturns, simpleReturns } from "../analytics/metrics.js";
 import { moneyWeightedReturn } from "../analytics/money-weighted.js";
 import { profitBySector, type SectorProfit, type SymbolProfit } from "../analytics/profit.js";
-import {
-  findSharedDays,
-  type RelativePerformance,
-  relativePerformance,
-} from "../analytics/relative-performance.js";
-import {
-  listRoundTrips,
-  measureTrades,
-  type RoundTrip,
-  type TradeStatistics,
-} from "../analytics/round-trips.js";
+import { listRoundTrips, measureTrades, type RoundTrip } from "../analytics/round-trips.js";
 import type { Chart } from "../core/chart.js";
 import type { IssuedInsight } from "../engine/insights/insight.js";
 import { listInsights } from "../engine/insights/insight-batch.js";
@@ -26,19 +16,14 @@ import type { Parameters } from "../engine/strategy/strategy.js";
 import { History } from "../market/history.js";
 import { measureProfit } from "./account-records.js";
 import { type AlphaSummary, summariseAlphas } from "./alpha-summary.js";
+import { curveMetrics, type Metrics } from "./curve-metrics.js";
 import { addFinalTargets } from "./final-targets.js";
 import type { PreparedStrategy } from "./prepared-strategy.js";
 import { summariseNotes } from "./result-notes.js";
+import { ResultRecords } from "./result-records.js";
 import type { Settings } from "./settings.js";
 
-/** The relative ones are there when the run has a benchmark. */
-export type Metrics = Performance &
-  Activity &
-  TradeStatistics &
-  Partial<RelativePerformance> & {
-    /** The internal rate of return, a year. */
-    readonly moneyWeightedReturn: number | null;
-  };
+export type { Metrics };
 
 export interface AlphaCharts {
   readonly alpha: string;
@@ -97,6 +82,8 @@ export interface BacktestResult {
   readonly alphaSummaries: readonly AlphaSummary[];
   readonly log: readonly LogLine[];
   readonly charts: readonly AlphaCharts[];
+  /** @internal */
+  readonly records: ResultRecords;
 }
 
 /** The lists are built when first read, since a search over many runs reads none of them. */
@@ -119,6 +106,7 @@ export function buildResult(
     traded: new Float64Array(journal.traded),
     costs: new Float64Array(journal.costs),
   };
+  const records = new ResultRecords(run, settings, curves, firstIndex);
   const closed = broker.ledger.positions.listClosed();
   let positions: DatedPositions[] | undefined;
   let pnl: SymbolProfit[] | undefined;
@@ -159,12 +147,13 @@ export function buildResult(
       insights ??= listInsights(journal.insights);
       return insights;
     },
+    records,
     get targets(): DatedTargets[] {
       targets ??= journal.targets.read();
       return targets;
     },
     get attributions(): ExplainedRebalance[] {
-      attributions ??= addFinalTargets(journal.attributions, this.targets);
+      attributions ??= addFinalTargets(journal.attributions, records.targets());
       return attributions;
     },
     get alphaSummaries(): AlphaSummary[] {
@@ -180,7 +169,7 @@ export function buildResult(
       return ledger;
     },
     get positions(): DatedPositions[] {
-      positions ??= listPositions(events, market, curves.equity, firstIndex);
+      positions ??= [...records.positions()];
       return positions;
     },
     get pnl(): SymbolProfit[] {
@@ -195,30 +184,19 @@ export function buildResult(
       return roundTrips;
     },
     get charts(): AlphaCharts[] {
-      charts ??= strategy.stages.alphas
-        .map((alpha) => ({ alpha: alpha.name, charts: alpha.charts?.() ?? [] }))
-        .filter((entry) => entry.charts.length > 0);
+      charts ??= collectCharts(strategy);
       return charts;
     },
   };
 }
 
+export function collectCharts({ stages }: PreparedStrategy): AlphaCharts[] {
+  return stages.alphas
+    .map((alpha) => ({ alpha: alpha.name, charts: alpha.charts?.() ?? [] }))
+    .filter((entry) => entry.charts.length > 0);
+}
+
 /** A run's daily returns, less the risk-free rate. */
 export function dailyExcessReturns({ unitValue, riskFreeRates, barsPerYear }: BacktestResult): Float64Array {
   return excessReturns(simpleReturns(unitValue), riskFreeRates, barsPerYear);
-}
-
-/** The metrics of an equity curve that starts at `firstIndex`. */
-export function curveMetrics(
-  equity: Float64Array,
-  settings: Settings,
-  firstIndex: number,
-): Performance & Partial<RelativePerformance> {
-  const { barsPerYear, benchmarkLevels } = settings;
-  const rates = settings.riskFreeRates.subarray(firstIndex);
-  const performance = performanceOf(equity, rates, barsPerYear);
-  if (!benchmarkLevels) return performance;
-  const benchmark = benchmarkLevels.subarray(firstIndex, firstIndex + equity.length);
-  const shared = findSharedDays(benchmark, rates, barsPerYear);
-  return { ...performance, ...relativePerformance(equity, benchmark, shared) };
 }

@@ -23,7 +23,7 @@ test("--json and --out give the same errors, with no-change last", () => {
 
 test("the table says that the sample is simulated", () => {
   expect(credence([...small, "--model", "arima"]).stdout).toMatch(
-    /2023-06-01 to.*simulated.*\narima .*\nno-change .*1\.0000/s,
+    /2023-06-01 to.*simulated.*No model is shown to beat.*Diebold-Mariano.*\nno-change .*1\.0000/s,
   );
 });
 

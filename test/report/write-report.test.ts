@@ -7,6 +7,7 @@ import {
   compare,
   FixedWeights,
   InputError,
+  InsightWeighting,
   marketFromArrays,
   rolling,
   Strategy,
@@ -17,8 +18,9 @@ import {
 } from "../../src/index.js";
 import { writeOutputFolder } from "../../src/report/output-folder.js";
 import { credence, folderWith, projectPath } from "../support/files.js";
+import { strategyWith } from "../support/runs.js";
 import { randomCloses } from "../support/searches.js";
-import { MARKUP, pageDataAt, reportOn, reportsNaming, smallMarket, trendStrategy } from "./support.js";
+import { MARKUP, pageDataAt, reportOn, reportsNaming, smallMarket, trend, trendStrategy } from "./support.js";
 
 const contentsOf = (folder) =>
   Object.fromEntries(readdirSync(folder).map((name) => [name, readFileSync(join(folder, name), "utf8")]));
@@ -30,14 +32,36 @@ test("the command prints the page's path, and the page says how to repeat it, in
   credence([...RUN, "--json", "--seed", "7", `--out=${second}`]);
   expect(stderr).toContain(join(first, "report.html"));
   expect(contentsOf(second)).toEqual(contentsOf(first));
-  expect(
-    Object.fromEntries(pageDataAt(join(first, "report.html")).sections.at(-1).blocks[0].facts),
-  ).toMatchObject({
-    Command: `credence ${RUN.join(" ")} --seed 7`,
+  const [{ text }, { facts }] = pageDataAt(join(first, "report.html")).sections.at(-1).blocks;
+  expect(text.split(" && ")[1]).toBe(`node dist/cli.js ${RUN.join(" ")} --seed 7`);
+  expect(Object.fromEntries(facts)).toMatchObject({
     Seed: "7",
     "Data hash": marketHash(sampleMarket()),
     Version: `Credence ${JSON.parse(readFileSync(projectPath("package.json"), "utf8")).version}`,
   });
+});
+
+test("equity.csv has the benchmark, and a long file is written whole from its pieces", async () => {
+  const daily = strategyWith({
+    alphas: [trend("fast", 21)],
+    portfolio: new InsightWeighting(),
+    rebalance: "daily",
+  });
+  const { folder, comparison } = await reportOn(daily, {
+    market: smallMarket,
+    benchmark: "INDEX",
+    baselines: false,
+  });
+  const lines = (name) => readFileSync(join(folder, name), "utf8").trimEnd().split("\n");
+  expect(lines("equity.csv")[0]).toBe("date,Tested (simulated),INDEX");
+  expect(Number(lines("equity.csv").at(-1).split(",")[2])).toBe(comparison.benchmark.equity.at(-1));
+  const { insights } = comparison.portfolios[0];
+  expect(insights.length).toBeGreaterThan(5000);
+  expect(
+    lines("insights.csv")
+      .slice(1)
+      .map((line) => line.split(",", 3).join()),
+  ).toEqual(insights.map(({ date, alpha, symbol }) => [date, alpha, symbol].join()));
 });
 
 test("the page carries uPlot's licence", async () => {

@@ -14,6 +14,8 @@ export const BROWSER_NEED = "Chromium, on PATH or in CREDENCE_BROWSER";
 export const browserPath =
   process.env.CREDENCE_BROWSER || onPath("chromium") || onPath("chromium-browser") || onPath("google-chrome");
 
+export const firefoxPath = onPath("firefox-esr") || onPath("firefox");
+
 export const launchBrowser = () =>
   chromium.launch({
     executablePath: browserPath,

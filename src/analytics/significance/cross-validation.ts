@@ -1,4 +1,4 @@
-import { sum } from "../../math/statistics.js";
+import { countUpTo, sum } from "../../math/statistics.js";
 import { BLOCKS, type Moments } from "./moments.js";
 
 /** For each run, the sum of its returns and of their squares over some blocks. */
@@ -41,6 +41,27 @@ export function overfittingProbability(runs: readonly Moments[]): number {
   };
   pickFrom(1, 1);
   return failures / splits;
+}
+
+/** Fewer than `BLOCKS`, since a drawdown or a turnover says little over a short span. */
+export const PARTS = 8;
+
+/**
+ * The same probability for any metric, from each run's merit in each of `PARTS` parts of the days. Most metrics do not
+ * add up over parts, so a run's score on a half is the sum of its ranks in that half's parts.
+ */
+export function rankingProbability(merits: readonly (readonly number[])[]): number {
+  const ranks = Array.from({ length: PARTS }, (_, part) => {
+    const values = Float64Array.from(merits, (run) => run[part] ?? -Infinity);
+    const [rising, falling] = [values.toSorted(), values.map((value) => -value).sort()];
+    return values.map((value) => countUpTo(rising, value) - countUpTo(falling, -value));
+  });
+  const halves = [...Array(2 ** PARTS).keys()]
+    .map((mask) => ranks.filter((_, part) => (mask >> part) & 1))
+    .filter((half) => half.length === PARTS / 2)
+    .map((half) => half.reduce((totals, part) => totals.map((total, run) => total + part[run])));
+  // In this order, each half's complement stands as far from the end as it does from the start.
+  return sum(halves.map((half, i) => disappointment(half, halves[halves.length - 1 - i]))) / halves.length;
 }
 
 function add(a: Float64Array, b: Float64Array, result: Float64Array): void {

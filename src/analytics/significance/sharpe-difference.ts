@@ -28,6 +28,8 @@ const RESAMPLES = 1000;
 export const FEWEST_RETURNS = 60;
 /** A difference below this is rounding, as between two ways to hold the same portfolio. */
 const NOISE = 1e-9;
+/** A difference below this is printed as 0.00, and is put in words as neither ahead nor behind. */
+export const LEVEL = 0.005;
 
 /** For each strategy and each baseline that both have a Sharpe ratio over the whole span. */
 export function sharpeDifferences(
@@ -56,7 +58,15 @@ export function sharpeDifferences(
     const [lower, upper] = [difference - margin, difference + margin];
     const verdict = lower > NOISE ? "better" : upper < -NOISE ? "worse" : "unclear";
     const [strategy, baseline] = [whole[i].name, whole[j].name];
-    return { strategy, baseline, difference, lower, upper, verdict, words: WORDS[verdict](baseline) };
+    return {
+      strategy,
+      baseline,
+      difference,
+      lower,
+      upper,
+      verdict,
+      words: WORDS[verdict](baseline, difference),
+    };
   });
 }
 
@@ -69,8 +79,11 @@ function widening(days: number, blockBars: number): number {
   return (1 + 1.21 * share) / Math.sqrt(1 - 2 * share);
 }
 
-const WORDS: Record<SharpeDifference["verdict"], (baseline: string) => string> = {
+const WORDS: Record<SharpeDifference["verdict"], (baseline: string, difference: number) => string> = {
   better: (baseline) => `Better than ${baseline}, by more than luck would explain.`,
   worse: (baseline) => `Worse than ${baseline}, by more than luck would explain.`,
-  unclear: (baseline) => `The difference from ${baseline} could be luck.`,
+  unclear: (baseline, difference) =>
+    Math.abs(difference) <= LEVEL
+      ? `Level with ${baseline}.`
+      : `${difference > 0 ? "Ahead of" : "Behind"} ${baseline}, but that could be luck.`,
 };

@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { STRATEGY_FILE } from "../flags.js";
 import { addRunFlags, addSettingFlags, type RunFlags } from "../run-flags.js";
 
@@ -12,6 +12,7 @@ export function addRunCommands(program: Command): void {
   addRunFlags(program.command("run"))
     .description("backtest a strategy beside equal-weight, market-cap and Markowitz baselines")
     .argument("<strategy>", STRATEGY_FILE)
+    .addOption(new Option("--watch", "run again whenever the strategy is saved").conflicts("json"))
     .action(async (file: string, flags: RunFlags) => (await import("../run.js")).run(file, flags));
 
   addSettingFlags(program.command("explain"))

@@ -38,7 +38,12 @@ export class InsightBatch {
 
   /** The same objects at every call. */
   list(): readonly IssuedInsight[] {
-    if (this.#objects) return this.#objects;
+    this.#objects ??= this.toObjects();
+    return this.#objects;
+  }
+
+  /** New objects, which the batch does not keep. */
+  toObjects(): IssuedInsight[] {
     const { alpha, date, symbols, updateBars, calibrate } = this.origin;
     const { ids, versus, score, expectedReturn, confidence, stdev, weight, horizonBars } = this.columns;
     const objects: IssuedInsight[] = [];
@@ -57,7 +62,6 @@ export class InsightBatch {
         calibrate,
       });
     }
-    this.#objects = objects;
     return objects;
   }
 

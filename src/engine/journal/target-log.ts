@@ -46,23 +46,28 @@ export class TargetLog {
 
   /** The days from number `first` on. */
   read(first = 0): DatedTargets[] {
-    const { dates, symbols } = this.#market;
-    const rows = this.#rows;
-    return this.#days.slice(first).map(({ index, isRebalance, firstRow }, day) => {
-      const weights = new Map<string, number>();
-      for (let row = firstRow, end = this.#endRow(first + day); row < end; row++) {
-        weights.set(symbols[rows.get(row, 0)], rows.get(row, 1));
-      }
-      return { date: dates[index], isRebalance, weights };
-    });
+    return [...this.replay(first)];
   }
 
-  /** Each rebalance's weights by symbol id. The same array is filled again for the next one. */
-  *rebalances(): Generator<Float64Array> {
+  *replay(first = 0): Generator<DatedTargets> {
+    const { dates, symbols } = this.#market;
+    const rows = this.#rows;
+    for (let day = first; day < this.#days.length; day++) {
+      const { index, isRebalance, firstRow } = this.#days[day];
+      const weights = new Map<string, number>();
+      for (let row = firstRow, end = this.#endRow(day); row < end; row++) {
+        weights.set(symbols[rows.get(row, 0)], rows.get(row, 1));
+      }
+      yield { date: dates[index], isRebalance, weights };
+    }
+  }
+
+  /** Each rebalance's weights by symbol id, between two calendar indices. The same array is filled again for the next one. */
+  *rebalances(firstIndex = 0, lastIndex = Infinity): Generator<Float64Array> {
     const weights = new Float64Array(this.#market.symbols.length);
     for (let day = 0; day < this.#days.length; day++) {
-      const { isRebalance, firstRow } = this.#days[day];
-      if (!isRebalance) continue;
+      const { index, isRebalance, firstRow } = this.#days[day];
+      if (!isRebalance || index < firstIndex || index > lastIndex) continue;
       this.#rows.scatter(firstRow, this.#endRow(day), 0, 1, weights.fill(0));
       yield weights;
     }

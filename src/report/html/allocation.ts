@@ -1,8 +1,8 @@
+import type { DatedPositions } from "../../analytics/holdings.js";
 import { indexFrom } from "../../data/day.js";
-import type { Market } from "../../data/market.js";
-import type { DatedTargets } from "../../engine/journal/target-log.js";
 import { History } from "../../market/history.js";
 import type { BacktestResult } from "../../research/result.js";
+import { formatPercent } from "../format.js";
 import { rounded, sayingCut, thinned, toDay } from "./compact.js";
 import type { Plot, Section, Series } from "./page.js";
 
@@ -11,34 +11,28 @@ const NAMED_SYMBOLS = 8;
 const NAMED_SECTORS = 16;
 const NO_SECTOR = "no sector";
 
-/** A risk model names only what it changes, so its targets are laid over those that stood before. */
-function standingTargets(targets: readonly DatedTargets[]): DatedTargets[] {
-  const shown = new Set(thinned(targets, MOST_DATES));
-  const standing: DatedTargets[] = [];
-  let since: DatedTargets[] = [];
-  for (const entry of targets) {
-    if (entry.isRebalance) since = [];
-    since.push(entry);
-    if (!shown.has(entry)) continue;
-    const weights = since.length === 1 ? entry.weights : new Map(since.flatMap((each) => [...each.weights]));
-    since = [{ ...entry, weights }];
-    standing.push(since[0]);
-  }
-  return standing;
+/** The holdings on at most `MOST_DATES` of the dates that have any, after a first day in cash. */
+function listHeld({ records, dates }: BacktestResult): { held: DatedPositions[]; total: number } {
+  const all = Array.from(records.positions(), ({ date }) => date);
+  const shown = new Set(thinned(all, MOST_DATES));
+  const held: DatedPositions[] = [];
+  for (const positions of records.positions()) if (shown.has(positions.date)) held.push(positions);
+  const start = all[0] === dates[0] ? [] : [{ date: dates[0], weights: new Map<string, number>() }];
+  return { held: [...start, ...held], total: start.length + all.length };
 }
 
 /** The net weight of each group on each date, the `named` largest first, then the rest as long and short. */
 function stackWeights(
-  standing: readonly DatedTargets[],
+  held: readonly DatedPositions[],
   groupOf: (symbol: string, at: number) => string,
   named: number,
 ): Series[] {
   const groups = new Map<string, { values: Float64Array; size: number }>();
-  standing.forEach(({ weights }, at) => {
+  held.forEach(({ weights }, at) => {
     for (const [symbol, weight] of weights) {
       if (weight === 0) continue;
       const name = groupOf(symbol, at);
-      const group = groups.get(name) ?? { values: new Float64Array(standing.length), size: 0 };
+      const group = groups.get(name) ?? { values: new Float64Array(held.length), size: 0 };
       group.values[at] += weight;
       group.size += Math.abs(weight);
       groups.set(name, group);
@@ -57,45 +51,57 @@ function stackWeights(
   );
   const rest = ranked.slice(named);
   for (const [name, side] of [["others", Math.max] as const, ["others, short", Math.min] as const]) {
-    const values = standing.map((_, at) =>
-      rest.reduce((sum, [, group]) => sum + side(group.values[at], 0), 0),
-    );
+    const values = held.map((_, at) => rest.reduce((sum, [, group]) => sum + side(group.values[at], 0), 0));
     if (values.some(Boolean)) layers.push({ name, colour: "grey", values: rounded(values, 4) });
   }
   return layers;
 }
 
-export function allocationSection({ targets, dates }: BacktestResult, market: Market): Section {
-  const standing = standingTargets(targets);
-  const shown = standing.length;
-  const end = dates[dates.length - 1];
-  if (shown > 0 && standing[shown - 1].date < end) standing.push({ ...standing[shown - 1], date: end });
-  const x = standing.map(({ date }) => toDay(date));
+export function allocationSection(result: BacktestResult): Section {
+  const { records, dates, cash, equity, metrics } = result;
+  const { market } = records;
+  const { held, total } = listHeld(result);
+  const x = held.map(({ date }) => toDay(date));
   const histories = x.map((day) => new History(market, indexFrom(market.days, day)));
+  const places = held.map(({ date }) => dates.indexOf(date));
+  const inCash: Series = {
+    name: "cash",
+    colour: "pale",
+    values: rounded(
+      places.map((day) => cash[day] / equity[day]),
+      4,
+    ),
+  };
   const stack = (title: string, caption: string, series: Series[]): Plot => ({
     kind: "plot",
     style: "stack",
     title,
-    caption: sayingCut(caption, shown, targets.length, "dates, evenly spaced"),
+    caption: sayingCut(caption, held.length, total, "dates, evenly spaced"),
     x,
     xUnit: "day",
     unit: "percent",
-    series,
+    series: [...series, inCash],
   });
-  const symbols = stackWeights(standing, (symbol) => symbol, NAMED_SYMBOLS);
+  const caption =
+    "What was held at the close, on each day with a trade and at each month's end. Shorts and borrowed cash lie below zero." +
+    (metrics.meanCash === null ? "" : ` On average ${formatPercent(metrics.meanCash)} was in cash.`);
+  const blocks = [
+    stack(
+      "By symbol",
+      caption,
+      stackWeights(held, (symbol) => symbol, NAMED_SYMBOLS),
+    ),
+  ];
   const sectors = stackWeights(
-    standing,
+    held,
     (symbol, at) => histories[at].sector(symbol) ?? NO_SECTOR,
     NAMED_SECTORS,
   );
-  const blocks: Plot[] = [];
-  if (symbols.length > 0) {
-    const caption =
-      "Target weights after the risk models, with shorts below zero. Holdings drift between targets.";
-    blocks.push(stack("By symbol", caption, symbols));
-  }
   if (sectors.some(({ name }) => name !== NO_SECTOR)) {
-    blocks.push(stack("By sector", "Net target weights, by the sector known on each date.", sectors));
+    blocks.push({
+      ...stack("By sector", "Net holdings, by the sector known on each date.", sectors),
+      folded: true,
+    });
   }
   return { title: "Allocation", blocks };
 }

@@ -1,5 +1,7 @@
 import type { Chart, ChartLine, HeatMapChart, LinesChart, RegimesChart } from "../../core/chart.js";
 import { sum } from "../../math/statistics.js";
+import type { AlphaCharts } from "../../research/result.js";
+import type { DateRange } from "../../research/search/results.js";
 import { chartFault } from "./chart-fault.js";
 import { sayingCut, significant, thinned, toDay } from "./compact.js";
 import type { Block, HeatMap, Plot } from "./page.js";
@@ -99,10 +101,31 @@ function toBlock(chart: Chart, share: number): Block {
   }
 }
 
-/** Charts cut down to what a page can carry. A faulty one says why in its place, and costs no run its results. */
-export function chartBlocks(charts: readonly Chart[]): Block[] {
+/** Each alpha's charts, with its name in their titles. */
+export function nameCharts(all: readonly AlphaCharts[]): Chart[] {
+  return all.flatMap(({ alpha, charts }) =>
+    charts.map((chart) => ({ ...chart, title: `${alpha}: ${chart.title}` })),
+  );
+}
+
+/** A chart over time without its dates outside the range. Any other chart, or a faulty one, stays as it is. */
+export function chartWithin(chart: Chart, { from, to }: DateRange): Chart {
+  if ((chart.kind !== "lines" && chart.kind !== "regimes") || chartFault(chart)) return chart;
+  const kept = [...chart.dates.keys()].filter((i) => chart.dates[i] >= from && chart.dates[i] <= to);
+  const cut = ({ name, values }: ChartLine): ChartLine => ({ name, values: kept.map((i) => values[i]) });
+  const dates = kept.map((i) => chart.dates[i]);
+  return chart.kind === "lines"
+    ? { ...chart, dates, lines: chart.lines.map(cut) }
+    : { ...chart, dates, price: cut(chart.price), states: chart.states.map(cut) };
+}
+
+/**
+ * Charts cut down to `room`, their share of what a page can carry. A faulty one says why in its place, and costs no
+ * run its results.
+ */
+export function chartBlocks(charts: readonly Chart[], room = 1): Block[] {
   const faults = charts.map(chartFault);
-  const share = MOST_POINTS / Math.max(sum(charts.filter((_, i) => !faults[i]).map(pointsIn)), MOST_POINTS);
+  const share = Math.min(1, (room * MOST_POINTS) / sum(charts.filter((_, i) => !faults[i]).map(pointsIn)));
   return charts.map((chart, i) =>
     faults[i]
       ? { kind: "notes", title: chart.title, notes: [`This chart cannot be drawn: ${faults[i]}.`] }

@@ -10,6 +10,8 @@ export interface ChartReport extends Recipe {
   readonly title: string;
   /** What was measured, and on what. */
   readonly subtitle?: string;
+  /** What it found, in a few sentences. */
+  readonly verdict?: string;
   /** What qualifies it. */
   readonly notes?: readonly string[];
   readonly tables?: readonly ReportTable[];
@@ -17,14 +19,21 @@ export interface ChartReport extends Recipe {
 }
 
 export function chartPage(report: ChartReport): Page {
-  const { title, subtitle = "", notes = [], tables = [], charts = [], market } = report;
+  const { title, subtitle = "", verdict, notes = [], tables = [], charts = [], market } = report;
   const figures = tables.map((table): Block => ({ ...table, kind: "table" }));
   return {
     title,
     subtitle,
     warning: market?.simulated ? SIMULATED : undefined,
     sections: [
-      { title: "Result", blocks: [...figures, ...notesBlocks(notes)] },
+      {
+        title: "Result",
+        blocks: [
+          ...(verdict ? [{ kind: "lead", text: verdict } as const] : []),
+          ...figures,
+          ...notesBlocks(notes),
+        ],
+      },
       { title: "Charts", blocks: chartBlocks(charts) },
       repeatSection(report),
     ],

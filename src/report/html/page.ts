@@ -6,6 +6,13 @@ export interface Page {
   readonly subtitle: string;
   readonly warning?: string;
   readonly sections: readonly Section[];
+  /** What links open. */
+  readonly details?: readonly Section[];
+  /** Each symbol's `SymbolRecord`, packed. It has every `stride`-th day. */
+  readonly symbols?: {
+    readonly stride: number;
+    readonly packed: readonly (readonly [symbol: string, record: string])[];
+  };
 }
 
 export interface Section {
@@ -13,23 +20,66 @@ export interface Section {
   readonly blocks: readonly Block[];
 }
 
-export type Block = Lead | Tiles | Notes | Facts | Table | Plot | Bars | HeatMap | Ranges | Rebalances | Tabs;
+export type Block =
+  | Lead
+  | Command
+  | Group
+  | SymbolSearch
+  | Tiles
+  | Notes
+  | Facts
+  | Table
+  | Plot
+  | Bars
+  | HeatMap
+  | Ranges
+  | Rebalances
+  | Tabs;
 
 interface Card {
   readonly title?: string;
   readonly caption?: string;
   /** On a wide screen it shares its row with a neighbour that is `half` too. */
   readonly half?: boolean;
+  /** Only its title shows until the reader opens it. */
+  readonly folded?: boolean;
+}
+
+/** Opens one of the page's `details` or `symbols`, or zooms its plots to some days. */
+export type Link =
+  | { readonly detail: number }
+  | { readonly symbol: string }
+  | { readonly zoom: readonly [from: number, to: number] };
+
+/** What stands out about a bar or a cell, and where it leads. */
+export interface Mark {
+  readonly flag?: "best" | "worst" | "failed";
+  readonly link?: Link;
 }
 
 export type Unit = ChartUnit | "whole";
 
-/** A place in the palette, or the colour of what is only context. */
-export type Colour = number | "grey";
+/** A place in the palette, or the colour of what is only context, or of cash. */
+export type Colour = number | "grey" | "pale";
 
 interface Lead extends Card {
   readonly kind: "lead";
   readonly text: string;
+}
+
+/** Text to copy. */
+interface Command extends Card {
+  readonly kind: "command";
+  readonly text: string;
+}
+
+interface SymbolSearch extends Card {
+  readonly kind: "symbol-search";
+}
+
+interface Group extends Card {
+  readonly kind: "group";
+  readonly blocks: readonly Block[];
 }
 
 interface Tiles extends Card {
@@ -54,12 +104,21 @@ export interface ReportTable {
   readonly rows: readonly (readonly string[])[];
   /** How many columns go to the left; the rest go to the right. Default 1. */
   readonly textColumns?: number;
+  /** The headings of the columns that matter most. On a narrow screen they follow the first. */
+  readonly deciding?: readonly string[];
+  readonly folded?: boolean;
 }
 
 export interface Table extends Card, ReportTable {
   readonly kind: "table";
   /** A swatch for each row. */
   readonly colours?: readonly Colour[];
+  /** Where each row leads. */
+  readonly links?: readonly (Link | null)[];
+  /** A column of symbols, each of which opens. */
+  readonly symbolColumn?: number;
+  /** Whether it holds the latest trades, so that a filter should look for a symbol's earlier ones. */
+  readonly isTrades?: boolean;
 }
 
 export interface Series {
@@ -68,6 +127,8 @@ export interface Series {
   readonly values: readonly (number | null)[];
   /** Drawn thinner, for what is there to compare with. */
   readonly faint?: boolean;
+  /** Drawn as a dot for each value, without a line. */
+  readonly dots?: boolean;
 }
 
 export interface Plot extends Card {
@@ -82,6 +143,8 @@ export interface Plot extends Card {
   readonly xUnit: Unit | "day" | "bar";
   readonly unit: Unit;
   readonly series: readonly Series[];
+  /** Each value holds until the next. */
+  readonly steps?: boolean;
   /** The page's main plot: taller, with buttons for the zoom and for a log scale. */
   readonly main?: boolean;
 }
@@ -91,12 +154,16 @@ export interface Bars extends Card {
   readonly unit: Unit;
   readonly labels: readonly string[];
   readonly values: readonly (number | null)[];
+  readonly marks?: readonly (Mark | null)[];
 }
 
 export interface HeatMap extends Card, Pick<HeatMapChart, "kind" | "rows" | "columns" | "values" | "centre"> {
   readonly unit: Unit;
   /** Says what the rows and columns are. */
-  readonly corner?: string;
+  readonly corner?: readonly [rows: string, columns: string];
+  /** 1 where more is better, and −1 where less is. The better side of `centre` is blue. */
+  readonly better?: 1 | -1;
+  readonly marks?: readonly (readonly (Mark | null)[])[];
 }
 
 export interface RangeRow {
@@ -104,6 +171,7 @@ export interface RangeRow {
   readonly text: string;
   readonly spans: readonly { readonly from: number; readonly to: number; readonly colour: Colour }[];
   readonly point?: number;
+  readonly link?: Link;
 }
 
 /** Rows of spans on one axis: intervals around zero, or periods in days. */
@@ -113,22 +181,25 @@ export interface Ranges extends Card {
   readonly rows: readonly RangeRow[];
 }
 
+/** What an alpha, or the limits or risk models, added for each symbol. */
+export interface Part {
+  readonly name: string;
+  readonly colour: Colour;
+  readonly values: readonly number[];
+}
+
 /** Every array is in whole basis points, in the order of the rebalance's symbols. */
 export interface Rebalance {
-  readonly date: string;
-  /** Which of `Rebalances.universes` it had. */
-  readonly universe: number;
   readonly marketWeights: readonly number[];
-  readonly prior: readonly number[];
-  readonly posterior: readonly number[];
+  readonly tilts: readonly Part[];
+  /** The final targets. */
   readonly weights: readonly number[];
-  readonly pulls: readonly {
-    readonly name: string;
-    readonly colour: Colour;
-    readonly shift: readonly number[];
-  }[];
+  readonly prior: readonly number[];
+  readonly pulls: readonly Part[];
+  readonly posterior: readonly number[];
   /** A row for each pull, under `Rebalances.recordHeader`. */
   readonly records: readonly (readonly string[])[];
+  readonly notes: readonly string[];
 }
 
 export interface Rebalances extends Card {
@@ -137,7 +208,14 @@ export interface Rebalances extends Card {
   /** Lists of places in `symbols`. */
   readonly universes: readonly (readonly number[])[];
   readonly recordHeader: readonly string[];
-  readonly rebalances: readonly Rebalance[];
+  /** Each has the place of its list in `universes`, and its `Rebalance`, packed. */
+  readonly rebalances: readonly {
+    readonly date: string;
+    readonly universe: number;
+    readonly packed: string;
+  }[];
+  /** The place of the one whose weights were furthest from the market's. */
+  readonly mostTilted: number;
 }
 
 /** One of several blocks at a time, each named by its title. */

@@ -4,7 +4,7 @@ import { excessReturns, simpleReturns } from "../../analytics/metrics.js";
 import type { Comparison } from "../../research/compare.js";
 import { formatNumber, formatPercent } from "../format.js";
 import { metricColumns } from "../metric-columns.js";
-import { rounded } from "./compact.js";
+import { rounded, toDay } from "./compact.js";
 import { type Curve, listCurves, toSeries } from "./curves.js";
 import { metricTable } from "./metric-table.js";
 import type { Block, HeatMap, Plot, Section } from "./page.js";
@@ -16,13 +16,15 @@ const FURTHER_COLUMNS = metricColumns(
   "calmar",
   "maxDrawdownBars",
   "averageNetValue",
+  "meanCash",
+  "meanExposure",
   "effectiveAssets",
   "allocationStability",
   "costsPaid",
 );
 const BENCHMARK_COLUMNS = metricColumns("alpha", "beta", "trackingError", "informationRatio");
 const FURTHER_CAPTION =
-  "Drawdown days are those of the deepest drawdown. Effective assets is the number of equal holdings that " +
+  "Drawdown days are the trading days of the deepest drawdown. Effective assets is the number of equal holdings that " +
   "would be as concentrated, and stability the share of the targets kept from one rebalance to the next.";
 const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
 
@@ -31,33 +33,71 @@ function drawnCurves(comparison: Comparison): Curve[] {
 }
 
 function worstDrawdowns({ name, equity }: Curve, dates: readonly string[]): Block[] {
-  const rows = findDrawdowns(equity)
-    .slice(0, WORST_DRAWDOWNS)
-    .map(({ peak, trough, recovery, depth, bars }) => [
-      dates[peak],
-      dates[trough],
-      recovery === undefined ? "not yet" : dates[recovery],
-      formatPercent(depth),
-      formatNumber(trough - peak, 0),
-      formatNumber(bars, 0),
-    ]);
+  const worst = findDrawdowns(equity).slice(0, WORST_DRAWDOWNS);
+  const links = worst.map(({ peak, recovery = equity.length - 1 }) => ({
+    zoom: [toDay(dates[peak]), toDay(dates[recovery])] as const,
+  }));
+  const rows = worst.map(({ peak, trough, recovery, depth, bars }) => [
+    dates[peak],
+    dates[trough],
+    recovery === undefined ? "not yet" : dates[recovery],
+    formatPercent(depth),
+    formatNumber(trough - peak, 0),
+    formatNumber(bars, 0),
+  ]);
   const header = ["Peak", "Trough", "Recovered", "Depth", "Days falling", "Days under water"];
+  const caption = "Choose one to zoom the charts to it. The days are trading days.";
   return rows.length > 0
-    ? [{ kind: "table", title: `Worst drawdowns of ${name}`, header, rows, textColumns: 3 }]
+    ? [
+        {
+          kind: "table",
+          title: `Worst drawdowns of ${name}`,
+          caption,
+          header,
+          rows,
+          links,
+          deciding: ["Depth", "Days under water"],
+          textColumns: 3,
+        },
+      ]
     : [];
+}
+
+/** The accounts themselves, where cash was paid in or out. */
+function accountPlot({ portfolios }: Comparison, days: readonly number[]): Plot {
+  const [{ equity, deposits, metrics }] = portfolios;
+  let total = equity[0] - deposits[0];
+  const paidIn = deposits.map((paid) => {
+    total += paid;
+    return total;
+  });
+  const accounts = portfolios
+    .map((each, colour) => ({
+      name: each.name,
+      colour,
+      faint: each.isBaseline,
+      values: rounded(each.equity, 0),
+    }))
+    .filter(({ values }) => values.length > 0);
+  return {
+    ...{ kind: "plot", style: "lines", x: days, xUnit: "day", unit: "whole", title: "Value at the close" },
+    caption: `With contributions and withdrawals, which the returns leave out. The money-weighted return was ${formatPercent(metrics.moneyWeightedReturn)} a year.`,
+    series: [...accounts, { name: "paid in, net", colour: "grey", values: rounded(paidIn, 0) }],
+  };
 }
 
 export function equitySection(comparison: Comparison, days: readonly number[]): Section {
   const curves = drawnCurves(comparison);
+  const hasFlows = comparison.portfolios[0].deposits.some(Boolean);
   const isSmall = curves[0].equity[0] < 1000;
   const plot = { kind: "plot", x: days, xUnit: "day" } as const;
   const equity: Plot = {
     ...plot,
     style: "lines",
     main: true,
-    title: "Value at the close",
+    title: hasFlows ? "Growth of the initial cash" : "Value at the close",
     caption:
-      "Drag across any chart to zoom them all, and double-click to go back. Click a name to hide its line.",
+      "Drag, pinch or press + on any chart to zoom them all, and double-click to go back. Click a name to hide its line.",
     unit: isSmall ? "number" : "whole",
     series: curves.map((curve) => toSeries(curve, rounded(curve.equity, isSmall ? 4 : 0))),
   };
@@ -68,7 +108,15 @@ export function equitySection(comparison: Comparison, days: readonly number[]): 
     unit: "percent",
     series: curves.map((curve) => toSeries(curve, rounded(underwater(curve.equity), 5))),
   };
-  return { title: "Equity", blocks: [equity, drawdown, ...worstDrawdowns(curves[0], comparison.dates)] };
+  return {
+    title: "Equity",
+    blocks: [
+      equity,
+      ...(hasFlows ? [accountPlot(comparison, days)] : []),
+      drawdown,
+      ...worstDrawdowns(curves[0], comparison.dates),
+    ],
+  };
 }
 
 function calendarBlocks(curves: readonly Curve[], dates: readonly string[]): Block[] {
@@ -91,7 +139,7 @@ function calendarBlocks(curves: readonly Curve[], dates: readonly string[]): Blo
     );
     return { ...map, title: name, rows: years, columns: MONTHS, values };
   });
-  return [byYear, { kind: "tabs", title: "Monthly returns", tabs: byMonth }];
+  return [byYear, { kind: "tabs", title: "Monthly returns", folded: true, tabs: byMonth }];
 }
 
 /** Over a year, or a quarter where the run is shorter than two years. */
@@ -139,7 +187,7 @@ export function returnsSection(comparison: Comparison, days: readonly number[]):
     blocks: [
       ...calendarBlocks(curves, comparison.dates),
       ...rollingPlots(curves, days, comparison),
-      { ...metricTable("More figures", curves, FURTHER_COLUMNS), caption: FURTHER_CAPTION },
+      { ...metricTable("More figures", curves, FURTHER_COLUMNS), caption: FURTHER_CAPTION, folded: true },
       ...(conditions.benchmark === undefined
         ? []
         : [

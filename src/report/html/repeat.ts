@@ -3,7 +3,7 @@ import type { Market } from "../../data/market.js";
 import { marketHash } from "../../data/market-hash.js";
 import type { Parameters } from "../../engine/strategy/strategy.js";
 import type { Conditions } from "../../research/conditions.js";
-import { formatNumber, formatPercent } from "../format.js";
+import { counted, formatNumber, formatPercent } from "../format.js";
 import { formatParameters } from "../wording.js";
 import type { Facts, Section } from "./page.js";
 
@@ -34,7 +34,7 @@ export function buildRecipe(conditions: Conditions): Recipe {
     leverage !== undefined && `leverage up to ${leverage}`,
     typeof contribution === "number"
       ? contribution !== 0 && `${formatNumber(contribution, 0)} paid in a month`
-      : `${contribution.length} dated contributions`,
+      : counted(contribution.length, "dated contribution"),
   ];
   const shares = fractional ? "fractional shares" : lotSize === 1 ? "whole shares" : `lots of ${lotSize}`;
   const facts = {
@@ -48,16 +48,15 @@ export function buildRecipe(conditions: Conditions): Recipe {
 
 function marketFacts(market: Market): Record<string, string> {
   const { symbols, dates, simulated } = market;
-  const kind = simulated ? "simulated symbols" : "symbols";
+  const kind = simulated ? "simulated symbol" : "symbol";
   return {
-    Data: `${formatNumber(symbols.length, 0)} ${kind}, ${dates[0]} to ${dates.at(-1)}`,
+    Data: `${counted(symbols.length, kind)}, ${dates[0]} to ${dates.at(-1)}`,
     "Data hash": marketHash(market),
   };
 }
 
 export function repeatSection({ command, market, seed, parameters = {}, facts }: Recipe): Section {
   const all = {
-    Command: command,
     Parameters: formatParameters(parameters),
     ...facts,
     Seed: seed?.toString(),
@@ -67,5 +66,11 @@ export function repeatSection({ command, market, seed, parameters = {}, facts }:
   const known: Facts["facts"] = Object.entries(all).flatMap(([name, value]) =>
     value ? [[name, value]] : [],
   );
-  return { title: "How to repeat it", blocks: [{ kind: "facts", facts: known }] };
+  return {
+    title: "How to repeat it",
+    blocks: [
+      ...(command ? [{ kind: "command", text: command } as const] : []),
+      { kind: "facts", facts: known },
+    ],
+  };
 }

@@ -1,32 +1,27 @@
-import type { Rolling } from "../../research/search/results.js";
+import type { Rolling, RollingWindow } from "../../research/search/results.js";
 import { counted } from "../format.js";
-import { columnTitles, mainColumns, metricCells, metricColumn } from "../metric-columns.js";
+import { columnTitles, decidingTitles, mainColumns, metricCells, metricColumn } from "../metric-columns.js";
+import { rollingVerdict } from "../search-verdicts.js";
 import { overlapNotes, SIMULATED, windowLabel } from "../wording.js";
 import { sayingCut, significant, thinned, toDay } from "./compact.js";
+import { metricMap } from "./metric-scale.js";
 import { metricTable } from "./metric-table.js";
-import type { Block, Page, Section } from "./page.js";
+import type { Block, Link, Page, Section } from "./page.js";
 import { buildRecipe, repeatSection } from "./repeat.js";
+import { RunDetails, type SearchCommands } from "./run-details.js";
 import { failureNotes, failuresSection } from "./search.js";
-import { INTERVAL_CAPTION, intervalRow, inWords, notesBlocks } from "./verdict.js";
+import { INTERVAL_CAPTION, intervalRow, notesBlocks } from "./verdict.js";
 
 const MOST_WINDOWS = 40;
+const MOST_SKETCHES = 300;
 
-function rollingVerdict(result: Rolling): Section {
-  const { name, metric, wins, worst, medians, notes } = result;
-  const { title, format } = metricColumn(metric);
-  const tallies = wins
-    .filter(({ windows }) => windows > 0)
-    .map((each) => `${each.baseline} in ${each.wins} of ${each.windows}`);
-  const sentences = [
-    tallies.length > 0 && `By ${title}, ${name} beat ${inWords(tallies)} windows.`,
-    `The median ${title} was ${format(medians[0].metrics[metric])},`,
-    `and the worst ${format(worst.portfolios[0].metrics[metric])}, over ${windowLabel(worst)}.`,
-  ];
+function verdictSection(result: Rolling): Section {
+  const { metric, medians, notes } = result;
   return {
     title: "Verdict",
     blocks: [
-      { kind: "lead", text: sentences.filter(Boolean).join(" ") },
-      metricTable("Medians over the windows, net of costs", medians, mainColumns(metric)),
+      { kind: "lead", text: rollingVerdict(result).join(" ") },
+      metricTable("Medians over the windows, net of costs", medians, mainColumns(metric), metric),
       ...notesBlocks([...notes, ...overlapNotes(result), ...failureNotes(result)]),
     ],
   };
@@ -46,42 +41,65 @@ function metricPlots({ windows, medians, metric }: Rolling): Block[] {
   return rolled.length > 1 ? [{ ...plot, title: `${title}, by the window's first day` }] : [];
 }
 
-function windowBlocks({ name, windows, medians, metric }: Rolling): Block[] {
-  const { title, unit } = metricColumn(metric);
-  const rolled = thinned(
+type Links = ReadonlyMap<RollingWindow, Link>;
+
+function linkWindows({ windows, worst, conditions }: Rolling, details: RunDetails): Links {
+  const sketched = new Set([...thinned(windows, MOST_SKETCHES), worst]);
+  return new Map(
+    windows.map((window) => [
+      window,
+      details.add(windowLabel(window), [
+        ...(sketched.has(window) ? details.sketches(window.portfolios, window.curves, window) : []),
+        details.figures(window.portfolios),
+        details.command(conditions.param, window),
+      ]),
+    ]),
+  );
+}
+
+function windowBlocks({ name, windows, medians, metric, worst }: Rolling, links: Links): Block[] {
+  const spaced = thinned(
     windows.filter((window) => window.name === undefined),
     MOST_WINDOWS,
   );
-  const shown = [...rolled, ...windows.filter((window) => window.name !== undefined)];
+  const shown = windows.filter(
+    (window) => window === worst || window.name !== undefined || spaced.includes(window),
+  );
   const cut = (caption?: string): string =>
-    sayingCut(caption, shown.length, windows.length, "windows, evenly spaced");
+    sayingCut(caption, shown.length, windows.length, "windows: the worst, and others evenly spaced");
+  const values = shown.map(({ portfolios }) => portfolios.map(({ metrics }) => metrics[metric] ?? null));
   const beside: Block = {
-    kind: "heat-map",
-    title: `${title} in each window`,
-    caption: cut(),
-    unit,
-    centre: 0,
+    ...metricMap(metric, values),
+    title: `${metricColumn(metric).title} in each window`,
+    caption: cut("Choose a window to open it."),
     rows: shown.map(windowLabel),
     columns: medians.map((portfolio) => portfolio.name),
-    values: shown.map(({ portfolios }) => portfolios.map(({ metrics }) => metrics[metric] ?? null)),
+    marks: shown.map((window) => [{ link: links.get(window), flag: window === worst ? "worst" : undefined }]),
   };
   const intervals = medians.flatMap((portfolio, place): Block[] => {
     const rows = shown.flatMap((window) =>
       window.significance
         .filter(({ baseline }) => baseline === portfolio.name)
-        .map((entry) => intervalRow(windowLabel(window), entry, place)),
+        .map((entry) => ({
+          ...intervalRow(windowLabel(window) + (window === worst ? " (worst)" : ""), entry, place),
+          link: links.get(window),
+        })),
     );
     return rows.length > 0 ? [{ kind: "ranges", axis: "number", title: portfolio.name, rows }] : [];
   });
   const heading = { title: `The Sharpe ratio of ${name} less a baseline's`, caption: cut(INTERVAL_CAPTION) };
-  return intervals.length > 0 ? [beside, { kind: "tabs", ...heading, tabs: intervals }] : [beside];
+  return intervals.length > 0
+    ? [beside, { kind: "tabs", folded: true, ...heading, tabs: intervals }]
+    : [beside];
 }
 
-function windowTable({ name, windows, metric }: Rolling): Block {
+function windowTable({ name, windows, metric }: Rolling, links: Links): Block {
   const columns = mainColumns(metric);
   return {
     kind: "table",
     title: `${name} in each window`,
+    deciding: decidingTitles(metric),
+    links: [...links.values()],
     header: ["Window", ...columnTitles(columns)],
     rows: windows.map((window) => [
       windowLabel(window),
@@ -90,17 +108,23 @@ function windowTable({ name, windows, metric }: Rolling): Block {
   };
 }
 
-export function rollingPage(result: Rolling, command?: string): Page {
+export function rollingPage(result: Rolling, commands: SearchCommands = {}): Page {
+  const details = new RunDetails(result, commands);
+  const links = linkWindows(result, details);
   const { name, windows, simulated, parameters } = result;
   return {
     title: name,
     subtitle: `${counted(windows.length, "window")}, each a fresh run`,
     warning: simulated ? SIMULATED : undefined,
     sections: [
-      rollingVerdict(result),
-      { title: "Windows", blocks: [...metricPlots(result), ...windowBlocks(result), windowTable(result)] },
+      verdictSection(result),
+      {
+        title: "Windows",
+        blocks: [...metricPlots(result), ...windowBlocks(result, links), windowTable(result, links)],
+      },
       failuresSection(result),
-      repeatSection({ ...buildRecipe(result.conditions), parameters, command }),
+      repeatSection({ ...buildRecipe(result.conditions), parameters, command: commands.command }),
     ],
+    details: details.sections,
   };
 }

@@ -1,63 +1,113 @@
 import type { Trade } from "../../account/event-log.js";
 import { cumulativeCosts, cumulativeTurnover } from "../../analytics/activity.js";
+import { addUp } from "../../analytics/profit.js";
 import type { Comparison } from "../../research/compare.js";
 import type { BacktestResult } from "../../research/result.js";
-import { formatNumber } from "../format.js";
+import { formatNumber, formatPercent } from "../format.js";
+import { metricColumns } from "../metric-columns.js";
+import { formatPrice, formatShares, tradeTable } from "../trade-table.js";
+import { inWords } from "../wording.js";
 import { rounded, sayingCut } from "./compact.js";
+import { metricTable } from "./metric-table.js";
 import type { Block, Plot, Section, Series } from "./page.js";
+import { cashFormat } from "./profit.js";
 
 const MOST_TRADES = 1000;
+const MOST_ROUND_TRIPS = 2000;
+const TRIP_COLUMNS = metricColumns(
+  "roundTrips",
+  "winRate",
+  "profitFactor",
+  "meanWin",
+  "meanLoss",
+  "meanBarsHeld",
+);
 
-function tradeTable(trades: readonly Trade[]): Block {
-  const latest = trades.slice(-MOST_TRADES).reverse();
-  const digits = latest.every(({ quantity }) => Number.isInteger(quantity)) ? 0 : 4;
-  const caption = "Newest first. Prices include slippage. trades.csv has them all.";
+function costsLead(result: BacktestResult): Block {
+  const { fees, slippage, borrowing } = addUp(result.pnl);
+  const cash = cashFormat(result);
+  const parts = [
+    `${cash(-fees)} in fees`,
+    `${cash(-slippage)} in slippage`,
+    ...(borrowing === 0 ? [] : [`${cash(-borrowing)} to borrow shares`]),
+  ];
+  const rate =
+    result.metrics.costs === null ? "" : `, or ${formatPercent(result.metrics.costs, 2)} of equity a year`;
+  return {
+    kind: "lead",
+    text: `Trading cost ${cash(-fees - slippage - borrowing)}${rate}: ${inWords(parts)}.`,
+  };
+}
+
+function roundTripTable(result: BacktestResult): Block {
+  const { roundTrips } = result;
+  const latest = roundTrips.slice(-MOST_ROUND_TRIPS).reverse();
+  const caption =
+    "Each closed position, from its first share to its last, newest first. round-trips.csv has them all.";
   return {
     kind: "table",
-    title: "Each trade",
-    caption: sayingCut(caption, latest.length, trades.length, "trades"),
-    header: ["Date", "Symbol", "Side", "Shares", "Price", "Value", "Fee"],
-    textColumns: 3,
-    rows: latest.map(({ date, symbol, quantity, price, fee }) => [
-      date,
-      symbol,
-      quantity > 0 ? "buy" : "sell",
-      formatNumber(Math.abs(quantity), digits),
-      formatNumber(price, price < 1 ? 4 : 2),
-      formatNumber(Math.abs(quantity) * price, 0),
-      formatNumber(fee),
+    title: "Round trips",
+    caption: sayingCut(caption, latest.length, roundTrips.length, "round trips"),
+    header: ["Symbol", "Side", "Opened", "Closed", "Shares", "Entry", "Exit", "Bars", "Profit", "Return"],
+    textColumns: 4,
+    deciding: ["Profit", "Return", "Closed"],
+    symbolColumn: 0,
+    rows: latest.map((trip) => [
+      ...[trip.symbol, trip.side, trip.entryDate, trip.exitDate, formatShares(trip.quantity)],
+      ...[formatPrice(trip.entryPrice), formatPrice(trip.exitPrice), formatNumber(trip.barsHeld, 0)],
+      ...[cashFormat(result)(trip.pnl), formatPercent(trip.return)],
     ]),
   };
 }
 
-function symbolTable(trades: readonly Trade[]): Block {
-  const totals = new Map<string, { count: number; bought: number; sold: number; fees: number }>();
-  for (const { symbol, quantity, price, fee } of trades) {
-    const total = totals.get(symbol) ?? { count: 0, bought: 0, sold: 0, fees: 0 };
-    if (total.count++ === 0) totals.set(symbol, total);
-    total[quantity > 0 ? "bought" : "sold"] += Math.abs(quantity) * price;
-    total.fees += fee;
+/** The latest trades, each symbol's totals, and the round trips. */
+function tradesBlock(result: BacktestResult): Block {
+  const totals = new Map<string, { count: number; bought: number; sold: number }>();
+  const latest: Trade[] = [];
+  let count = 0;
+  for (const trade of result.records.trades()) {
+    const total = totals.get(trade.symbol) ?? { count: 0, bought: 0, sold: 0 };
+    if (total.count++ === 0) totals.set(trade.symbol, total);
+    total[trade.quantity > 0 ? "bought" : "sold"] += Math.abs(trade.quantity) * trade.price;
+    latest[count++ % MOST_TRADES] = trade;
   }
-  const rows = [...totals]
-    .sort(([, a], [, b]) => b.bought + b.sold - a.bought - a.sold)
-    .map(([symbol, { count, bought, sold, fees }]) => [
-      symbol,
-      ...[count, bought, sold].map((value) => formatNumber(value, 0)),
-      formatNumber(fees),
-    ]);
-  const caption = "Over the whole run, the most traded first.";
-  return {
+  if (count === 0) return { kind: "notes", title: "Trades", notes: ["There were none."] };
+  latest.push(...latest.splice(0, count % MOST_TRADES));
+  const caption = "Newest first. Prices include slippage. trades.csv has them all.";
+  const each: Block = {
+    ...tradeTable(latest),
+    title: "Each trade",
+    isTrades: true,
+    caption: sayingCut(
+      caption,
+      latest.length,
+      count,
+      "trades, but filtering by a symbol finds its earlier ones too",
+    ),
+  };
+  const bySymbol: Block = {
     kind: "table",
     title: "By symbol",
-    caption,
-    header: ["Symbol", "Trades", "Bought", "Sold", "Fees"],
-    rows,
+    caption: "Over the whole run, the most traded first.",
+    header: ["Symbol", "Trades", "Bought", "Sold"],
+    symbolColumn: 0,
+    rows: [...totals]
+      .sort(([, a], [, b]) => b.bought + b.sold - a.bought - a.sold)
+      .map(([symbol, total]) => [symbol, ...Object.values(total).map((value) => formatNumber(value, 0))]),
   };
+  const trips = result.roundTrips.length > 0 ? [roundTripTable(result)] : [];
+  return { kind: "tabs", title: "Trades", tabs: [each, bySymbol, ...trips] };
 }
 
-function tradesBlock(trades: readonly Trade[]): Block {
-  if (trades.length === 0) return { kind: "notes", title: "Trades", notes: ["There were none."] };
-  return { kind: "tabs", title: "Trades", tabs: [tradeTable(trades), symbolTable(trades)] };
+/** Folded, unless the strategy places its own orders. A rebalanced holding seldom closes, so these say little of it. */
+function roundTripFigures(portfolios: readonly BacktestResult[]): Block[] {
+  if (portfolios[0].roundTrips.length === 0) return [];
+  const table = metricTable(
+    "Closed positions",
+    portfolios.filter(({ isBaseline }) => !isBaseline),
+    TRIP_COLUMNS,
+  );
+  return [{ ...table, deciding: ["Win rate", "Profit factor"], folded: !portfolios[0].placesOrders }];
 }
 
 export function tradingSection({ portfolios }: Comparison, days: readonly number[]): Section {
@@ -86,13 +136,15 @@ export function tradingSection({ portfolios }: Comparison, days: readonly number
   return {
     title: "Trading",
     blocks: [
+      costsLead(portfolios[0]),
       plot("Turnover so far", "Half the value traded ÷ equity, without the first purchase.", (result) =>
         rounded(cumulativeTurnover(result), 3),
       ),
       plot("Costs so far", "Fees, slippage and borrowing ÷ equity.", (result) =>
         rounded(cumulativeCosts(result), 5),
       ),
-      tradesBlock(portfolios[0].trades),
+      ...roundTripFigures(portfolios),
+      tradesBlock(portfolios[0]),
     ],
   };
 }

@@ -1,36 +1,57 @@
-import type { SharpeDifference } from "../../analytics/significance/sharpe-difference.js";
+import { LEVEL, type SharpeDifference } from "../../analytics/significance/sharpe-difference.js";
 import type { Comparison } from "../../research/compare.js";
-import { formatNumber, formatPercent } from "../format.js";
+import type { BacktestResult } from "../../research/result.js";
+import { counted, formatNumber, formatPercent } from "../format.js";
 import { mainColumns } from "../metric-columns.js";
-import { comparisonNotes, untestedSentence } from "../wording.js";
+import { comparisonNotes, inWords, untestedSentence } from "../wording.js";
 import { listCurves } from "./curves.js";
 import { metricTable } from "./metric-table.js";
 import type { Block, Colour, RangeRow, Section } from "./page.js";
 
-const FINDINGS: Record<SharpeDifference["verdict"], (baselines: string) => string> = {
-  better: (baselines) => `By Sharpe ratio it beat ${baselines}, by more than luck would explain.`,
-  worse: (baselines) => `By Sharpe ratio it lost to ${baselines}, by more than luck would explain.`,
-  unclear: (baselines) => `Its difference from ${baselines} could be luck.`,
-};
+const MOST_NOTES = 5;
+
+/** How a strategy can stand against some baselines, the bad news first. */
+const FINDINGS: readonly [
+  applies: (entry: SharpeDifference) => boolean,
+  sentence: (baselines: string) => string,
+][] = [
+  [({ verdict }) => verdict === "worse", (names) => `It lost to ${names}, by more than luck would explain.`],
+  [
+    ({ verdict, difference }) => verdict === "unclear" && difference < -LEVEL,
+    (names) => `It trailed ${names}, though that could be luck.`,
+  ],
+  [
+    ({ verdict, difference }) => verdict === "unclear" && Math.abs(difference) <= LEVEL,
+    (names) => `It was level with ${names}.`,
+  ],
+  [
+    ({ verdict, difference }) => verdict === "unclear" && difference > LEVEL,
+    (names) => `It led ${names}, though that could be luck.`,
+  ],
+  [({ verdict }) => verdict === "better", (names) => `It beat ${names}, by more than luck would explain.`],
+];
 
 export function notesBlocks(notes: readonly string[]): Block[] {
   return notes.length > 0 ? [{ kind: "notes", title: "What qualifies this result", notes }] : [];
 }
 
-export function inWords(names: readonly string[]): string {
-  return [names.slice(0, -1).join(", "), ...names.slice(-1)].filter(Boolean).join(" and ");
-}
-
-function leadBlock({ portfolios, significance }: Comparison): Block {
-  const [{ name, metrics }] = portfolios;
+function leadBlock(
+  { portfolios, significance }: Comparison,
+  { name, metrics, alphaSummaries }: BacktestResult,
+): Block {
   const own = significance.filter(({ strategy }) => strategy === name);
-  const findings = Object.entries(FINDINGS).flatMap(([kind, sentence]) => {
-    const baselines = own.filter(({ verdict }) => verdict === kind).map(({ baseline }) => baseline);
-    return baselines.length > 0 ? [sentence(inWords(baselines))] : [];
-  });
-  if (own.length === 0 && portfolios.some(({ isBaseline }) => isBaseline)) {
-    findings.push(untestedSentence("It"));
-  }
+  const describe = ({ baseline }: SharpeDifference): string => {
+    const theirs = portfolios.find((portfolio) => portfolio.name === baseline)?.metrics;
+    return `${baseline} (${formatPercent(theirs?.totalReturn)}, ${formatNumber(theirs?.sharpe)})`;
+  };
+  const findings = FINDINGS.flatMap(([applies, sentence]) =>
+    own.some(applies) ? [sentence(inWords(own.filter(applies).map(describe)))] : [],
+  );
+  if (findings.length > 0) findings[0] = findings[0].replace("It", "By Sharpe ratio it");
+  else if (portfolios.some(({ isBaseline }) => isBaseline)) findings.push(untestedSentence("It"));
+  const silent = alphaSummaries.filter(({ views }) => views === 0).map((alpha) => alpha.name);
+  if (silent.length > 0)
+    findings.push(`The ${silent.length > 1 ? "alphas" : "alpha"} ${inWords(silent)} gave no views.`);
   const result =
     `${name} returned ${formatPercent(metrics.totalReturn)} net of costs` +
     (metrics.sharpe === null ? "." : `, with a Sharpe ratio of ${formatNumber(metrics.sharpe)}.`);
@@ -70,14 +91,31 @@ function intervalBlocks({ portfolios, significance }: Comparison): Block[] {
   });
 }
 
+/** Where there are many notes, those that concern only baselines that have a result are folded away. */
+function qualifyingBlocks(comparison: Comparison, moreNotes: readonly string[]): Block[] {
+  const all = [...comparisonNotes(comparison), ...moreNotes];
+  const minor = comparison.portfolios.filter(({ isBaseline, note }) => isBaseline && !note);
+  const notes = all.filter((text) =>
+    minor.some(({ name }) => text.startsWith(`${name}:`) || text.startsWith(`${name},`)),
+  );
+  if (all.length <= MOST_NOTES || notes.length === 0) return notesBlocks(all);
+  const title = `${counted(notes.length, "note")} on the baselines`;
+  return [
+    ...notesBlocks(all.filter((text) => !notes.includes(text))),
+    { kind: "notes", title, folded: true, notes },
+  ];
+}
+
 export function verdictSection(comparison: Comparison, moreNotes: readonly string[] = []): Section {
   return {
     title: "Verdict",
     blocks: [
-      leadBlock(comparison),
+      ...comparison.portfolios
+        .filter(({ isBaseline }) => !isBaseline)
+        .map((each) => leadBlock(comparison, each)),
       metricTable("Net of costs", listCurves(comparison), mainColumns()),
       ...intervalBlocks(comparison),
-      ...notesBlocks([...comparisonNotes(comparison), ...moreNotes]),
+      ...qualifyingBlocks(comparison, moreNotes),
     ],
   };
 }

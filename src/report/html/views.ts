@@ -1,95 +1,69 @@
-import type { Attribution } from "../../engine/strategy/attribution.js";
-import { mean } from "../../math/statistics.js";
-import { RECORD_HEADER, recordRow } from "../attribution-table.js";
-import { rounded, sayingCut, thinned, toDay } from "./compact.js";
-import type { Plot, Rebalance, Rebalances, Section } from "./page.js";
+import type { Comparison } from "../../research/compare.js";
+import type { BacktestResult } from "../../research/result.js";
+import { ALPHA_HEADER, againstMarketSentences, alphaRow } from "../alpha-table.js";
+import { PLANTED } from "../wording.js";
+import { rounded, toDay } from "./compact.js";
+import type { Block, Plot, Section } from "./page.js";
+import { rebalancesBlock } from "./rebalances.js";
 
-/** About 2.5 MB of JSON: fifteen years of monthly rebalances of 500 symbols with three alphas. */
-const MOST_NUMBERS = 650_000;
-const MOST_REBALANCES = 1000;
+const ALPHAS_CAPTION =
+  "Rank IC is the correlation between an alpha's order of the symbols and their next returns. " +
+  "Its say is the share of its estimated skill that it was trusted with.";
 
-function basisPoints(fractions: Float64Array): number[] {
-  const points = new Array<number>(fractions.length);
-  for (let i = 0; i < points.length; i++) points[i] = Math.round(fractions[i] * 10_000) + 0;
-  return points;
-}
-
-/** The key's place in the order of first appearance. */
-function assignPlace(places: Map<string, number>, key: string): number {
-  const place = places.get(key) ?? places.size;
-  places.set(key, place);
-  return place;
-}
-
-function rebalancesBlock(attributions: readonly Attribution[], names: readonly string[]): Rebalances {
-  const numbersEach = mean(attributions.map(({ symbols, alphas }) => symbols.length * (4 + alphas.length)));
-  const shown = thinned(attributions, Math.min(MOST_REBALANCES, MOST_NUMBERS / numbersEach));
-  const symbolPlaces = new Map<string, number>();
-  const universes: number[][] = [];
-  const rebalances = shown.map(({ date, symbols, alphas, ...arrays }, at): Rebalance => {
-    const before = shown[at - 1]?.symbols;
-    if (before?.length !== symbols.length || symbols.some((symbol, i) => symbol !== before[i])) {
-      universes.push(symbols.map((symbol) => assignPlace(symbolPlaces, symbol)));
-    }
-    return {
-      date,
-      universe: universes.length - 1,
-      marketWeights: basisPoints(arrays.marketWeights),
-      prior: basisPoints(arrays.prior),
-      posterior: basisPoints(arrays.posterior),
-      weights: basisPoints(arrays.weights),
-      pulls: alphas.map(({ name, shift }) => ({
-        name,
-        colour: names.indexOf(name),
-        shift: basisPoints(shift),
-      })),
-      records: alphas.map(recordRow),
-    };
-  });
-  const caption =
-    "The market's weights imply a prior return for each asset. Each alpha pulls it as far as its confidence " +
-    "allows, and the posterior sets the weight. Returns are annual, above the risk-free rate. " +
-    "IC is the correlation of an alpha's forecasts with what followed, and a slope of 1 means they were the right size.";
+function alphaTable({ alphaSummaries, simulated }: BacktestResult): Block {
   return {
-    kind: "rebalances",
-    title: "One rebalance",
-    caption: sayingCut(caption, shown.length, attributions.length, "rebalances; credence explain gives any"),
-    symbols: [...symbolPlaces.keys()],
-    universes,
-    recordHeader: RECORD_HEADER,
-    rebalances,
+    kind: "table",
+    title: "Each alpha",
+    caption: simulated ? `${ALPHAS_CAPTION} ${PLANTED}` : ALPHAS_CAPTION,
+    header: ALPHA_HEADER,
+    rows: alphaSummaries.map(alphaRow),
+    colours: [...alphaSummaries.keys()],
   };
 }
 
-/** The Black-Litterman story: each alpha's say over time, and any one rebalance from prior to weight. */
-export function viewsSection(attributions: readonly Attribution[]): Section {
-  const title = "Views";
-  if (attributions.length === 0) return { title, blocks: [] };
-  const names = [...new Set(attributions.flatMap(({ alphas }) => alphas.map(({ name }) => name)))];
-  const x = attributions.map(({ date }) => toDay(date));
-  const plot = (key: "confidence" | "hitRate", title: string, caption: string): Plot => ({
-    kind: "plot",
-    style: "lines",
-    half: true,
-    title,
-    caption,
-    x,
-    xUnit: "day",
-    unit: "percent",
-    series: names.map((name, colour) => {
-      const values = attributions.map(
-        ({ alphas }) => alphas.find((alpha) => alpha.name === name)?.[key] ?? null,
-      );
+/** Each figure holds from its rebalance to the next, or to the end of the run. */
+function recordPlots({ attributions, alphaSummaries, dates }: BacktestResult): Plot[] {
+  const heard = alphaSummaries.flatMap(({ name, views }, colour) => (views > 0 ? [{ name, colour }] : []));
+  if (heard.length === 0) return [];
+  const [last, end] = [attributions[attributions.length - 1], dates[dates.length - 1]];
+  const inForce = last.date < end ? [...attributions, { ...last, date: end }] : attributions;
+  const x = inForce.map(({ date }) => toDay(date));
+  const plot = (
+    key: "confidence" | "skillProbability" | "hitRate",
+    title: string,
+    caption: string,
+  ): Plot => ({
+    ...{ kind: "plot", style: "lines", steps: true, title, caption, x, xUnit: "day", unit: "percent" },
+    series: heard.map(({ name, colour }) => {
+      const values = inForce.map(({ alphas }) => alphas.find((alpha) => alpha.name === name)?.[key] ?? null);
       return { name, colour, values: rounded(values, 6) };
     }),
   });
-  const records = [
-    plot("confidence", "Confidence", "The say that each alpha had. At 0% its views move nothing."),
-    plot(
-      "hitRate",
-      "Hit rate",
-      "The share of its past forecasts on the right side of the prior. Chance is 50%.",
-    ),
+  const hitRate = "The share of its past forecasts on the right side of the prior. Chance is 50%.";
+  return [
+    {
+      ...plot("confidence", "Confidence", "The say that each alpha had. At 0% its views move nothing."),
+      half: true,
+    },
+    {
+      ...plot("skillProbability", "Probability of skill", "Judged from its record up to each day."),
+      half: true,
+    },
+    { ...plot("hitRate", "Hit rate", hitRate), folded: true },
   ];
-  return { title, blocks: [...(names.length > 0 ? records : []), rebalancesBlock(attributions, names)] };
+}
+
+/** How each alpha did. With Black-Litterman, also its say over time, and any one rebalance from market to weight. */
+export function viewsSection(comparison: Comparison): Section {
+  const [strategy] = comparison.portfolios;
+  const { name, alphas, attributions } = strategy;
+  const blocks: Block[] = [];
+  if (alphas.length > 0) {
+    blocks.push(
+      ...againstMarketSentences(name, comparison).map((text): Block => ({ kind: "lead", text })),
+      alphaTable(strategy),
+    );
+  }
+  if (attributions.length > 0) blocks.push(...recordPlots(strategy), rebalancesBlock(attributions));
+  return { title: "Views", blocks };
 }

@@ -1,8 +1,12 @@
 import type { Block, Tabs } from "../html/page.js";
-import { choice, element } from "./dom.js";
-import { drawBars, drawHeatMap, drawRanges } from "./figures.js";
+import { drawCommand } from "./command.js";
+import { choice, element, onEvent } from "./dom.js";
+import { drawBars, drawRanges } from "./figures.js";
+import { drawHeatMap } from "./heat-map.js";
+import { drawNotes } from "./notes.js";
 import { drawPlot } from "./plot.js";
 import { drawRebalances } from "./rebalances.js";
+import { drawSymbolSearch, drawTrades } from "./symbol-search.js";
 import { drawTable } from "./table.js";
 
 function caption({ caption: text }: Block): HTMLElement | undefined {
@@ -44,15 +48,21 @@ function renderContent(block: Block): HTMLElement {
         ),
       );
     case "notes":
-      return element("ul", "", ...block.notes.map((note) => element("li", "", note)));
+      return drawNotes(block.notes);
     case "facts":
       return element(
         "dl",
         "",
         ...block.facts.flatMap(([name, value]) => [element("dt", "", name), element("dd", "", value)]),
       );
+    case "command":
+      return drawCommand(block.text);
+    case "group":
+      return element("div", "group", ...drawBlocks(block.blocks));
     case "table":
-      return drawTable(block);
+      return block.isTrades ? drawTrades(block) : drawTable(block);
+    case "symbol-search":
+      return drawSymbolSearch();
     case "plot":
       return drawPlot(block);
     case "bars":
@@ -68,6 +78,20 @@ function renderContent(block: Block): HTMLElement {
   }
 }
 
+/** Shows only its title until it is opened or printed, and is not drawn before then. */
+function drawFolded(block: Block, className: string): HTMLElement {
+  const node = element("details", className, element("summary", "", element("h3", "", block.title)));
+  const fill = (): void => {
+    if (node.children.length === 1) node.append(element("div", "", caption(block), renderContent(block)));
+  };
+  node.addEventListener("toggle", fill);
+  onEvent(window, "beforeprint", node, () => {
+    node.open = true;
+    fill();
+  });
+  return element("article", "folded", node);
+}
+
 /** A `half` block with no such neighbour takes the whole row. */
 export function drawBlocks(blocks: readonly Block[]): HTMLElement[] {
   let isSecond = false;
@@ -75,6 +99,7 @@ export function drawBlocks(blocks: readonly Block[]): HTMLElement[] {
     const isFirst = !isSecond && Boolean(block.half && blocks[index + 1]?.half);
     const className = `card is-${block.kind}${isFirst || isSecond ? " half" : ""}`;
     isSecond = isFirst;
+    if (block.folded) return drawFolded(block, className);
     const title = block.title ? element("h3", "", block.title) : undefined;
     return element("article", className, title, caption(block), renderContent(block));
   });

@@ -1,4 +1,13 @@
-type Child = Node | string | false | undefined;
+export type Child = Node | string | false | undefined;
+
+/** The width below which the styles change too. */
+export const NARROW: MediaQueryList = matchMedia("screen and (max-width: 760px)");
+
+/** Listens for as long as `owner` is on the page. */
+export function onEvent(source: EventTarget, type: string, owner: Node, listener: () => void): void {
+  const listen = (): void => (owner.isConnected ? listener() : source.removeEventListener(type, listen));
+  source.addEventListener(type, listen);
+}
 
 /** Strings become text nodes, so nothing that a user wrote is ever read as markup. */
 export function element<Tag extends keyof HTMLElementTagNameMap>(

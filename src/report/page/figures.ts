@@ -1,51 +1,28 @@
 import { formatDay } from "../../data/day.js";
 import { formatNumber } from "../format.js";
-import type { Bars, HeatMap, Ranges } from "../html/page.js";
+import type { Bars, Mark, Ranges } from "../html/page.js";
 import { element, Track } from "./dom.js";
+import { linked } from "./links.js";
 import { COOL, css, tint, WARM } from "./theme.js";
 import { formatterFor, known } from "./units.js";
 
-/** Stronger colours would drown the figures written on them. */
-const STRONGEST_TINT = 62;
+/** A figure that may open its run, and may be the best, the worst, or stand for a run that failed. */
+export function markedFigure(text: string, mark?: Mark | null): HTMLElement {
+  const node = linked(mark?.link, mark?.flag === "failed" && text === "" ? "failed" : text);
+  if (mark?.flag) node.dataset.flag = mark.flag;
+  return node;
+}
 
-export function drawBars({ labels, values, unit }: Bars): HTMLElement {
+export function drawBars({ labels, values, marks, unit }: Bars): HTMLElement {
   const track = new Track([0, ...known(values)]);
   const format = formatterFor(unit, values);
   const cells = labels.flatMap((label, i) => {
     const value = values[i] ?? 0;
     const bar = track.span(0, value, value < 0 ? WARM : COOL);
-    return [element("span", "", label), element("div", "track", bar), element("b", "", format(values[i]))];
+    const figure = markedFigure(format(values[i]), marks?.[i]);
+    return [element("span", "", label), element("div", "track", bar), element("b", "", figure)];
   });
   return element("div", "bars", ...cells);
-}
-
-export function drawHeatMap({ rows, columns, values, centre, unit, corner = "" }: HeatMap): HTMLElement {
-  const format = formatterFor(unit, values.flat());
-  const { low, high } = new Track(known(values.flat()));
-  const origin = centre ?? low;
-  const reach = Math.max(high - origin, origin - low) || 1;
-  const cell = (value: number | null, title: string): HTMLElement => {
-    const node = Object.assign(element("td", "", format(value)), { title });
-    if (typeof value !== "number") return node;
-    const strength = STRONGEST_TINT * (Math.abs(value - origin) / reach) ** 0.75;
-    node.style.background = tint(value < origin ? WARM : COOL, strength);
-    return node;
-  };
-  const heading = (name: string): HTMLElement => {
-    const node = element("th", "", name);
-    node.style.width = `${100 / columns.length}%`;
-    return node;
-  };
-  const head = element("tr", "", element("th", "text", corner), ...columns.map(heading));
-  const body = rows.map((name, row) => {
-    const cells = columns.map((column, i) => cell(values[row]?.[i], `${name}, ${column}`));
-    return element("tr", "", element("th", "text", name), ...cells);
-  });
-  return element(
-    "div",
-    "scroll",
-    element("table", "heat", element("thead", "", head), element("tbody", "", ...body)),
-  );
 }
 
 export function drawRanges({ rows, axis }: Ranges): HTMLElement {
@@ -56,8 +33,8 @@ export function drawRanges({ rows, axis }: Ranges): HTMLElement {
   const isTime = axis === "day";
   const track = new Track(isTime ? ends : [0, ...ends]);
   const format = isTime ? formatDay : formatNumber;
-  const cells = rows.flatMap(({ label, text, spans, point }) => [
-    element("b", "", label),
+  const cells = rows.flatMap(({ label, text, spans, point, link }) => [
+    element("b", "", linked(link, label)),
     element(
       "div",
       "track",

@@ -32,9 +32,15 @@ export function seriesColour({ style, series }: Plot, source: number): string {
 }
 
 function line(plot: Plot, source: number): Layer {
-  const { values, faint } = plot.series[source];
-  const options = { stroke: paint(seriesColour(plot, source)), width: faint ? 1 : 1.75 };
-  return { values, options: { ...options, points: { show: plot.x.length <= 30 && plot.style !== "fan" } } };
+  const { values, faint, dots } = plot.series[source];
+  const stroke = paint(seriesColour(plot, source));
+  if (dots)
+    return { values, options: { stroke, paths: () => null, points: { show: true, size: 6, fill: stroke } } };
+  const options = { stroke, width: faint ? 1 : 1.75, ...(plot.steps && { paths: steps }) };
+  return {
+    values,
+    options: { ...options, points: { show: plot.x.length <= 30 && plot.style !== "fan" && !plot.steps } },
+  };
 }
 
 /** Each series from `first` on, as the running total of its side of zero, outermost first. */

@@ -1,4 +1,5 @@
 import { formatDay } from "../../data/day.js";
+import { counted } from "../format.js";
 import type { Plot } from "../html/page.js";
 import { element, Track } from "./dom.js";
 import { seriesColour } from "./layers.js";
@@ -9,7 +10,7 @@ const CAN_HIDE: readonly Plot["style"][] = ["lines", "area", "stack"];
 
 function placeName({ x, xUnit, style }: Plot, index: number): string {
   if (xUnit === "day") return formatDay(x[index]);
-  if (xUnit === "bar") return `${x[index]} bars ahead`;
+  if (xUnit === "bar") return `${counted(x[index], "bar")} ahead`;
   const ends = x.slice(index, index + (style === "histogram" ? 2 : 1));
   return ends.map(formatterFor(xUnit, x)).join(" to ");
 }
@@ -18,8 +19,10 @@ function placeName({ x, xUnit, style }: Plot, index: number): string {
 export class Legend {
   readonly node: HTMLElement;
   readonly hidden = new Set<number>();
+  /** The place in the plot's `x` that is shown. */
+  place = 0;
   readonly #plot: Plot;
-  readonly #place = element("span", "place");
+  readonly #date = element("span", "place");
   readonly #readers: ((index: number) => void)[] = [];
 
   constructor(plot: Plot, onToggle: () => void, onPoint: (source?: number) => void) {
@@ -54,13 +57,14 @@ export class Legend {
       entry.addEventListener("mouseleave", () => onPoint());
       return entry;
     });
-    this.node = element("div", "legend", this.#place, ...entries);
+    this.node = element("div", "legend", this.#date, ...entries);
   }
 
   /** A histogram's last edge counts as its last bin. */
   read(place: number): void {
     const index = this.#plot.style === "histogram" ? Math.min(place, this.#plot.x.length - 2) : place;
-    this.#place.textContent = placeName(this.#plot, index);
+    this.place = index;
+    this.#date.textContent = placeName(this.#plot, index);
     for (const reader of this.#readers) reader(index);
   }
 }

@@ -1,12 +1,21 @@
-import type { Page } from "../html/page.js";
+import type { Section } from "../html/page.js";
 import { drawBlocks } from "./blocks.js";
+import { page } from "./data.js";
+import { openDialog } from "./dialog.js";
 import { element } from "./dom.js";
+import { onFollow } from "./links.js";
+import { symbolSection } from "./symbols.js";
 import { themeButton } from "./theme.js";
-import { zoomButton } from "./zoom.js";
+import { zoom, zoomButton } from "./zoom.js";
 import "./page.css";
 import "./figures.css";
 
-const page: Page = JSON.parse(document.getElementById("page")?.textContent ?? "");
+onFollow((link, source) => {
+  if ("detail" in link) return openDialog(page.details?.[link.detail] as Section);
+  if ("symbol" in link) return openDialog(symbolSection(link.symbol));
+  zoom(link.zoom);
+  source.closest("section")?.scrollIntoView();
+});
 
 const idOf = (title: string): string => title.toLowerCase().replaceAll(" ", "-");
 const links = page.sections.map(({ title }) =>

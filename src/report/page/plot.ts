@@ -3,6 +3,7 @@ import { clamp, countUpTo } from "../../math/statistics.js";
 import type { Plot } from "../html/page.js";
 import { buildAxes, drawZeroLine, yRange } from "./axes.js";
 import { button, choice, element } from "./dom.js";
+import { followKeys, followPointer, KEY_HELP, type Surface } from "./gestures.js";
 import { buildLayers, PROBABILITY_SCALE } from "./layers.js";
 import { Legend } from "./legend.js";
 import { onRepaint } from "./theme.js";
@@ -12,7 +13,9 @@ import { onZoom, type Period, zoom, zoomed } from "./zoom.js";
 
 const DISTRIBUTION = { linear: 1, log: 3 } as const;
 const YEAR_DAYS = 365.25;
-const SHORTEST_ZOOM_DAYS = 2;
+const LONG_WEEKEND_DAYS = 4;
+/** As a share of the plot. It keeps a cursor that is set on a value from being rounded to just before it. */
+const SLACK = 1e-9;
 
 /** Only the cursor is shared through uPlot. The zoom is shared in days, as plots differ in width and dates. */
 const SHARED_CURSOR: uPlot.Cursor.Sync = {
@@ -43,13 +46,17 @@ class PlotView {
     );
     this.#legend.read(plot.x.length - 1);
     this.node = element("div", "", plot.main && this.#controls(), this.#legend.node, this.#host);
-    new ResizeObserver(() => (this.#chart ? this.#fit() : this.#draw())).observe(this.#host);
-    onRepaint(() => this.#fit());
+    Object.assign(this.#host, { tabIndex: 0, role: "application", ariaLabel: `${plot.title}. ${KEY_HELP}` });
+    this.#host.addEventListener("focus", () => this.#legend.node.setAttribute("aria-live", "polite"));
+    this.#host.addEventListener("blur", () => this.#legend.node.removeAttribute("aria-live"));
+    followKeys(this.#host, this.#surface());
+    new ResizeObserver(() => this.#resize()).observe(this.#host);
+    onRepaint(this.#host, () => this.#fit());
     if (!this.#isTime) return;
     this.#host.addEventListener("dblclick", () => zoom());
-    onZoom(() => {
+    onZoom(this.#host, () => {
       const [min, max] = this.#xRange();
-      this.#chart?.setScale("x", { min, max });
+      this.#chart?.batch(() => this.#chart?.setScale("x", { min, max }));
     });
   }
 
@@ -96,15 +103,54 @@ class PlotView {
     this.#chart?.batch(() => this.#chart?.setSize(this.#size()));
   }
 
-  /** Shows the values under the cursor, or else the last in view. Steps and bins hold until the next. */
+  /** The place whose values hold at `at`. That is the nearest among daily values, and otherwise never a later one. */
+  #placeAt(at: number): number {
+    const { x, style, steps } = this.#plot;
+    const before = clamp(countUpTo(x, at + SLACK * (x[x.length - 1] - x[0])) - 1, 0, x.length - 1);
+    const gap = x[before + 1] - x[before];
+    const holds =
+      steps || style === "stack" || style === "histogram" || (this.#isTime && gap > LONG_WEEKEND_DAYS);
+    return !holds && at > x[before] + gap / 2 ? before + 1 : before;
+  }
+
+  /** Shows the values under the cursor, or else the last in view. */
   #read(chart: uPlot): void {
-    const { x, style } = this.#plot;
-    const { left = -1, idx: nearest } = chart.cursor;
-    const at = left < 0 ? this.#period()[1] : chart.posToVal(left, "x") / this.#xScale;
-    const holds = left < 0 || style === "stack" || style === "histogram";
-    this.#legend.read(
-      holds || typeof nearest !== "number" ? clamp(countUpTo(x, at) - 1, 0, x.length - 1) : nearest,
-    );
+    const { left = -1 } = chart.cursor;
+    const [from, to] = this.#period();
+    this.#legend.read(this.#placeAt(left < 0 ? to : from + ((to - from) * left) / chart.over.clientWidth));
+  }
+
+  #surface(): Surface {
+    const width = (): number => this.#chart?.over.clientWidth ?? 0;
+    return {
+      x: this.#plot.x,
+      canZoom: this.#isTime,
+      period: () => this.#period(),
+      place: () => this.#legend.place,
+      pointAt: (share) => {
+        const left = share * width();
+        for (const chart of this.#isTime ? uPlot.sync(SHARED_CURSOR.key).plots : []) {
+          const at = this.#chart?.posToVal(left, "x") ?? 0;
+          if (chart !== this.#chart) chart.setCursor({ left: chart.valToPos(at, "x"), top: 1 });
+        }
+        this.#chart?.setCursor({ left, top: 1 });
+      },
+      shade: (from, to) => {
+        const [left, right] = [Math.min(from, to) * width(), Math.max(from, to) * width()];
+        this.#chart?.setSelect(
+          { left, width: right - left, top: 0, height: this.#chart.over.clientHeight },
+          false,
+        );
+      },
+    };
+  }
+
+  #resize(): void {
+    if (this.#host.clientWidth === 0) {
+      this.#chart?.destroy();
+      this.#chart = undefined;
+    } else if (this.#chart) this.#fit();
+    else this.#draw();
   }
 
   /** Fades every line but one. Lines are drawn last to first, after uPlot's own series for x. */
@@ -112,13 +158,6 @@ class PlotView {
     const { style, series } = this.#plot;
     if (style === "stack") return;
     this.#chart?.setSeries(source === undefined ? null : series.length - source, { focus: true });
-  }
-
-  #zoomToSelection(chart: uPlot): void {
-    const { left, width } = chart.select;
-    const [from, to] = [left, left + width].map((position) => chart.posToVal(position, "x") / this.#xScale);
-    chart.setSelect({ left: 0, top: 0, width: 0, height: 0 }, false);
-    if (to - from >= SHORTEST_ZOOM_DAYS) zoom([from, to]);
   }
 
   #draw(): void {
@@ -145,18 +184,19 @@ class PlotView {
         y: false,
         ...(plot.style !== "lines" && plot.style !== "area" && { points: { show: false } }),
         ...(this.#isTime && { sync: SHARED_CURSOR }),
-        drag: { x: this.#isTime, setScale: false },
+        bind: { mousedown: () => null },
+        dataIdx: (_chart, _series, _nearest, at) => this.#placeAt(at / this.#xScale),
       },
       hooks: {
         setCursor: [read],
         drawAxes: [drawZeroLine],
         draw: [read],
-        setSelect: [(chart) => this.#zoomToSelection(chart)],
       },
     };
     const columns = layers.map(({ values }) => plot.x.map((_, i) => values[i] ?? null));
     this.#chart?.destroy();
     this.#chart = new uPlot(options, [plot.x.map((value) => value * this.#xScale), ...columns], this.#host);
+    followPointer(this.#chart.over, this.#surface());
   }
 }
 

@@ -1,83 +1,32 @@
-import { formatPercent } from "../format.js";
 import type { Rebalance, Rebalances } from "../html/page.js";
-import { button, choice, element, Track } from "./dom.js";
-import { type Cell, drawGrid, drawTable } from "./table.js";
-import { css, swatch } from "./theme.js";
+import { unpack } from "./data.js";
+import { button, choice, element } from "./dom.js";
+import { SUMS, type Sum, sumHeader, sumRows, sumTexts } from "./rebalance-rows.js";
+import { drawGrid, drawTable, type GridState } from "./table.js";
 
-/** In basis points, so that a pull of next to nothing does not fill the track. */
-const LEAST_REACH = 10;
-
-const percent = (points: number): string => formatPercent(points / 10_000, 2);
-const signed = (points: number): string => (points > 0 ? `+${percent(points)}` : percent(points));
-
-/** What the assets can be sorted by, largest first. */
-const ORDERS: Record<string, (rebalance: Rebalance, asset: number) => number> = {
-  "Largest weight": ({ weights }, i) => Math.abs(weights[i]),
-  "Largest tilt": ({ weights, marketWeights }, i) => Math.abs(weights[i] - marketWeights[i]),
-  "Largest pull": ({ prior, posterior }, i) => Math.abs(posterior[i] - prior[i]),
-};
-
-/** An asset's distance from its prior: nothing at first, and then after each alpha's pull in turn. */
-function accumulatePulls({ pulls }: Rebalance, asset: number): number[] {
-  const stops = [0];
-  for (const { shift } of pulls) stops.push(stops[stops.length - 1] + shift[asset]);
-  return stops;
+/** The assets that moved furthest come first. */
+function drawSum(sum: Sum, symbols: readonly string[], state: GridState): HTMLElement {
+  const { start, end } = sum;
+  const distance = (asset: number): number => Math.abs(end[asset] - start[asset]);
+  const order = [...symbols.keys()].sort((a, b) => distance(b) - distance(a) || end[b] - end[a]);
+  const cellsOf = sumRows(sum, symbols);
+  return drawGrid({
+    header: sumHeader(sum),
+    textColumns: 1,
+    deciding: [sum.endName],
+    texts: order.map((asset) => [symbols[asset], ...sumTexts(sum, asset)]),
+    cellsAt: (row) => cellsOf(order[row]),
+    state,
+  });
 }
 
-/** The place of the rebalance whose weights were furthest from the market's. */
-function mostTilted(rebalances: readonly Rebalance[]): number {
-  const tilts = rebalances.map(({ weights, marketWeights }) =>
-    weights.reduce((total, weight, i) => total + Math.abs(weight - marketWeights[i]), 0),
-  );
-  return tilts.indexOf(Math.max(...tilts));
-}
-
-function assetRows(rebalance: Rebalance, symbols: readonly string[]): (asset: number) => Cell[] {
-  const { prior, posterior, weights, marketWeights, pulls } = rebalance;
-  const returns = new Track([
-    -LEAST_REACH,
-    LEAST_REACH,
-    ...symbols.flatMap((_, asset) => accumulatePulls(rebalance, asset)),
-  ]);
-  const shares = new Track([0, ...weights, ...marketWeights]);
-  return (asset) => {
-    const stops = accumulatePulls(rebalance, asset);
-    const steps = pulls.map(({ colour }, step) => {
-      const span = returns.span(stops[step], stops[step + 1], css(colour));
-      span.style.top = `${(100 * step) / pulls.length}%`;
-      span.style.height = `${100 / pulls.length}%`;
-      return span;
-    });
-    const ends = [returns.mark("rule", 0), returns.mark("dot", stops[pulls.length])];
-    const weight = [shares.span(0, weights[asset], "var(--grey)"), shares.mark("rule", marketWeights[asset])];
-    return [
-      symbols[asset],
-      percent(prior[asset]),
-      ...pulls.map(({ shift }) => signed(shift[asset])),
-      element("b", "", percent(posterior[asset])),
-      element("div", "track wide", ...steps, ...ends),
-      percent(marketWeights[asset]),
-      element("b", "", percent(weights[asset])),
-      element("div", "track", ...weight),
-    ];
-  };
-}
-
-function assetHeader({ pulls }: Rebalance): Cell[] {
-  const key = (...parts: Cell[]): Cell => element("span", "key", ...parts);
-  return [
-    "Symbol",
-    "Prior",
-    ...pulls.map(({ name, colour }) => element("span", "", swatch(css(colour)), name)),
-    "Posterior",
-    key(element("i", "rule"), "prior", element("i", "dot"), "posterior"),
-    "Market",
-    "Weight",
-    key(element("i", "rule"), "market", swatch("var(--grey)"), "weight"),
-  ];
-}
-
-export function drawRebalances({ rebalances, symbols, universes, recordHeader }: Rebalances): HTMLElement {
+export function drawRebalances({
+  rebalances,
+  symbols,
+  universes,
+  recordHeader,
+  mostTilted,
+}: Rebalances): HTMLElement {
   const last = rebalances.length - 1;
   const dates = Object.assign(element("select"), { ariaLabel: "Rebalance" });
   dates.append(...rebalances.map(({ date }) => new Option(date)));
@@ -88,40 +37,49 @@ export function drawRebalances({ rebalances, symbols, universes, recordHeader }:
   });
   const earlier = button("Earlier", () => show(dates.selectedIndex - 1));
   const later = button("Later", () => show(dates.selectedIndex + 1));
-  const jump = button("Most tilted", () => show(mostTilted(rebalances)));
+  const jump = button("Most tilted", () => show(mostTilted));
   const view = element("div", "rebalance");
-  const filter = { text: "" };
-  let [sizeOf] = Object.values(ORDERS);
+  const state: GridState = { query: "" };
+  let tab = 0;
+
+  function draw(rebalance: Rebalance, names: readonly string[]): HTMLElement[] {
+    const { records: rows, pulls, notes } = rebalance;
+    const toSum = Object.values(SUMS)[tab];
+    if (toSum)
+      return [drawSum(toSum(rebalance), names, state), ...notes.map((note) => element("p", "caption", note))];
+    if (rows.length === 0) return [element("p", "caption", "The strategy has no alpha.")];
+    const colours = pulls.map(({ colour }) => colour);
+    return [
+      drawTable({
+        kind: "table",
+        header: recordHeader,
+        rows,
+        colours,
+        textColumns: 2,
+        deciding: ["Confidence", "P(skill)"],
+      }),
+    ];
+  }
 
   function show(index: number): void {
     dates.selectedIndex = slider.valueAsNumber = index;
     earlier.disabled = index === 0;
     later.disabled = index === last;
-    const rebalance = rebalances[index];
-    const names = universes[rebalance.universe].map((place) => symbols[place]);
-    const order = [...names.keys()].sort((a, b) => sizeOf(rebalance, b) - sizeOf(rebalance, a));
-    const rowOf = assetRows(rebalance, names);
-    const colours = rebalance.pulls.map(({ colour }) => colour);
+    const { universe, packed } = rebalances[index];
     view.replaceChildren(
-      colours.length > 0
-        ? drawTable({ kind: "table", header: recordHeader, rows: rebalance.records, colours, textColumns: 2 })
-        : element("p", "caption", "No alpha had given a view."),
-      drawGrid({
-        header: assetHeader(rebalance),
-        textColumns: 1,
-        keys: order.map((asset) => names[asset]),
-        rowAt: (row) => rowOf(order[row]),
-        filter,
-      }),
+      ...draw(
+        unpack(packed),
+        universes[universe].map((place) => symbols[place]),
+      ),
     );
   }
 
-  const orders = choice(Object.keys(ORDERS), (index) => {
-    sizeOf = Object.values(ORDERS)[index];
+  const tabs = choice([...Object.keys(SUMS), "Records"], (index) => {
+    tab = index;
     show(dates.selectedIndex);
   });
   dates.addEventListener("change", () => show(dates.selectedIndex));
   slider.addEventListener("input", () => show(slider.valueAsNumber));
   show(last);
-  return element("div", "", element("div", "picker", earlier, dates, later, jump, slider, orders), view);
+  return element("div", "", element("div", "picker", earlier, dates, later, jump, slider, tabs), view);
 }

@@ -1,11 +1,11 @@
 import type { Colour } from "../html/page.js";
-import { button, element } from "./dom.js";
+import { button, element, onEvent } from "./dom.js";
 
 const PALETTE_SIZE = 8;
 
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 const resolved = new Map<string, string>();
-const listeners: (() => void)[] = [];
+const events = new EventTarget();
 
 export function tint(colour: string, percent: number): string {
   return `color-mix(in srgb, ${colour} ${percent}%, var(--card))`;
@@ -14,6 +14,7 @@ export function tint(colour: string, percent: number): string {
 /** Past the end of the palette, its colours come again, paler. */
 export function css(colour: Colour): string {
   if (colour === "grey") return "var(--grey)";
+  if (colour === "pale") return tint("var(--grey)", 12);
   const base = `var(--colour-${colour % PALETTE_SIZE})`;
   return colour < PALETTE_SIZE ? base : tint(base, 50);
 }
@@ -42,13 +43,13 @@ export function paint(colour: string): () => string {
   };
 }
 
-export function onRepaint(listener: () => void): void {
-  listeners.push(listener);
+export function onRepaint(owner: Node, listener: () => void): void {
+  onEvent(events, "repaint", owner, listener);
 }
 
 function repaint(): void {
   resolved.clear();
-  for (const listener of listeners) listener();
+  events.dispatchEvent(new Event("repaint"));
 }
 
 /** The theme follows the system's until this is pressed. Paper is always light. */

@@ -5,7 +5,8 @@ import type { Parameters, StrategySource } from "../../engine/strategy/strategy.
 import { compareStrategies } from "../compare.js";
 import { prepareBaselines, prepareStrategy } from "../prepared-strategy.js";
 import { dailyExcessReturns } from "../result.js";
-import type { DateRange, PortfolioFigures } from "../search/results.js";
+import type { CurveSketch, DateRange, PortfolioFigures } from "../search/results.js";
+import { measureParts, type PartMetrics, sketchCurve } from "../search/sketch.js";
 import type { Settings } from "../settings.js";
 import type { Reads } from "./reads/digest.js";
 
@@ -23,6 +24,10 @@ export interface Figures {
   readonly significance: readonly SharpeDifference[];
   /** Of the first portfolio. */
   readonly moments: Moments;
+  /** Of the first portfolio, where it ran alone. Runs that version 0.1 stored have neither this nor `curves`. */
+  readonly parts?: PartMetrics;
+  /** One for each portfolio. */
+  readonly curves?: readonly CurveSketch[];
 }
 
 export interface Fault {
@@ -75,6 +80,8 @@ export async function runJob(source: StrategySource, settings: Settings, job: Jo
         })),
         significance,
         moments: computeMoments(excess, dates.length - 1),
+        parts: job.runs === "strategy" ? measureParts(portfolios[0], dates) : undefined,
+        curves: portfolios.map((portfolio) => sketchCurve(portfolio, job)),
       },
     };
   } catch (error) {

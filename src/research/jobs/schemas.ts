@@ -31,6 +31,8 @@ const shape = z.object({
     }),
   ),
   moments: z.object({ skewness: z.number(), kurtosis: z.number(), sums: blocks, squares: blocks }),
+  parts: z.record(z.string(), z.array(z.number().nullable())).optional(),
+  curves: z.array(z.array(z.number())).optional(),
 });
 
 export const figuresSchema: z.ZodType<Figures> = z.custom<Figures>((value) => shape.safeParse(value).success);

@@ -3,7 +3,7 @@ import type { Metrics } from "../result.js";
 import type { MetricName } from "./results.js";
 
 /** 1 where more is better, and −1 where less is. A drawdown is negative. */
-const DIRECTIONS = {
+export const DIRECTIONS = {
   sharpe: 1,
   sortino: 1,
   calmar: 1,

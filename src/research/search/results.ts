@@ -1,10 +1,9 @@
-import type { Performance } from "../../analytics/metrics.js";
 import type { Overfitting } from "../../analytics/significance/overfitting.js";
 import type { SharpeDifference } from "../../analytics/significance/sharpe-difference.js";
 import type { Parameters } from "../../engine/strategy/strategy.js";
 import type { Comparison } from "../compare.js";
 import type { Conditions } from "../conditions.js";
-import type { BacktestResult, Metrics } from "../result.js";
+import type { AlphaCharts, BacktestResult, Metrics } from "../result.js";
 
 export type MetricName = keyof Metrics;
 
@@ -16,6 +15,9 @@ export interface DateRange {
   readonly from: string;
   readonly to: string;
 }
+
+/** Equity ÷ its first value, on evenly spaced days. It ends early after ruin, and is empty where it was not kept. */
+export type CurveSketch = readonly number[];
 
 export interface FailedRun extends Partial<DateRange> {
   readonly parameters: Parameters;
@@ -40,6 +42,8 @@ export interface RollingWindow extends DateRange {
   /** The strategy, then its baselines. */
   readonly portfolios: readonly PortfolioFigures[];
   readonly significance: readonly SharpeDifference[];
+  /** One for each portfolio. */
+  readonly curves: readonly CurveSketch[];
 }
 
 export interface Rolling extends SearchResult {
@@ -61,11 +65,15 @@ export interface SweepRun {
 export interface Sweep extends SearchResult, DateRange {
   /** The parameters that take more than one value. */
   readonly varied: readonly string[];
+  /** Those of them whose value changed no run. */
+  readonly inert: readonly string[];
   /** The best first. */
   readonly runs: readonly SweepRun[];
   /** Those of the best run. */
   readonly baselines: readonly PortfolioFigures[];
   readonly overfitting: Overfitting;
+  /** In the order of `runs`, and of `baselines`. */
+  readonly curves: { readonly runs: readonly CurveSketch[]; readonly baselines: readonly CurveSketch[] };
 }
 
 export interface Fold {
@@ -74,13 +82,23 @@ export interface Fold {
   /** The best on the training span, and traded on the test span. */
   readonly parameters: Parameters;
   readonly inSample: Metrics;
-  readonly outOfSample: Performance & Partial<Metrics>;
+  readonly outOfSample: Metrics;
+}
+
+/** Consecutive folds that one instance of the strategy traded, and the charts of its alphas. */
+export interface Spell extends DateRange {
+  readonly parameters: Parameters;
+  readonly charts: readonly AlphaCharts[];
 }
 
 export interface WalkForward extends SearchResult {
   readonly varied: readonly string[];
   readonly anchored: boolean;
   readonly folds: readonly Fold[];
+  /** The means of `metric` over the folds that have both, weighted by the days that each traded. */
+  readonly inSample: number | null;
+  readonly outOfSample: number | null;
+  readonly spells: readonly Spell[];
   /** The test spans, traded on one account, beside the baselines. */
   readonly comparison: Comparison;
 }

@@ -70,6 +70,7 @@ export async function rolling(strategy: StrategySource | string, options: Rollin
         ...ranges[i],
         portfolios: outcome.figures.portfolios,
         significance: outcome.figures.significance,
+        curves: outcome.figures.curves ?? [],
       });
   });
   if (windows.length === 0 && "fault" in outcomes[0]) throw toError(outcomes[0].fault);

@@ -1,4 +1,3 @@
-import { measureOverfitting } from "../../analytics/significance/overfitting.js";
 import { parseOptions } from "../../core/options.js";
 import type { StrategySource } from "../../engine/strategy/strategy.js";
 import { recordConditions } from "../conditions.js";
@@ -9,6 +8,7 @@ import { type GridOptions, gridShape } from "./grid.js";
 import { type SearchOptions, searchShape } from "./options.js";
 import { checkMetric } from "./ranking.js";
 import type { Sweep } from "./results.js";
+import { findInert, judgeTrials } from "./sweep-verdict.js";
 import { rankTrials } from "./trials.js";
 import { listVariants } from "./variants.js";
 import { toDateRange } from "./windows.js";
@@ -30,21 +30,26 @@ export async function sweep(strategy: StrategySource | string, options: SweepOpt
     const [outcome] = checked.baselines
       ? await dispatch([createJob("baselines", best.parameters, range)])
       : [];
-    const baselines = outcome && "figures" in outcome ? outcome.figures.portfolios : [];
+    const { portfolios: baselines = [], curves = [] } =
+      outcome && "figures" in outcome ? outcome.figures : {};
     return {
       name,
       metric,
       ...range,
       varied,
+      inert: findInert(trials, varied),
       runs: trials.map((trial) => ({ parameters: trial.parameters, metrics: trial.metrics })),
       baselines,
-      overfitting: measureOverfitting(trials, span.lastIndex - span.firstIndex, settings.barsPerYear),
+      overfitting: judgeTrials(trials, metric, span.lastIndex - span.firstIndex, settings.barsPerYear),
+      curves: { runs: trials.map((trial) => trial.curves?.[0] ?? []), baselines: curves },
       failures: [...refused, ...failures],
       simulated: market.simulated,
       notes: [
         ...market.notes,
         ...best.notes.map((note) => `The best run: ${note}`),
-        ...baselines.flatMap(({ name, note }) => (note ? [`${name}: ${note}`] : [])),
+        ...baselines.flatMap(({ name, note, notes }) =>
+          (note ? [note] : notes).map((text) => `${name}: ${text}`),
+        ),
         ...(outcome && "fault" in outcome ? [`The baselines failed: ${outcome.fault.message}`] : []),
       ],
       conditions: recordConditions(checked),

@@ -1,12 +1,16 @@
 import type { Trial } from "../../analytics/significance/overfitting.js";
 import type { Parameters } from "../../engine/strategy/strategy.js";
-import { type Fault, type Outcome, toError } from "../jobs/job.js";
+import { type Fault, type Figures, type Outcome, toError } from "../jobs/job.js";
 import { sortByMetric } from "./ranking.js";
 import type { FailedRun, MetricName, SweepRun } from "./results.js";
 
+export interface RankedTrial extends SweepRun, Trial, Pick<Figures, "curves" | "parts"> {
+  readonly notes: readonly string[];
+}
+
 interface RankedTrials {
   /** The best first. */
-  readonly trials: readonly (SweepRun & Trial & { readonly notes: readonly string[] })[];
+  readonly trials: readonly RankedTrial[];
   readonly failures: readonly FailedRun[];
 }
 
@@ -16,7 +20,7 @@ export function rankTrials(
   outcomes: readonly Outcome[],
   metric: MetricName,
 ): RankedTrials {
-  const trials: RankedTrials["trials"][number][] = [];
+  const trials: RankedTrial[] = [];
   const failures: FailedRun[] = [];
   let firstFault: Fault | undefined;
   outcomes.forEach((outcome, i) => {
@@ -24,9 +28,17 @@ export function rankTrials(
       firstFault ??= outcome.fault;
       failures.push({ parameters: variants[i], error: outcome.fault.message });
     } else {
-      const { portfolios, moments } = outcome.figures;
+      const { portfolios, moments, curves, parts } = outcome.figures;
       const [{ metrics, notes }] = portfolios;
-      trials.push({ parameters: variants[i], metrics, notes, sharpe: metrics.sharpe, moments });
+      trials.push({
+        parameters: variants[i],
+        metrics,
+        notes,
+        sharpe: metrics.sharpe,
+        moments,
+        curves,
+        parts,
+      });
     }
   });
   if (firstFault && trials.length === 0) throw toError(firstFault);

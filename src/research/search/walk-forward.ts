@@ -1,22 +1,23 @@
 import * as z from "zod";
+import { finiteOrNull } from "../../analytics/metrics.js";
 import { InputError } from "../../core/errors.js";
 import { parseOptions } from "../../core/options.js";
 import type { Parameters, StrategySource } from "../../engine/strategy/strategy.js";
-import { buildComparison, type Comparison, withDistinctNames } from "../compare.js";
+import { sum } from "../../math/statistics.js";
+import { buildComparison, withDistinctNames } from "../compare.js";
 import { recordConditions } from "../conditions.js";
 import { withDispatch } from "../jobs/dispatcher.js";
 import { createJob } from "../jobs/job.js";
 import { type SearchSetup, setUpSearch } from "../jobs/search-setup.js";
 import { fitSpan } from "../plan.js";
 import { prepareBaselines, prepareStrategy } from "../prepared-strategy.js";
-import { type BacktestResult, curveMetrics } from "../result.js";
-import type { Settings } from "../settings.js";
+import { type BacktestResult, collectCharts } from "../result.js";
 import { simulate } from "../simulate.js";
 import type { Span } from "../span.js";
 import { checkRunCount, type GridOptions, gridShape } from "./grid.js";
 import { type SearchOptions, searchShape } from "./options.js";
 import { checkMetric } from "./ranking.js";
-import type { Fold, WalkForward } from "./results.js";
+import type { Fold, MetricName, WalkForward } from "./results.js";
 import { rankTrials } from "./trials.js";
 import { listVariants } from "./variants.js";
 import { after, type Duration, durationSchema, spanBetween, toDateRange, windowOrigin } from "./windows.js";
@@ -66,15 +67,15 @@ export async function walkForward(
   );
   const choices = spans.map(({ test }, i) => ({ ...test, parameters: searches[i].trials[0].parameters }));
   const tested = fitSpan(settings, { ...span, firstIndex: choices[0].firstIndex });
-  const comparison = await trade(choices, { ...setup, settings: tested }, checked);
+  const { comparison, spells } = await trade(choices, { ...setup, settings: tested }, checked);
 
-  const { unitValue } = comparison.portfolios[0];
+  const outOfSample = comparison.portfolios[0].records.measure(choices);
   const folds = spans.map(({ train, test }, i) => ({
     train: toDateRange(market, train),
     test: toDateRange(market, test),
     parameters: choices[i].parameters,
     inSample: searches[i].trials[0].metrics,
-    outOfSample: spanMetrics(unitValue, choices[0].firstIndex, test, tested),
+    outOfSample: outOfSample[i],
   }));
   const failed = searches.flatMap((search, i) =>
     search.failures.map((run) => ({ ...folds[i].train, ...run })),
@@ -86,6 +87,12 @@ export async function walkForward(
     varied,
     anchored,
     folds,
+    ...meanOverFolds(
+      folds,
+      spans.map(({ test }) => test.lastIndex - test.firstIndex + 1),
+      metric,
+    ),
+    spells,
     comparison,
     failures: [...failures, ...failed],
     simulated,
@@ -94,22 +101,17 @@ export async function walkForward(
   };
 }
 
-/**
- * The figures of one span of a curve that starts at `offset`, from the close before the span, so that the folds'
- * returns compound to the whole. All are `null` once the equity has run out.
- */
-function spanMetrics(
-  equity: Float64Array,
-  offset: number,
-  span: Span,
-  settings: Settings,
-): Fold["outOfSample"] {
-  const start = Math.max(span.firstIndex - 1, offset);
-  const curve = equity.subarray(start - offset, span.lastIndex + 1 - offset);
-  const metrics = curveMetrics(curve, settings, start);
-  return curve[0] > 0
-    ? metrics
-    : { ...metrics, ...Object.fromEntries(Object.keys(metrics).map((name) => [name, null])) };
+function meanOverFolds(
+  folds: readonly Fold[],
+  days: readonly number[],
+  metric: MetricName,
+): Pick<WalkForward, "inSample" | "outOfSample"> {
+  const weights = folds.map(({ inSample, outOfSample }, i) =>
+    typeof inSample[metric] === "number" && typeof outOfSample[metric] === "number" ? days[i] : 0,
+  );
+  const weigh = (side: "inSample" | "outOfSample"): number | null =>
+    finiteOrNull(sum(folds.map((fold, i) => weights[i] * (fold[side][metric] ?? 0))) / sum(weights));
+  return { inSample: weigh("inSample"), outOfSample: weigh("outOfSample") };
 }
 
 function foldSpans(
@@ -140,7 +142,7 @@ async function trade(
   choices: readonly Choice[],
   { source, settings }: SearchSetup,
   options: Checked,
-): Promise<Comparison> {
+): Promise<Pick<WalkForward, "comparison" | "spells">> {
   const spells: Choice[] = [];
   for (const choice of choices) {
     const goesOn = spells.at(-1)?.parameters === choice.parameters;
@@ -162,5 +164,12 @@ async function trade(
     portfolios.push(await simulate(legs, settings, options));
   }
   const span = { firstIndex: spells[0].firstIndex, lastIndex: spells[spells.length - 1].lastIndex };
-  return { ...buildComparison(portfolios, settings, span), conditions: recordConditions(options) };
+  return {
+    comparison: { ...buildComparison(portfolios, settings, span), conditions: recordConditions(options) },
+    spells: spells.map((spell, i) => ({
+      ...toDateRange(settings.market, spell),
+      parameters: spell.parameters,
+      charts: collectCharts(fields[i][0]),
+    })),
+  };
 }

@@ -53,8 +53,9 @@ export function windowNotes(windows: readonly RollingWindow[]): string[] {
       }
     }
   }
-  return [...kinds.values()].map(
-    ({ name, text, from, count }) =>
-      `${name}, in ${count} of ${windows.length} windows, as in that from ${from}: ${text}`,
+  return [...kinds.values()].map(({ name, text, from, count }) =>
+    windows.length === 1
+      ? `${name}: ${text}`
+      : `${name}, in ${count} of ${windows.length} windows, as in that from ${from}: ${text}`,
   );
 }

@@ -3,10 +3,10 @@ import { compare, FixedWeights, marketFromArrays, sampleMarket } from "../../../
 import { chartBlocks } from "../../../src/report/html/chart-blocks.js";
 import { comparisonPage } from "../../../src/report/html/comparison-page.js";
 import { renderPage } from "../../../src/report/html/document.js";
-import { curveMetrics } from "../../../src/research/result.js";
+import { curveMetrics } from "../../../src/research/curve-metrics.js";
 import { checkRunOptions } from "../../../src/research/run-options.js";
 import { resolveSettings } from "../../../src/research/settings.js";
-import { scripted, strategyWith } from "../../support/runs.js";
+import { FREE, scripted, strategyWith } from "../../support/runs.js";
 import { blockNamed, EVERY_CHART, smallMarket, trendStrategy } from "../support.js";
 
 const pageOn = async (strategy, options) => comparisonPage(await compare(strategy, options));
@@ -49,7 +49,7 @@ test("the years compound to the total return, and turnover and costs add up to t
   });
 });
 
-test("a risk model's targets are laid over the standing ones, and sectors are net", async () => {
+test("the allocation is what was held, with cash, and sectors are net", async () => {
   const close = [10, 10, 10, 10];
   const market = marketFromArrays({
     A: { close, sector: "Energy" },
@@ -58,10 +58,19 @@ test("a risk model's targets are laid over the standing ones, and sectors are ne
   });
   const stop = { adjust: ({ slice }) => new Map(slice.date === market.dates[2] ? [["A", 0]] : []) };
   const strategy = strategyWith({ portfolio: scripted({ A: 0.5, B: -0.2, C: 0.1 }), risk: [stop] });
-  const page = await pageOn(strategy, { market, baselines: false });
+  const page = await pageOn(strategy, { market, baselines: false, ...FREE });
   const [bySymbol, bySector] = page.sections.find(({ title }) => title === "Allocation").blocks;
-  expect(valuesByName(bySymbol)).toEqual({ A: [0.5, 0, 0], B: [-0.2, -0.2, -0.2], C: [0.1, 0.1, 0.1] });
-  expect(valuesByName(bySector)).toEqual({ Energy: [0.3, -0.2, -0.2], "no sector": [0.1, 0.1, 0.1] });
+  expect(valuesByName(bySymbol)).toEqual({
+    A: [0, 0.5, 0],
+    B: [0, -0.2, -0.2],
+    C: [0, 0.1, 0.1],
+    cash: [1, 0.6, 1.1],
+  });
+  expect(valuesByName(bySector)).toEqual({
+    Energy: [0, 0.3, -0.2],
+    "no sector": [0, 0.1, 0.1],
+    cash: [1, 0.6, 1.1],
+  });
 });
 
 /** Fifteen years of curves, with as many rebalances of 500 symbols and three alphas as asked for. */
@@ -75,6 +84,7 @@ async function widePage(everyBars) {
     confidence: 0.5,
     hitRate: 0.5,
     shift: values.map((value) => value / 10),
+    tilt: values.map((value) => value / 100),
   }));
   const weights = values.map((value) => Math.abs(value) / 60);
   const attributions = comparison.dates
@@ -86,6 +96,10 @@ async function widePage(everyBars) {
       posterior: values,
       weights,
       marketWeights: weights,
+      targets: weights,
+      limitsTilt: weights,
+      riskTilt: weights,
+      bindingLimits: [],
       alphas,
     }));
   const [strategy, ...baselines] = comparison.portfolios;

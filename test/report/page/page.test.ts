@@ -1,79 +1,24 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { marketFromArrays } from "../../../src/index.js";
 import { formatNumber, formatPercent } from "../../../src/report/format.js";
 import { headlines, headlinesCsv, TINY_BERT } from "../../learn/text/support.js";
-import { BROWSER_NEED, browserPath, launchBrowser, openReport } from "../../support/browser.js";
-import { credence, folderWith } from "../../support/files.js";
-import { describeNeeding } from "../../support/needs.js";
+import { folderWith } from "../../support/files.js";
 import { scripted, strategyWith } from "../../support/runs.js";
 import { EVERY_CHART, MARKUP, reportOn, reportsNaming, smallMarket, trendStrategy } from "../support.js";
+import {
+  card,
+  dateIn,
+  describeInChromium,
+  figuresOf,
+  open,
+  pageOfCommand,
+  pixelsOf,
+  pointAt,
+  rowsOf,
+} from "./support.js";
 
-let browser: Awaited<ReturnType<typeof launchBrowser>>;
-
-/** Fails the test if the page logs, throws or requests anything, or leaves a plot blank. */
-async function open(path, options) {
-  const { page, problems } = await openReport(browser, path, options);
-  onTestFinished(async () => {
-    await page.close();
-    expect(problems).toEqual([]);
-  });
-  expect(await page.locator(".plot:not(:has(canvas))").count()).toBe(0);
-  return page;
-}
-
-const card = (page, title) =>
-  page.locator("article", { has: page.getByRole("heading", { name: title, exact: true }) });
-const rowsOf = (table) =>
-  table
-    .locator("tbody tr")
-    .evaluateAll((rows) => rows.map((row) => [...row.children].map((cell) => cell.textContent)));
-const dateIn = (plot) => plot.locator(".place").textContent();
-const pixelsOf = (plot) => plot.locator("canvas").evaluate((canvas) => canvas.toDataURL());
-const summaryIn = (folder) => JSON.parse(readFileSync(join(folder, "summary.json"), "utf8"));
-const figuresOf = (metrics) => [
-  ...[metrics.totalReturn, metrics.cagr, metrics.volatility].map((value) => formatPercent(value)),
-  formatNumber(metrics.sharpe),
-  formatPercent(metrics.maxDrawdown),
-  formatPercent(metrics.turnover, 0),
-  formatPercent(metrics.costs, 2),
-];
-
-/** Moves the mouse to a share of the plot's width. */
-async function pointAt(plot, share) {
-  const area = plot.locator(".u-over");
-  await area.scrollIntoViewIfNeeded();
-  const { x, y, width, height } = await area.boundingBox();
-  await plot.page().mouse.move(x + share * width, y + height / 2, { steps: 2 });
-}
-
-async function pageOfCommand(...args) {
-  const folder = folderWith();
-  const { status, stderr } = credence([...args, "--out", folder]);
-  expect([status, stderr]).toEqual([0, expect.stringContaining("report.html")]);
-  return { page: await open(join(folder, "report.html")), summary: summaryIn(folder) };
-}
-
-const TUNABLE = `import { BlackLitterman, Strategy } from "credence";
-export default class Tunable extends Strategy {
-  bars = this.parameter("bars", 21);
-  portfolio = new BlackLitterman({ maxWeight: this.parameter("cap", 1), calibrate: false });
-  alphas = [{ name: "trend", warmUpBars: 130, update: ({ symbols, history }) =>
-    symbols.map((symbol) => ({ symbol, score: Math.tanh(history.trailingReturn(symbol, this.bars)) })) }];
-}`;
-const search = (command, ...flags) =>
-  pageOfCommand(
-    ...[command, join(folderWith({ "tunable.ts": TUNABLE }), "tunable.ts"), ...flags],
-    ...["--symbols", "SIM01,SIM02,SIM03,SIM04", "--from", "2018-01-01", "--threads", "1"],
-  );
-
-describeNeeding(BROWSER_NEED, browserPath, "the report in Chromium", () => {
-  beforeAll(async () => {
-    browser = await launchBrowser();
-  });
-  afterAll(() => browser.close());
-
+describeInChromium("the report", () => {
   test("run: the verdict has the figures, intervals and notes of summary.json", async () => {
     const { page, summary } = await pageOfCommand(
       "run",
@@ -153,32 +98,6 @@ describeNeeding(BROWSER_NEED, browserPath, "the report in Chromium", () => {
     await expect.poll(async () => (await pixelsOf(equity)) === seen.at(-1)).toBe(false);
   });
 
-  test("a picked rebalance shows each asset from prior to weight, and trades can be filtered", async () => {
-    const { path, comparison } = await reportOn(trendStrategy(), { market: smallMarket, baselines: false });
-    const page = await open(path);
-    const picker = card(page, "One rebalance");
-    const { attributions, trades } = comparison.portfolios[0];
-    const points = (value) => formatPercent(Math.round(value * 10_000) / 10_000, 2);
-    for (const { date, symbols, prior, alphas, posterior, marketWeights, weights } of [
-      attributions[2],
-      attributions.at(-2),
-    ]) {
-      await picker.getByLabel("Rebalance", { exact: true }).selectOption(date);
-      const columns = [prior, ...alphas.map(({ shift }) => shift), posterior, marketWeights, weights];
-      const rows = await rowsOf(picker.locator("table").last());
-      expect(rows.map((row) => row.filter(Boolean).map((cell) => cell.replace("+", ""))).sort()).toEqual(
-        symbols.map((symbol, i) => [symbol, ...columns.map((column) => points(column[i]))]),
-      );
-    }
-    await picker.getByText("Later").click();
-    expect(await picker.locator("select").inputValue()).toBe(attributions.at(-1).date);
-
-    await card(page, "Trades").getByLabel("Filter").fill("sim02");
-    const own = trades.filter(({ symbol }) => symbol === "SIM02");
-    expect(await card(page, "Trades").locator(".pager").textContent()).toContain(`of ${own.length}`);
-    expect((await rowsOf(card(page, "Trades")))[0].slice(0, 2)).toEqual([own.at(-1).date, "SIM02"]);
-  });
-
   test("a user's alpha can supply each kind of chart, and the page fits a phone", async () => {
     const { path } = await reportOn(trendStrategy({ charts: () => EVERY_CHART }), { market: smallMarket });
     const page = await open(path, { viewport: { width: 360, height: 700 }, colorScheme: "dark" });
@@ -244,42 +163,18 @@ describeNeeding(BROWSER_NEED, browserPath, "the report in Chromium", () => {
     expect(await page.locator(".legend", { hasText: "market-cap" }).count()).toBe(0);
   });
 
-  test("rolling: each window stands beside its baselines", async () => {
-    const { page, summary } = await search("rolling", "--step", "1y");
-    expect(await rowsOf(card(page, "Sharpe in each window"))).toEqual(
-      summary.windows.map(({ from, to, portfolios }) => [
-        `${from} to ${to}`,
-        ...portfolios.map(({ sharpe }) => formatNumber(sharpe)),
-      ]),
-    );
-    const plot = card(page, "Sharpe, by the window's first day");
-    await pointAt(plot, 0.01);
-    expect(await dateIn(plot)).toBe(summary.windows[0].from);
-  });
-
-  test("sweep: the heat map has each run in its place, and failed runs are listed", async () => {
-    const { page, summary } = await search("sweep", "--param", "bars=126,21,63", "--param", "cap=-1,0.3,1");
-    const sharpeAt = (bars, cap) =>
-      formatNumber(
-        summary.runs.find(({ parameters }) => parameters.bars === bars && parameters.cap === cap).metrics
-          .sharpe,
-      );
-    expect(await rowsOf(card(page, "Sharpe by parameter"))).toEqual(
-      [21, 63, 126].map((bars) => [String(bars), sharpeAt(bars, 0.3), sharpeAt(bars, 1)]),
-    );
-    expect(await page.locator(".tile b").last().textContent()).toBe(
-      formatPercent(summary.overfitting.probability),
-    );
-    expect(await page.locator("#failed-runs li").count()).toBe(3);
-  });
-
   test("forecast: each model's error is that of summary.json", async () => {
     const flags = ["--symbols", "SIM01", "--model", "arima", "--from", "2023-06-01"];
     const { page, summary } = await pageOfCommand("forecast", ...flags);
     const rows = await rowsOf(page.locator("#result table").first());
-    expect(rows.map(([name]) => name)).toEqual(summary.models.map(({ name }) => name));
-    for (const [place, { returnRmse }] of summary.models.entries())
-      expect(rows[place]).toContain(formatPercent(returnRmse, 3));
+    const ranked = summary.models.toSorted((a, b) => a.returnRmse - b.returnRmse);
+    expect(rows.map((row) => row.slice(0, 2))).toEqual(
+      ranked.map(({ name, returnRmse }) => [name, formatPercent(returnRmse, 3)]),
+    );
+    expect(rows.flat()).toContain(formatNumber(summary.models[0].pValue, 3));
+    expect(await page.locator(".is-lead").textContent()).toMatch(
+      /^No model is shown to beat.*arima .*could be luck/,
+    );
     expect(await page.locator("#charts canvas").count()).toBeGreaterThan(0);
   });
 
@@ -291,16 +186,5 @@ describeNeeding(BROWSER_NEED, browserPath, "the report in Chromium", () => {
     const [scores] = await rowsOf(page.locator("#result table"));
     expect(scores.slice(1, 3)).toEqual([formatNumber(accuracy, 4), formatNumber(macroF1, 4)]);
     expect(await page.locator(".heat td").allTextContents()).toEqual(confusion.flat().map(String));
-  });
-
-  test("walk-forward: the timeline has each fold, beside the one out-of-sample curve", async () => {
-    const { page, summary } = await search("walk-forward", "--param", "bars=21,126", "--train", "2y");
-    const spans = await card(page, "Timeline")
-      .locator(".span")
-      .evaluateAll((all) => all.map(({ title }) => title));
-    expect(spans).toEqual(
-      summary.folds.flatMap(({ train, test }) => [train, test].map(({ from, to }) => `${from} to ${to}`)),
-    );
-    expect((await rowsOf(card(page, "Net of costs")))[0].slice(1)).toEqual(figuresOf(summary.portfolios[0]));
   });
 });

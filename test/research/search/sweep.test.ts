@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { gridFromFlags } from "../../../src/cli/grid-flag.js";
-import { backtest, marketFromArrays, sweep } from "../../../src/index.js";
+import { backtest, FixedWeights, marketFromArrays, sweep } from "../../../src/index.js";
 import { combinations } from "../../../src/research/search/grid.js";
 import { sortByMetric } from "../../../src/research/search/ranking.js";
 import { Momentum, randomCloses } from "../../support/searches.js";
@@ -31,6 +31,38 @@ test.each([
   const { runs } = await sweep(Momentum, { market, grid: { bars: [5, 30, 60, 120] }, metric });
   const values = runs.map(({ metrics }) => metrics[metric]);
   expect(values).toEqual(values.toSorted((a, b) => order * (a - b)));
+});
+
+/** Each `size` holds that share of one symbol. `spare` is read, and changes nothing. */
+const sized = ({ size, spare }) => ({ name: `spare ${spare}`, portfolio: new FixedWeights({ S0: size }) });
+
+test("the ranking that is tested is the one that is shown", async () => {
+  const options = { market, grid: { size: [0.2, 0.4, 0.6, 0.8], spare: [0] }, baselines: false };
+  const byRisk = await sweep(sized, { ...options, metric: "volatility" });
+  expect(byRisk.overfitting).toMatchObject({
+    probability: 0,
+    overfit: false,
+    words: expect.stringContaining("by volatility"),
+  });
+  const byLength = await sweep(Momentum, {
+    market,
+    grid: { bars: [5, 10, 20, 30, 60, 120] },
+    metric: "maxDrawdownBars",
+  });
+  expect(byLength.overfitting).toMatchObject({
+    overfit: true,
+    words: expect.stringContaining("by maxDrawdownBars"),
+  });
+});
+
+test("a parameter that changes nothing is named, and adds no trials", async () => {
+  const sweepOver = (grid) => sweep(sized, { market, grid, baselines: false });
+  const [both, one] = [
+    await sweepOver({ size: [0.5, 1], spare: [1, 2, 3] }),
+    await sweepOver({ size: [0.5, 1], spare: [1] }),
+  ];
+  expect([both.inert, one.inert]).toEqual([["spare"], []]);
+  expect(both.overfitting).toEqual(one.overfitting);
 });
 
 test("a run without the metric ranks low, and a ruined one lowest", () => {

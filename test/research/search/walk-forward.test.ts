@@ -65,6 +65,19 @@ test("with one choice, it is a plain comparison of the test spans", async () => 
   );
 });
 
+test("one fold has every figure of the whole account, and several are weighted by their days", async () => {
+  const one = await walkForward(Momentum, { ...options, test: "9y" });
+  const { metrics } = one.comparison.portfolios[0];
+  for (const [name, value] of Object.entries(metrics))
+    expect(one.folds[0].outOfSample[name], name).toBeCloseTo(value, 9);
+
+  const { folds, comparison, outOfSample } = await walkForward(Momentum, { ...options, metric: "turnover" });
+  const days = folds.map(({ test }) => market.dates.indexOf(test.to) - market.dates.indexOf(test.from) + 1);
+  const total = folds.reduce((sum, fold, i) => sum + days[i] * fold.outOfSample.turnover, 0);
+  expect(outOfSample).toBeCloseTo(total / comparison.dates.length, 12);
+  expect(outOfSample / comparison.portfolios[0].metrics.turnover).toBeCloseTo(1, 2);
+});
+
 test("anchored training spans all start on the first day", async () => {
   const starts = async (anchored) => {
     const { folds } = await walkForward(Momentum, { ...options, grid: { bars: [20] }, anchored });
