@@ -106,13 +106,13 @@ export class OrderFiller {
     for (const order of watch.take(index)) {
       if (order.kind !== "market") this.#checkPrices(order.symbolId);
       if (order.quietUntil <= index) order.quietUntil = index + fills.countQuietDays(order, index);
-      if (order.quietUntil === index) reached.push(order);
+      if (order.quietUntil === index) insertById(reached, order);
       const expires = order.barsLeft < Infinity;
       watch.defer(order, expires ? index + 1 : Math.max(order.quietUntil, index + 1));
       if (!expires || barOn(market.securities[order.symbolId], market.days, index) < 0) continue;
       if (--order.barsLeft === 0) expiring.push(order);
     }
-    return { reached: reached.sort((a, b) => a.id - b.id), expiring };
+    return { reached, expiring };
   }
 
   #checkPrices(symbolId: number): void {
@@ -267,4 +267,11 @@ export class OrderFiller {
     for (const order of this.exits.follow(fill)) this.#freshExits.push({ order, from: fill.quote });
     this.onFill?.(fill);
   }
+}
+
+/** Orders come nearly in order, for which this is quicker than sorting them afterwards. */
+function insertById(orders: OrderRecord[], order: OrderRecord): void {
+  let at = orders.push(order) - 1;
+  for (; at > 0 && orders[at - 1].id > order.id; at--) orders[at] = orders[at - 1];
+  orders[at] = order;
 }

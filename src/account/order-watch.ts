@@ -1,4 +1,3 @@
-import { append } from "../core/lists.js";
 import type { OrderRecord } from "./order.js";
 
 const AT_ONCE = -1;
@@ -9,7 +8,7 @@ export class OrderWatch {
   /** Those that have been placed or changed since the last look. */
   #changed: OrderRecord[] = [];
   /** By calendar index. An entry is stale unless the order's `nextLook` agrees with it. */
-  readonly #later = new Map<number, OrderRecord[]>();
+  readonly #later: (OrderRecord[] | undefined)[] = [];
 
   /** Has the order looked at on the next day. */
   add(order: OrderRecord): void {
@@ -21,23 +20,29 @@ export class OrderWatch {
 
   defer(order: OrderRecord, index: number): void {
     order.nextLook = index;
-    append(this.#later, index, order);
+    const later = this.#later;
+    while (later.length <= index) later.push(undefined);
+    later[index] ??= [];
+    later[index].push(order);
   }
 
   /** The open orders that are due. Each must be deferred to be seen again. */
   take(index: number): OrderRecord[] {
     const due: OrderRecord[] = [];
-    const collect = (orders: readonly OrderRecord[], nextLook: number): void => {
-      for (const order of orders) {
-        if (order.status !== "open" || order.nextLook !== nextLook) continue;
-        order.nextLook = NEVER;
-        due.push(order);
-      }
-    };
-    collect(this.#later.get(index) ?? [], index);
-    collect(this.#changed, AT_ONCE);
-    this.#later.delete(index);
+    collect(this.#later[index], index, due);
+    collect(this.#changed, AT_ONCE, due);
+    if (index < this.#later.length) this.#later[index] = undefined;
     this.#changed = [];
     return due;
+  }
+}
+
+function collect(orders: readonly OrderRecord[] | undefined, nextLook: number, due: OrderRecord[]): void {
+  if (!orders) return;
+  for (let i = 0; i < orders.length; i++) {
+    const order = orders[i];
+    if (order.nextLook !== nextLook || order.status !== "open") continue;
+    order.nextLook = NEVER;
+    due.push(order);
   }
 }

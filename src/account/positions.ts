@@ -89,16 +89,21 @@ export class Positions {
     this.#open[symbolId * WIDTH + BORROWING] += amount;
   }
 
-  /** The positions that have been closed, in that order. */
+  /** Visits the positions that have been closed, in that order. The record is filled again for each. */
+  forEachClosed(visit: (position: PositionRecord) => void): void {
+    const record = readRecord(this.#open, 0);
+    this.#closed.forEachRow((cells, at) => visit(readRecord(cells, at, record)));
+  }
+
   listClosed(): PositionRecord[] {
     const records: PositionRecord[] = [];
-    this.#closed.forEachRow((cells, at) => records.push(toRecord(cells, at)));
+    this.forEachClosed((position) => records.push({ ...position }));
     return records;
   }
 
   /** A position that is still held, as if it had been closed for `value` at a calendar index. */
   readOpen(symbolId: number, value: number, index: number): PositionRecord {
-    const record = toRecord(this.#open, symbolId * WIDTH);
+    const record = readRecord(this.#open, symbolId * WIDTH);
     return { ...record, symbolId, closedAt: index, proceeds: record.proceeds + value };
   }
 
@@ -144,17 +149,17 @@ export class Positions {
   }
 }
 
-function toRecord(cells: Float64Array, at: number): PositionRecord {
-  return {
-    symbolId: cells[at + SYMBOL_ID],
-    openedAt: cells[at + OPENED_AT],
-    closedAt: cells[at + CLOSED_AT],
-    shares: cells[at + SHARES],
-    cost: cells[at + COST],
-    proceeds: cells[at + PROCEEDS],
-    fees: cells[at + FEES],
-    slippage: cells[at + SLIPPAGE],
-    dividends: cells[at + DIVIDENDS],
-    borrowing: cells[at + BORROWING],
-  };
+function readRecord(cells: Float64Array, at: number, into: object = {}): PositionRecord {
+  const record = into as { -readonly [Field in keyof PositionRecord]: number };
+  record.symbolId = cells[at + SYMBOL_ID] | 0;
+  record.openedAt = cells[at + OPENED_AT] | 0;
+  record.closedAt = cells[at + CLOSED_AT] | 0;
+  record.shares = cells[at + SHARES];
+  record.cost = cells[at + COST];
+  record.proceeds = cells[at + PROCEEDS];
+  record.fees = cells[at + FEES];
+  record.slippage = cells[at + SLIPPAGE];
+  record.dividends = cells[at + DIVIDENDS];
+  record.borrowing = cells[at + BORROWING];
+  return record;
 }

@@ -1,4 +1,4 @@
-import type { PositionRecord } from "../account/positions.js";
+import type { PositionRecord, Positions } from "../account/positions.js";
 import type { Market } from "../data/market.js";
 import { countBars } from "../market/calendar.js";
 import { finiteOrNull } from "./metrics.js";
@@ -57,25 +57,29 @@ export function listRoundTrips(closed: readonly PositionRecord[], market: Market
   });
 }
 
-export function measureTrades(closed: readonly PositionRecord[], { securities }: Market): TradeStatistics {
+/** Of the positions that were closed from one calendar index to another. */
+export function measureTrades(positions: Positions, { securities }: Market, firstIndex = 0, lastIndex = Infinity): TradeStatistics {
   const wins = { count: 0, pnl: 0, returns: 0 };
   const losses = { ...wins };
   let bars = 0;
-  for (const position of closed) {
+  let count = 0;
+  positions.forEachClosed((position) => {
+    if (position.closedAt < firstIndex || position.closedAt > lastIndex) return;
+    count++;
     const pnl = netProfit(position);
     bars += countBars(securities[position.symbolId], position.openedAt, position.closedAt);
-    if (pnl === 0) continue;
+    if (pnl === 0) return;
     const side = pnl > 0 ? wins : losses;
     side.count++;
     side.pnl += pnl;
     side.returns += pnl / Math.abs(position.cost);
-  }
+  });
   return {
-    roundTrips: closed.length,
-    winRate: finiteOrNull(wins.count / closed.length),
+    roundTrips: count,
+    winRate: finiteOrNull(wins.count / count),
     profitFactor: finiteOrNull(wins.pnl / -losses.pnl),
     meanWin: finiteOrNull(wins.returns / wins.count),
     meanLoss: finiteOrNull(losses.returns / losses.count),
-    meanBarsHeld: finiteOrNull(bars / closed.length),
+    meanBarsHeld: finiteOrNull(bars / count),
   };
 }

@@ -102,7 +102,8 @@ export class History {
     const values = signals.read(expectSignal(signal, "The argument of history.screen()"), this.#index);
     const symbols: string[] = [];
     for (let id = 0; id < values.length; id++) {
-      if (Math.abs(values[id]) > 0 && signals.universe.isMember(id, this.#index))
+      if (values[id] === 0 || Number.isNaN(values[id])) continue;
+      if (signals.universe.isMember(id, this.#index))
         symbols.push(this.#market.symbols[id]);
     }
     return symbols;

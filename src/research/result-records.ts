@@ -61,7 +61,6 @@ export class ResultRecords {
   measure(spans: readonly Span[]): Metrics[] {
     const { journal, broker } = this.#run;
     const { barsPerYear, market } = this.#settings;
-    const closed = broker.ledger.positions.listClosed();
     const firstPurchase = this.#curves.traded.findIndex((value) => value > 0);
     return spans.map(({ firstIndex, lastIndex }) => {
       const start = Math.max(firstIndex - 1, this.#firstIndex);
@@ -80,10 +79,7 @@ export class ResultRecords {
           journal.targets.rebalances(firstIndex, lastIndex),
           barsPerYear,
         ),
-        ...measureTrades(
-          closed.filter(({ closedAt }) => closedAt >= firstIndex && closedAt <= lastIndex),
-          market,
-        ),
+        ...measureTrades(broker.ledger.positions, market, firstIndex, lastIndex),
       };
       return equity[0] > 0
         ? metrics

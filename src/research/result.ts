@@ -107,7 +107,6 @@ export function buildResult(
     costs: new Float64Array(journal.costs),
   };
   const records = new ResultRecords(run, settings, curves, firstIndex);
-  const closed = broker.ledger.positions.listClosed();
   let positions: DatedPositions[] | undefined;
   let pnl: SymbolProfit[] | undefined;
   let roundTrips: RoundTrip[] | undefined;
@@ -133,7 +132,7 @@ export function buildResult(
         journal.targets.rebalances(),
         barsPerYear,
       ),
-      ...measureTrades(closed, market),
+      ...measureTrades(broker.ledger.positions, market),
     },
     notes: summariseNotes(run, settings, firstIndex),
     dates,
@@ -180,7 +179,7 @@ export function buildResult(
       return profitBySector(this.pnl);
     },
     get roundTrips(): RoundTrip[] {
-      roundTrips ??= listRoundTrips(closed, market);
+      roundTrips ??= listRoundTrips(broker.ledger.positions.listClosed(), market);
       return roundTrips;
     },
     get charts(): AlphaCharts[] {

@@ -14,50 +14,62 @@ export class RollingSum extends WindowOperator {
   readonly #isMean: boolean;
   /** By symbol id. NaN where it must be added up afresh. */
   readonly #sums: Float64Array;
-  readonly #latest: Float64Array;
-  /** By symbol id, how many of the latest values are known, and how many are equal. */
-  readonly #known: Int32Array;
+  /** By symbol id, the bars until its window has no unknown value. */
+  readonly #unknownBars: Int32Array;
+  /** By symbol id, the length of its latest run of two or more equal values. */
   readonly #equal: Int32Array;
 
   constructor(symbols: number, bars: number, isMean: boolean) {
     super(symbols, bars);
     this.#isMean = isMean;
     this.#sums = new Float64Array(symbols).fill(Number.NaN);
-    this.#latest = new Float64Array(symbols);
-    this.#known = new Int32Array(symbols);
+    this.#unknownBars = new Int32Array(symbols).fill(bars);
     this.#equal = new Int32Array(symbols);
   }
 
   update(output: Float64Array, [input]: readonly Float64Array[], { traded, tradedCount }: SignalDay): void {
-    const { windows } = this;
-    const { values, oldest, bars } = windows;
+    const { values, oldest, bars } = this.windows;
     const sums = this.#sums;
-    const latest = this.#latest;
-    const known = this.#known;
-    const equal = this.#equal;
-    const isMean = this.#isMean;
+    const divisor = this.#isMean ? bars : 1;
     for (let i = 0; i < tradedCount; i++) {
       const id = traded[i];
       const value = input[id];
-      const left = windows.push(id, value);
-      let sum = sums[id] + (value - left);
-      known[id] = Number.isNaN(value) ? 0 : known[id] + 1;
-      equal[id] = value === latest[id] ? equal[id] + 1 : 1;
-      latest[id] = value;
-      if (known[id] >= bars && (oldest[id] === 0 || !(Math.abs(sum) >= CANCELLATION * Math.abs(left)))) {
-        sum = sumFrom(values, id * bars, (id + 1) * bars);
-      }
+      const slot = oldest[id];
+      const at = id * bars + slot;
+      const left = values[at];
+      const repeats = value === values[slot === 0 ? at + bars - 1 : at - 1];
+      values[at] = value;
+      oldest[id] = slot + 1 === bars ? 0 : slot + 1;
+      const sum = sums[id] + (value - left);
       sums[id] = sum;
-      // The mean of equal values is exactly that value, so that a flat price is never above its own mean.
-      if (equal[id] >= bars) output[id] = isMean ? value : value * bars;
-      else output[id] = isMean ? sum / bars : sum;
+      output[id] = sum / divisor;
+      const isStale = slot + 1 === bars || !(Math.abs(sum) >= CANCELLATION * Math.abs(left));
+      if (isStale) this.#addUp(output, id, value);
+      if (repeats) this.#countRepeat(output, id, slot, left);
     }
+  }
+
+  #addUp(output: Float64Array, id: number, value: number): void {
+    const { values, bars } = this.windows;
+    const unknownBars = Number.isNaN(value) ? bars : Math.max(this.#unknownBars[id] - 1, 0);
+    this.#unknownBars[id] = unknownBars;
+    if (unknownBars > 0) return;
+    this.#sums[id] = sumFrom(values, id * bars, (id + 1) * bars);
+    output[id] = this.#sums[id] / (this.#isMean ? bars : 1);
+  }
+
+  /** The mean of equal values is exactly that value, so that a flat price is never above its own mean. */
+  #countRepeat(output: Float64Array, id: number, slot: number, left: number): void {
+    const { values, bars } = this.windows;
+    const value = values[id * bars + slot];
+    const twoAgo = bars > 2 ? values[id * bars + ((slot + bars - 2) % bars)] : left;
+    this.#equal[id] = value === twoAgo ? this.#equal[id] + 1 : 2;
+    if (this.#equal[id] >= bars) output[id] = this.#isMean ? value : value * bars;
   }
 
   override restate(id: number, scale: number, shift: number): void {
     super.restate(id, scale, shift);
     this.#sums[id] = Number.NaN;
-    this.#latest[id] = this.#latest[id] * scale + shift;
   }
 }
 

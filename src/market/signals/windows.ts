@@ -127,7 +127,7 @@ export function rankLast(window: Float64Array): number {
 
 /** True on a bar on which the first input is above the second, and was not on the bar before. */
 export class Crossing implements Operator {
-  /** By symbol id, whether it was above; NaN where that is unknown. */
+  /** By symbol id, how far it was above. Only the sign matters, so it needs no restating. */
   readonly #before: Float64Array;
 
   constructor(symbols: number) {
@@ -138,9 +138,12 @@ export class Crossing implements Operator {
     const before = this.#before;
     for (let i = 0; i < tradedCount; i++) {
       const id = traded[i];
-      const isAbove = +(a[id] > b[id]) + 0 * (a[id] + b[id]);
-      output[id] = isAbove * (1 - before[id]);
-      before[id] = isAbove;
+      const gap = a[id] - b[id];
+      const product = gap * before[id];
+      // Testing first for no change of side is faster, since it is nearly always so.
+      if (product > 0) output[id] = 0;
+      else output[id] = Number.isNaN(product) ? Number.NaN : +(gap > 0 && before[id] <= 0);
+      before[id] = gap;
     }
   }
 }
