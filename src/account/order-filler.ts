@@ -189,15 +189,7 @@ export class OrderFiller {
     if (fills.length === 0 && exits.length === 0) return;
     const { buyingPower } = this.#settings;
     const books = this.#books;
-    const sales: Fill[] = [];
-    const purchases: Fill[] = [];
-    let ordered = 0;
-    for (let i = 0; i < fills.length; i++) {
-      const fill = fills[i];
-      ordered += Math.abs(fill.quantity) * fill.quote;
-      if (fill.quantity < 0) sales.push(fill);
-      else purchases.push(fill);
-    }
+    const { sales, purchases, ordered } = splitBySide(fills);
     if (books.exposure + this.traded + ordered > buyingPower.maxGross * books.equity) {
       buyingPower.limitExposure(fills, books);
     }
@@ -242,7 +234,9 @@ export class OrderFiller {
     const orders = this.#orders;
     const { index } = this.#books;
     const isWatched = orders.restingCount > 0 || this.exits.hasRules || this.onFill !== undefined;
-    let [traded, costs, cut] = [this.traded, this.costs, 0];
+    let traded = 0;
+    let costs = 0;
+    let cut = 0;
     for (let i = 0; i < fills.length; i++) {
       const fill = fills[i];
       const { order, quantity, quote, price, fee } = fill;
@@ -258,8 +252,8 @@ export class OrderFiller {
       costs += fee + quantity * (price - quote);
       if (isWatched) this.#follow(fill);
     }
-    this.traded = traded;
-    this.costs = costs;
+    this.traded += traded;
+    this.costs += costs;
     return cut;
   }
 
@@ -267,6 +261,24 @@ export class OrderFiller {
     for (const order of this.exits.follow(fill)) this.#freshExits.push({ order, from: fill.quote });
     this.onFill?.(fill);
   }
+}
+
+/** `ordered` is the value of them all. The loop does not branch on the side, which the processor cannot predict. */
+function splitBySide(fills: readonly Fill[]): { sales: Fill[]; purchases: Fill[]; ordered: number } {
+  const sales = new Array<Fill>(fills.length);
+  const purchases = new Array<Fill>(fills.length);
+  let saleCount = 0;
+  let ordered = 0;
+  for (let i = 0; i < fills.length; i++) {
+    const fill = fills[i];
+    ordered += Math.abs(fill.quantity) * fill.quote;
+    sales[saleCount] = fill;
+    purchases[i - saleCount] = fill;
+    saleCount += +(fill.quantity < 0);
+  }
+  sales.length = saleCount;
+  purchases.length = fills.length - saleCount;
+  return { sales, purchases, ordered };
 }
 
 /** Orders come nearly in order, for which this is quicker than sorting them afterwards. */

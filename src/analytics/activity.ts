@@ -95,7 +95,11 @@ function measureHoldings({
   exposure,
   squaredExposure,
 }: TradingCurves & HoldingCurves): Pick<Activity, "effectiveAssets" | "meanCash" | "meanExposure"> {
-  let [days, cashTotal, exposureTotal, investedDays, breadthTotal] = [0, 0, 0, 0, 0];
+  let days = 0;
+  let investedDays = 0;
+  let cashTotal = 0;
+  let exposureTotal = 0;
+  let breadthTotal = 0;
   for (let day = 1; day < equity.length && equity[day] > 0; day++) {
     days++;
     cashTotal += cash[day] / equity[day];

@@ -58,7 +58,12 @@ export function listRoundTrips(closed: readonly PositionRecord[], market: Market
 }
 
 /** Of the positions that were closed from one calendar index to another. */
-export function measureTrades(positions: Positions, { securities }: Market, firstIndex = 0, lastIndex = Infinity): TradeStatistics {
+export function measureTrades(
+  positions: Positions,
+  { securities }: Market,
+  firstIndex = 0,
+  lastIndex = Infinity,
+): TradeStatistics {
   const wins = { count: 0, pnl: 0, returns: 0 };
   const losses = { ...wins };
   let bars = 0;

@@ -103,8 +103,7 @@ export class History {
     const symbols: string[] = [];
     for (let id = 0; id < values.length; id++) {
       if (values[id] === 0 || Number.isNaN(values[id])) continue;
-      if (signals.universe.isMember(id, this.#index))
-        symbols.push(this.#market.symbols[id]);
+      if (signals.universe.isMember(id, this.#index)) symbols.push(this.#market.symbols[id]);
     }
     return symbols;
   }

@@ -46,7 +46,7 @@ describeWithData("the replication's table", () => {
   ])("has the %s rows that the runs give", async (name, param) => {
     const market = await loadMarket(dataPath("us-tech"));
     for (const [label, costs] of [
-      ["no costs", { feeBps: 0, slippageBps: 0 }],
+      ["no costs", { feeBps: 0, slippageBps: 0, borrowBps: 0 }],
       ["with costs", {}],
     ]) {
       const cells = [];

@@ -39,11 +39,7 @@ export class InsightBook {
     for (let row = 0; row < insights.length; row++) this.#enter(insights[row], columns, row, index);
     const isRepeated = this.#markRows(columns);
     // An alpha that only picks symbols, and rates all its picks alike, has passed over the rest.
-    const neutralIds = picksOnly(columns)
-      ? Int32Array.from(symbols, (symbol) => this.#ids.require(symbol)).filter(
-          (id) => this.#rows[id] === NO_ROW,
-        )
-      : undefined;
+    const neutralIds = picksOnly(columns) ? this.#listPassedOver(symbols) : undefined;
     const batch = this.#stamp(columns, neutralIds, index);
     return this.#admit(isRepeated ? batch.filter((row) => this.#findRow(columns, row) === row) : batch);
   }
@@ -98,6 +94,16 @@ export class InsightBook {
     const fault = insightFault(given);
     if (fault) throw new InputError(`${this.#origin(index)} gave an insight on ${symbol} that ${fault}.`);
     writeNumbers(columns, row, given);
+  }
+
+  #listPassedOver(symbols: readonly string[]): Int32Array {
+    const ids = new Int32Array(symbols.length);
+    let count = 0;
+    for (let i = 0; i < symbols.length; i++) {
+      const id = this.#ids.require(symbols[i]);
+      if (this.#rows[id] === NO_ROW) ids[count++] = id;
+    }
+    return ids.subarray(0, count);
   }
 
   /** Notes what the rows are about, and says whether two are about the same. */

@@ -20,6 +20,13 @@ export function constructPortfolio(
   const { riskFreeRates, barsPerYear } = simulated.settings;
   const holdingBars = barsBetween(rebalance, barsPerYear);
 
+  let empty: Targets = new Map();
+  /** Most days share one empty Map, unless a stage has written in it. */
+  function none(): Targets {
+    if (empty.size > 0) empty = new Map();
+    return empty;
+  }
+
   function describe({ today, members }: InsightDay): PortfolioSetting {
     const slice = createSlice(today, members.ready(portfolio.warmUpBars));
     return { slice, riskFreeRate: riskFreeRates[today.index], barsPerYear, alphas, holdingBars };
@@ -61,7 +68,7 @@ export function constructPortfolio(
       today,
       members,
       insights,
-      targets: isRebalance && today.mayOrder ? findTargets(day) : new Map(),
+      targets: isRebalance && today.mayOrder ? findTargets(day) : none(),
     };
   });
 }

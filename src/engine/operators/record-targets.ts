@@ -25,6 +25,8 @@ export function recordTargets(
     const weights = targets.values();
     let net = 0;
     let gross = 0;
+    let count = 0;
+    const { ids, weights: column } = columns;
     for (const symbol of targets.keys()) {
       const weight = weights.next().value as number;
       const id = checker.check(index, symbol, weight);
@@ -33,11 +35,12 @@ export function recordTargets(
         checker.refuse(index, symbol, "but is not among the run's symbols");
       }
       log.add(id, weight);
-      columns.ids[columns.count] = id;
-      columns.weights[columns.count++] = weight;
+      ids[count] = id;
+      column[count++] = weight;
       net += weight;
       gross += Math.abs(weight);
     }
+    columns.count = count;
     checkLeverage({ net, gross }, run.broker);
   });
 }
