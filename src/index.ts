@@ -115,7 +115,7 @@ export {
   forecastErrors,
 } from "./research/forecast-errors.js";
 export { type RunningWorker, startWorker, type WorkerOptions } from "./research/jobs/redis/worker.js";
-export { type Holdings, readHoldings } from "./research/orders/holdings.js";
+export { type Holdings, type Positions, readHoldings, readPositions } from "./research/orders/holdings.js";
 export { type OrderPlan, type OrdersOptions, orders } from "./research/orders/orders.js";
 export type { BacktestResult, Metrics } from "./research/result.js";
 export type { RunOptions } from "./research/run-options.js";

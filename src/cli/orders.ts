@@ -4,9 +4,10 @@ import { symbolFinder } from "../data/files/symbols.js";
 import { formatOrders } from "../report/order-table.js";
 import { checkOutputFolder, writeOutputFolder } from "../report/output-folder.js";
 import { ordersCsv } from "../report/records-csv.js";
-import { type Holdings, readHoldings } from "../research/orders/holdings.js";
+import type { Holdings } from "../research/orders/holdings.js";
 import { type OrderPlan, orders } from "../research/orders/orders.js";
 import { loadStrategy } from "../research/strategy-file.js";
+import { accountFromFlags } from "./account-from-flags.js";
 import { optionsFromFlags } from "./from-flags.js";
 import { print, printJson, printNotes, printWritten } from "./print.js";
 import type { RunFlags } from "./run-flags.js";
@@ -17,12 +18,10 @@ export type OrdersFlags = RunFlags & { readonly holdings?: string; readonly csv?
 const STALE_DAYS = 4;
 
 export async function runOrders(file: string, flags: OrdersFlags): Promise<void> {
-  const { cash, symbols, out, json, csv, decimalMark, encoding } = flags;
-  if (cash === undefined) throw new InputError("Give the cash in your account with --cash, even if it is 0.");
+  const { symbols, out, json, csv } = flags;
   if (json && csv) throw new InputError("Choose one of --json and --csv.");
   if (out !== undefined) checkOutputFolder(out, ["orders.csv"]);
-  const holdings =
-    flags.holdings === undefined ? {} : await readHoldings(flags.holdings, { decimalMark, encoding });
+  const { holdings, cash, notes } = await accountFromFlags(flags);
   const strategy = await loadStrategy(file);
   const priced = symbolsToRead(flags, holdings);
   const {
@@ -33,7 +32,7 @@ export async function runOrders(file: string, flags: OrdersFlags): Promise<void>
   const plan = await orders(strategy, { ...options, symbols, holdings, cash });
   if (json) printJson(plan);
   else print(csv ? ordersCsv(plan).trimEnd() : formatOrders(plan));
-  printNotes([...plan.notes, ...dataNotes(plan)]);
+  printNotes([...notes, ...plan.notes, ...dataNotes(plan)]);
   if (out === undefined) return;
   writeOutputFolder(out, plan, { "orders.csv": ordersCsv(plan) });
   printWritten(out);

@@ -74,11 +74,14 @@ export function addResearchCommands(program: Command): void {
     .argument("<strategy>", STRATEGY_FILE)
     .option("--csv", "print the orders as CSV")
     .optionsGroup("Account:")
-    .option("--holdings <file>", "a table of symbol and quantity (default: no holdings)")
+    .option(
+      "--holdings <file>",
+      "a table of symbol and quantity, or a broker's export (default: no holdings)",
+    )
     .action(async (file: string, flags: OrdersFlags) =>
       (await import("../orders.js")).runOrders(file, flags),
     );
-  redescribe(orders, "--cash", "the cash beside your holdings (required)");
+  redescribe(orders, "--cash", "the cash beside your holdings (default: that in their file)");
   redescribe(orders, "--out", "write summary.json and orders.csv there");
 
   addDataFlags(program.command("worker"))

@@ -121,5 +121,5 @@ test("reads holdings as brokers save them, and adds up lots", async () => {
 test.each([
   ["symbol,weight\nA,0.5", /no column for the quantity/],
   ["symbol,position\nA,50%", /line 2: A has no number of shares/],
-  ["symbol,quantity\nA,1\nCash,\n", /line 3: Cash has no number of shares/],
+  ["symbol,quantity\nA,1\nB,\n", /line 3: B has no number of shares/],
 ])("refuses the holdings %j", (text, message) => expect(read(text)).rejects.toThrow(message));
