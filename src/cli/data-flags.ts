@@ -35,6 +35,7 @@ export function addDataFlags(command: Command): Command {
       parseColumns,
     )
     .option(...ENCODING_FLAG)
+    .option("--currency <code>", "convert prices, dividends and caps to it, at each day's rate")
     .option("--close-time <time>", "the exchange's, for the times of posts (default: 16:00)")
     .option(
       "--time-zone <zone>",

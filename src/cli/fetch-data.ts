@@ -5,7 +5,7 @@ import { splitList } from "./flags.js";
 import { print, printNotes } from "./print.js";
 import { printNote, showProgress } from "./progress.js";
 
-type FetchFlags = Pick<FetchYahooOptions, "out" | "series" | "from" | "to">;
+type FetchFlags = Pick<FetchYahooOptions, "out" | "series" | "from" | "to" | "currency">;
 
 /** Exits with 1 where a symbol failed. */
 export async function fetchData(symbols: readonly string[], flags: FetchFlags): Promise<void> {

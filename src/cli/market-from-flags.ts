@@ -10,13 +10,15 @@ import type { RunFlags } from "./run-flags.js";
 type MarketFlags = DataFlags & Pick<RunFlags, "from" | "benchmark" | "riskFree" | "out">;
 
 export async function marketFromFlags(flags: MarketFlags): Promise<Market> {
-  const { data, symbols, from, benchmark, riskFree, out } = flags;
+  const { data, symbols, from, benchmark, riskFree, out, currency } = flags;
+  if (data === "sample" && currency)
+    throw new InputError("The sample has no currency. Leave out --currency.");
   if (data === "sample") return sampleMarket();
   if (data === "yahoo") {
     if (!symbols) throw new InputError("--data yahoo needs --symbols, such as --symbols AAPL,MSFT.");
     const series = [benchmark, riskFree].filter((name) => typeof name === "string");
     const { loadYahoo } = await import("../data/yahoo/load-yahoo.js");
-    return loadYahoo({ symbols, from, series: series.filter((name) => !symbols.includes(name)) });
+    return loadYahoo({ symbols, from, currency, series: series.filter((name) => !symbols.includes(name)) });
   }
   if (out !== undefined && [out, data].every(existsSync) && realpathSync(out) === realpathSync(data))
     throw holdsData(out);
@@ -29,6 +31,7 @@ export async function marketFromFlags(flags: MarketFlags): Promise<Market> {
     decimalMark,
     encoding,
     columns,
+    currency,
     timeZone,
     closeTime,
   });

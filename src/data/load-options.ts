@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { currencySchema } from "./currency/units.js";
 import {
   type Conventions,
   columnsSchema,
@@ -11,6 +12,8 @@ export interface LoadOptions extends Conventions, ExchangeClock {
   readonly symbols?: readonly string[];
   /** Headings that are not known, by the column that each is, as in `{ close: "Último", ignore: "Var%" }`. */
   readonly columns?: Readonly<Record<string, string | readonly string[]>>;
+  /** The currency to convert prices, dividends and caps to, such as `USD`. */
+  readonly currency?: string;
   /** Whether to keep the parsed data in the user's cache folder. Default: true. */
   readonly cache?: boolean;
 }
@@ -24,5 +27,6 @@ export const loadShape = {
     .optional(),
   ...conventionsShape,
   columns: columnsSchema.optional(),
+  currency: currencySchema.optional(),
   cache: z.boolean().default(true),
 };

@@ -28,6 +28,8 @@ export interface Bars {
   readonly delistedOn?: Day;
   /** On its delisting, each share is paid the last close × (1 + this). From −1 up; left out for 0. */
   readonly delistingReturn?: number;
+  /** In a source's bars only: the currency that their file states. */
+  readonly currency?: string;
 }
 
 /** What was known of a symbol from `day` on. */
@@ -40,6 +42,9 @@ export interface Snapshot {
   readonly marketCap?: number;
   /** The cap rests on a share count that was published later. */
   readonly estimated?: boolean;
+  /** In a source's rows only: the currency of the prices, and that of the cap where its heading names one. */
+  readonly currency?: string;
+  readonly capCurrency?: string;
 }
 
 /** A spell in the index, from `start` up to but not including `end`. Either may be infinite. */

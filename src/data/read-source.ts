@@ -1,6 +1,9 @@
-import { dirname, resolve } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import { InputError } from "../core/errors.js";
 import { listNames } from "../core/lists.js";
+import { convertCurrencies } from "./currency/convert.js";
+import { asPair, type Pair } from "./currency/rates.js";
+import { currenciesBySymbol } from "./currency/stated.js";
 import type { Field } from "./fields/field.js";
 import { readFields } from "./fields/field-file.js";
 import { ONLY_SYMBOL, readActionFiles, type StatedActions } from "./files/action-files.js";
@@ -10,7 +13,7 @@ import { type Manifest, readManifest } from "./files/manifest.js";
 import { groupPosts, readPosts } from "./files/posts.js";
 import type { ReadOptions } from "./files/read-table.js";
 import { readMembership, readSnapshots } from "./files/securities.js";
-import { symbolFinder, TABLE_EXTENSION, unknownSymbol } from "./files/symbols.js";
+import { loosely, symbolFinder, TABLE_EXTENSION, unknownSymbol } from "./files/symbols.js";
 import { TimeZone } from "./files/time-zone.js";
 import { describeUse, type TableUse } from "./files/usage.js";
 import type { Finding } from "./findings.js";
@@ -38,7 +41,7 @@ export interface Unused {
 
 /** The options that were given, and for the rest those of the folder's `credence.json`. */
 export function withManifest(
-  { columns, ...given }: Omit<LoadOptions, "cache">,
+  { columns, currency: _wanted, ...given }: Omit<LoadOptions, "cache">,
   manifest: Manifest,
 ): PriceOptions {
   const options = {
@@ -46,7 +49,7 @@ export function withManifest(
     timeZone: given.timeZone ?? manifest.timeZone,
     closeTime: given.closeTime ?? manifest.closeTime,
     encoding: given.encoding ?? manifest.encoding,
-    currency: manifest.currency,
+    usualCurrency: manifest.currency,
     named: [...listNamed(manifest.columns), ...listNamed(columns)],
   };
   if (options.timeZone !== undefined) TimeZone.named(options.timeZone);
@@ -70,7 +73,12 @@ export async function readSource(
     void uses.push(describeUse(table, [...table.header.matches.values(), alsoUsed].flat()));
   const conventions = withManifest(given, readManifest(contents.manifest));
   const sideOptions = { ...conventions, onTable };
-  const options = { ...conventions, stated: await readActionFiles(contents.actions, sideOptions) };
+  const securities = contents.securities ? await readSnapshots(contents.securities, sideOptions) : [];
+  const currencies = currenciesBySymbol(
+    securities.map(({ symbol, currency }) => ({ symbol: loosely(symbol), currency })),
+  );
+  const stated = await readActionFiles(contents.actions, { ...sideOptions, currencies });
+  const options = { ...conventions, currencies, stated };
   const prices = contents.lean
     ? await readLean(contents.prices, contents.lean, options)
     : await readPriceFiles(contents.prices, options);
@@ -78,11 +86,13 @@ export async function readSource(
   const findings = excuseSharedMoves(prices.findings, prices.bars);
 
   const series: Series[] = [];
+  const pairs: Pair[] = [];
   for (const file of contents.series) {
     const read = await readSeries(file, options);
     const repeated = read.series.find((entry) => series.some(({ name }) => name === entry.name));
     if (repeated) throw new InputError(`${file} is a second series named ${repeated.name}. Keep one.`);
     series.push(...read.series);
+    pairs.push(...read.series.flatMap((entry) => asPair(entry, basename(file)) ?? []));
     findings.push(...excuseSharedMoves(read.findings, prices.bars));
     uses.push(read.use);
   }
@@ -107,7 +117,25 @@ export async function readSource(
     );
     return rows;
   };
-  const snapshots = await readRows(contents.securities, readSnapshots);
+  const findSeries = symbolFinder(series.map(({ name }) => name));
+  const snapshots = await readRows(contents.securities, async () =>
+    securities.filter(({ symbol }) => find(symbol) ?? !findSeries(symbol)),
+  );
+  const ofSeries = securities.map(({ symbol, currency }) => ({ symbol: findSeries(symbol) ?? "", currency }));
+  const { findings: conversions, ...amounts } = convertCurrencies(
+    { bars: prices.bars, snapshots, series },
+    {
+      stated: currenciesBySymbol([
+        ...prices.bars,
+        ...(snapshots ?? []),
+        ...ofSeries.filter(({ symbol }) => symbol),
+      ]),
+      usual: conventions.usualCurrency,
+      wanted: given.currency,
+      pairs,
+    },
+  );
+  findings.push(...conversions);
   const membership = await readRows(contents.membership, readMembership);
   const fields: Field[] = [];
   for (const file of contents.fields) {
@@ -143,7 +171,7 @@ export async function readSource(
     ...contents.unused.map((file) => ({ file })),
     ...allUses.flatMap(({ file, unused: columns }) => (columns.length > 0 ? { file, columns } : [])),
   ];
-  return { bars: prices.bars, snapshots, membership, posts, series, fields, findings, unused };
+  return { ...amounts, membership, posts, fields, findings, unused };
 }
 
 function checkSymbols(source: string, prices: Prices, wanted: readonly string[] | undefined): void {

@@ -15,6 +15,7 @@ export function addDataCommands(program: Command): void {
       "--from <date>",
       "the first date, as YYYY-MM-DD (default: the first stored, or else Yahoo's first)",
     )
+    .option("--currency <code>", "the currency of runs, to fetch the rates for (default: the first stock's)")
     .option("--to <date>", "the last date (default: the last finished trading day)")
     .action(async (symbols, flags) => (await import("../fetch-data.js")).fetchData(symbols, flags));
 

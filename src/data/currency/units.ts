@@ -1,3 +1,5 @@
+import * as z from "zod";
+
 const SUBUNITS = new Map<string | undefined, [currency: string, subunits: number]>([
   ["GBp", ["GBP", 100]],
   ["GBX", ["GBP", 100]],
@@ -14,3 +16,13 @@ export function mainUnit<Code extends string | undefined>(
 ): [currency: string | Code, subunits: number] {
   return SUBUNITS.get(quoted) ?? SUBUNITS.get(quoted?.toUpperCase()) ?? [quoted?.toUpperCase() ?? quoted, 1];
 }
+
+export function isCurrency(code: string): boolean {
+  return /^[A-Za-z]{3}$/.test(code);
+}
+
+export function isSameUnit(a: string, b: string): boolean {
+  return mainUnit(a).join() === mainUnit(b).join();
+}
+
+export const currencySchema = z.string().refine(isCurrency, "must be a currency's code, such as USD");

@@ -1,5 +1,11 @@
 import { InputError } from "../../core/errors.js";
 import { append } from "../../core/lists.js";
+import {
+  CURRENCY_HEADINGS,
+  checkDividendCurrency,
+  currencyOf,
+  type PriceCurrencies,
+} from "../currency/stated.js";
 import type { Day } from "../day.js";
 import { dataRange } from "./dated-rows.js";
 import type { ActionFile } from "./folder.js";
@@ -7,7 +13,6 @@ import { DATE_HEADINGS, SYMBOL_HEADINGS } from "./header.js";
 import { parseSplit } from "./number.js";
 import { type ReadOptions, readTable } from "./read-table.js";
 import { loosely } from "./symbols.js";
-import type { Table } from "./table.js";
 
 export const DIVIDEND_HEADINGS: readonly string[] = [
   ...["dividend", "dividends", "dividend amount", "div cash", "ex-dividend", "cash dividend"],
@@ -39,10 +44,9 @@ export function actionsFor(stated: StatedActions | undefined, symbol: string): S
   return [...(stated?.get(loosely(symbol)) ?? []), ...(stated?.get(ONLY_SYMBOL) ?? [])];
 }
 
-/** `currency` is that of the prices, where the folder states one. */
 export async function readActionFiles(
   files: readonly ActionFile[],
-  options: ReadOptions & { readonly currency?: string },
+  options: ReadOptions & PriceCurrencies,
 ): Promise<StatedActions> {
   const stated = new Map<string, StatedAction[]>();
   for (const file of files) {
@@ -53,7 +57,7 @@ export async function readActionFiles(
 
 async function readActionFile(
   { path, kind, symbol: ownSymbol = ONLY_SYMBOL }: ActionFile,
-  options: ReadOptions & { readonly currency?: string },
+  options: ReadOptions & PriceCurrencies,
 ): Promise<StatedAction[]> {
   const columns = {
     date: [
@@ -71,7 +75,7 @@ async function readActionFile(
       ...(kind === "dividends" ? ["amount", "cash amount", "cash", "value"] : []),
     ],
     delistingReturn: ["delisting_return", "dlret"],
-    currency: ["currency"],
+    currency: CURRENCY_HEADINGS,
   };
   const whole = await readTable(path, { ...options, onTable: undefined, columns, required: ["date"] });
   const table = whole.slice(0, dataRange(whole, whole.indexOf("date"))[1]);
@@ -101,7 +105,10 @@ async function readActionFile(
   const isCorrection = kind === "actions" && table.has("symbol") && !cells.includes("Stock Splits");
   return sources.flatMap(({ name, column }) => {
     const values = Array.from(table.numbers(column, name === "split" ? parseSplit : undefined));
-    if (name === "dividend") checkCurrency(table, column, values, options.currency);
+    const symbolAt = (row: number): string =>
+      isWide ? cells[column] : table.has("symbol") ? table.text(row, "symbol") : ownSymbol;
+    if (name === "dividend")
+      checkDividendCurrency(table, column, values, (row) => currencyOf(symbolAt(row), options));
     return values.flatMap((amount, row) => {
       if (Number.isNaN(amount) || (amount === 0 && name === "split")) return [];
       if (amount < (name === "delistingReturn" ? -1 : 0)) {
@@ -111,40 +118,10 @@ async function readActionFile(
             : "is below zero. Correct it.";
         throw table.cellError(row, column, range);
       }
-      const symbol = isWide ? cells[column] : table.has("symbol") ? table.text(row, "symbol") : ownSymbol;
+      const symbol = symbolAt(row);
       if (table.has("symbol") && symbol === "")
         throw table.error(row, "the row has no symbol. Give one, or remove the row.");
       return { symbol, day: days[row], [name]: amount, isCorrection, place: table.place(row) };
     });
   });
-}
-
-/**
- * Refuses a dividend in a currency other than the prices', where a cell such as `0.5 USD` or a `currency`
- * column names one. If that of the prices is unknown, a column of one currency throughout is taken for it.
- */
-export function checkCurrency<Name extends string>(
-  table: Table<Name>,
-  column: number,
-  amounts: ArrayLike<number>,
-  currency: string | undefined,
-): void {
-  const codes = table.header.matches.get("currency" as Name)?.[0];
-  let expected = currency;
-  for (let row = 0; row < amounts.length; row++) {
-    if (!(amounts[row] > 0)) continue;
-    const inCell = /\b[A-Z]{3}\b/.exec(table.text(row, column))?.[0];
-    const code = inCell ?? (codes === undefined ? "" : table.text(row, codes).toUpperCase());
-    if (code === "") continue;
-    if (inCell === undefined) expected ??= code;
-    if (code === expected?.toUpperCase()) continue;
-    const prices = expected
-      ? `the prices are in ${expected}`
-      : 'credence.json gives no "currency" for the prices';
-    throw table.cellError(
-      row,
-      column,
-      `is in ${code}, and ${prices}. Give the amount in the currency of the prices.`,
-    );
-  }
 }

@@ -1,4 +1,5 @@
 import { InputError } from "../../core/errors.js";
+import { CURRENCY_HEADINGS, readCurrencies } from "../currency/stated.js";
 import type { Membership, Snapshot } from "../market.js";
 import type { ExchangeClock } from "./conventions.js";
 import { dataRange } from "./dated-rows.js";
@@ -22,6 +23,7 @@ const SECURITY_COLUMNS = {
     "market value",
   ],
   estimated: ["estimated"],
+  currency: CURRENCY_HEADINGS,
   available: AVAILABLE_HEADINGS,
 };
 
@@ -40,6 +42,12 @@ const UNITS: readonly [RegExp, number][] = [
   [/\b(b|bn|billions?)\b/i, 1e9],
 ];
 
+const CAP_CURRENCIES: readonly [RegExp, string][] = [
+  [/usd|US\$/i, "USD"],
+  [/eur|€/i, "EUR"],
+  [/gbp|£/i, "GBP"],
+];
+
 /** Sectors may go undated. A cap may not, since today's cap in the past would be look-ahead. */
 export async function readSnapshots(file: string, options: ReadOptions & ExchangeClock): Promise<Snapshot[]> {
   const whole = await readTable(file, {
@@ -49,8 +57,8 @@ export async function readSnapshots(file: string, options: ReadOptions & Exchang
     required: ["symbol"],
   });
   const table = whole.has("date") ? whole.slice(0, dataRange(whole, whole.indexOf("date"))[1]) : whole;
-  if (!table.has("sector") && !table.has("marketCap")) {
-    throw new InputError(`${file} has neither a "sector" nor a "market_cap" column. It needs one of them.`);
+  if (!table.has("sector") && !table.has("marketCap") && !table.has("currency")) {
+    throw new InputError(`${file} has no column named "sector", "market_cap" or "currency". It needs one.`);
   }
   const days = table.has("date") ? table.days("date") : undefined;
   const publication = days && findPublication(table, table.indexOf("date")).column;
@@ -60,6 +68,8 @@ export async function readSnapshots(file: string, options: ReadOptions & Exchang
   const caps = table.has("marketCap") ? table.numbers("marketCap") : undefined;
   const estimates = table.has("estimated") ? table.texts("estimated") : undefined;
   const capHeading = caps ? table.header.cells[table.indexOf("marketCap")] : "";
+  const currencies = readCurrencies(table);
+  const capCurrency = CAP_CURRENCIES.find(([pattern]) => pattern.test(capHeading))?.[1];
   const unit = UNITS.find(([pattern]) => pattern.test(capHeading))?.[1] ?? 1;
   return symbolsIn(table).map((symbol, row) => {
     const day = days?.[row] ?? NaN;
@@ -78,6 +88,8 @@ export async function readSnapshots(file: string, options: ReadOptions & Exchang
       sector: sectors && !isMissing(sectors[row]) ? sectors[row] : undefined,
       marketCap: cap > 0 ? cap : undefined,
       estimated: /^(true|yes|1)$/i.test(estimates?.[row] ?? "") || undefined,
+      currency: currencies[row],
+      capCurrency,
     };
   });
 }

@@ -1,3 +1,4 @@
+import { CURRENCY_HEADINGS } from "../currency/stated.js";
 import { DIVIDEND_HEADINGS, SPLIT_HEADINGS } from "../files/action-files.js";
 import { readsAsDate } from "../files/date.js";
 import { DATE_HEADINGS, type NamedColumns, SYMBOL_HEADINGS } from "../files/header.js";
@@ -73,6 +74,7 @@ export const PRICE_COLUMNS = {
   dividend: DIVIDEND_HEADINGS,
   capitalGains: ["capital gains"],
   split: SPLIT_HEADINGS,
+  currency: CURRENCY_HEADINGS,
   available: AVAILABLE_HEADINGS,
 } as const;
 

@@ -55,7 +55,9 @@ export function detectLayout(whole: PriceTable, named: NamedColumns = []): Layou
 /** The columns that the layout reads. */
 export function usedColumns({ table, dateColumn, placements, isWide }: Layout): number[] {
   const { cells, matches } = table.header;
-  const keys = isWide ? [] : (["time", "symbol"] as const).flatMap((name) => matches.get(name) ?? []);
+  const keys = isWide
+    ? []
+    : (["time", "symbol", "currency"] as const).flatMap((name) => matches.get(name) ?? []);
   const rowNumbers = [...cells.keys()].filter((column) => ROW_NUMBERS.test(cells[column]));
   const values = new Set(placements.flatMap(({ columns }) => Object.values(columns)));
   return [dateColumn, ...keys, ...rowNumbers, ...values];

@@ -1,6 +1,13 @@
 import type { InputError } from "../../core/errors.js";
+import {
+  checkDividendCurrency,
+  currenciesBySymbol,
+  currencyOf,
+  type PriceCurrencies,
+  readCurrencies,
+} from "../currency/stated.js";
 import { indexFrom } from "../day.js";
-import { actionsFor, checkCurrency, type StatedAction, type StatedActions } from "../files/action-files.js";
+import { actionsFor, type StatedAction, type StatedActions } from "../files/action-files.js";
 import type { ExchangeClock } from "../files/conventions.js";
 import { parseNumber, parseSplit } from "../files/number.js";
 import { readBytes } from "../files/read-bytes.js";
@@ -24,12 +31,10 @@ import { barRows, pick } from "./rows.js";
 import { checkColumns, unknownHeader } from "./unknown-columns.js";
 
 /** Plain data, so that threads can be given it. */
-export interface PriceOptions extends Omit<ReadOptions, "onTable">, ExchangeClock {
+export interface PriceOptions extends Omit<ReadOptions, "onTable">, ExchangeClock, PriceCurrencies {
   /** Left out for all. */
   readonly symbols?: readonly string[];
   readonly stated?: StatedActions;
-  /** Of the prices, where the folder states it. */
-  readonly currency?: string;
 }
 
 export interface Prices {
@@ -111,9 +116,17 @@ export function readBars(
     ([name, column]) => [name, table.numbers(column, name === "split" ? parseSplit : parseNumber)] as const,
   );
   const inTable = Object.fromEntries(parsed) as Numbers;
+  const isWide = !table.has("close") && !table.has("adjustedClose");
+  // yfinance's column is that of the dividends, and is blank on other days.
+  const codes = isWide ? [] : readCurrencies(table);
+  const priced = codes.filter((_, row) => inTable.close[row] > 0);
+  const currency = priced.includes(undefined)
+    ? undefined
+    : currenciesBySymbol(priced.map((currency) => ({ symbol, currency }))).get(symbol);
   if (columns.dividend !== undefined) {
     const quoted = table.rowCount > 0 ? /\b[A-Z]{3}\b/.exec(table.text(0, columns.close))?.[0] : undefined;
-    checkCurrency(table, columns.dividend, inTable.dividend ?? [], quoted ?? options.currency);
+    const expected = quoted ?? currency ?? currencyOf(symbol, options);
+    checkDividendCurrency(table, columns.dividend, inTable.dividend ?? [], () => expected);
   }
   for (const [name, values] of parsed) {
     if (name === "dividend" || name === "split" || name === "capitalGains") continue;
@@ -133,7 +146,7 @@ export function readBars(
   const report: Report = (level, kind, bar, ...rest) => reportRow(level, kind, rows[bar], ...rest);
   const { cells, matches, named } = table.header;
   const isAdjusted = matches.get("adjustedClose")?.includes(columns.close) ?? false;
-  return barsFrom(
+  const bars = barsFrom(
     symbol,
     days,
     numbers,
@@ -141,6 +154,7 @@ export function readBars(
     stated,
     report,
   );
+  return currency ? { ...bars, currency } : bars;
 }
 
 /** Reports a last number that seems cut, unless the user has said that its day's move is real. */

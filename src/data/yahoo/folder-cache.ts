@@ -16,8 +16,9 @@ const SIZES = "sizes.json";
 export async function cachedFolder(
   downloads: ReadonlyMap<Item, CachedDownload>,
   range: DayRange,
+  currency: string | undefined,
 ): Promise<string> {
-  const contents = [range, ...Array.from(downloads, ([item, { fetchedAt }]) => [item, fetchedAt])];
+  const contents = [range, currency, ...Array.from(downloads, ([item, { fetchedAt }]) => [item, fetchedAt])];
   const key = createHash("sha256").update(JSON.stringify(contents)).digest("hex").slice(0, 32);
   const path = join(cacheFolder("yahoo"), "folders", key);
   if (isWhole(path)) return path;
@@ -26,7 +27,7 @@ export async function cachedFolder(
   removeOldFolders(dirname(path));
   try {
     const { YahooFolder } = await import("./yahoo-folder.js");
-    const folder = await YahooFolder.open(draft.path);
+    const folder = await YahooFolder.open(draft.path, currency);
     for (const [item, download] of downloads) {
       const outcome = folder.save(item, await folder.read(item), download, range);
       if (outcome.status === "failed") throw new InputError(`${item.symbol}: ${outcome.error}`);

@@ -4,6 +4,7 @@ import { marketFromReading } from "../load-market.js";
 import type { Market } from "../market.js";
 import { readData } from "../read-data.js";
 import { type CachedDownload, cachedDownload } from "./download-cache.js";
+import { priceCurrency, ratesFor } from "./exchange-rates.js";
 import { cachedFolder } from "./folder-cache.js";
 import { notesOn } from "./outcome.js";
 import {
@@ -18,7 +19,7 @@ import {
 } from "./request.js";
 
 export interface LoadYahooOptions extends YahooOptions {
-  /** As Yahoo spells them, all in one currency. */
+  /** As Yahoo spells them. */
   readonly symbols: readonly string[];
   /** The least history to bring before `from`, where Yahoo has it. Default 1,600. */
   readonly warmUpBars?: number;
@@ -55,14 +56,30 @@ export async function loadYahoo(options: LoadYahooOptions): Promise<Market> {
   }
   if (failures.length > 0) throw new InputError(failures.join("\n"));
 
-  const { currency } = [...downloads.values()][0];
+  const currency = settings.currency ?? [...downloads.values()][0].currency;
+  const needed = [...downloads].flatMap(([item, download]) =>
+    ratesFor(priceCurrency(item, download), [currency]),
+  );
+  const rates = new Map<Item, CachedDownload>();
+  for (const item of new Map(needed.map((rate) => [rate.symbol, rate])).values()) {
+    const download = await cachedDownload(item, { from: range.from - SPARE_DAYS, to }, source).catch(
+      (error: Error) => {
+        throw new InputError(`The exchange rate ${item.symbol}: ${error.message}`);
+      },
+    );
+    rates.set(item, download);
+  }
+
   const notes = [...downloads].flatMap(([item, download]) =>
-    notesOn(download, currency).map((note) => `${item.symbol}: ${note}`),
+    notesOn(download).map((note) => `${item.symbol}: ${note}`),
   );
   // A stock that is halted on the last date has not been delisted, though the folder cannot show it.
   const tradesLater = new Set(
     [...downloads].filter(([, { bars }]) => bars[bars.length - 1].day > to).map(([{ symbol }]) => symbol),
   );
-  const market = marketFromReading(await readData(await cachedFolder(downloads, range)), tradesLater);
+  const market = marketFromReading(
+    await readData(await cachedFolder(new Map([...rates, ...downloads]), range, currency)),
+    tradesLater,
+  );
   return { ...market, notes: [...market.notes, ...notes] };
 }

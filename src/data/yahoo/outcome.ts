@@ -27,19 +27,11 @@ export interface Growth {
   readonly newDividends: number;
 }
 
-/** What was repaired in a download, what it lacks, and where it is not like the stocks, which are in `currency`. */
-export function notesOn(download: Download, currency: string | undefined): string[] {
-  return [...download.repairs.map((repair) => `Repaired: ${repair}`), ...describeGaps(download, currency)];
-}
-
-function describeGaps(download: Download, currency: string | undefined): string[] {
-  if (download.companyFailure !== undefined) {
-    return [`Its sector and share counts could not be fetched. ${download.companyFailure}`];
-  }
-  if (download.company?.counts.length === 0)
-    return ["Yahoo has no share counts to make its market caps from."];
-  if (currency && download.currency && download.currency !== currency) {
-    return [`It is in ${download.currency} and the stocks are in ${currency}. It is not converted.`];
-  }
-  return [];
+/** What was repaired in a download, and what it lacks. */
+export function notesOn({ repairs, company, companyFailure }: Download): string[] {
+  const notes = repairs.map((repair) => `Repaired: ${repair}`);
+  if (companyFailure !== undefined)
+    notes.push(`Its sector and share counts could not be fetched. ${companyFailure}`);
+  if (company?.counts.length === 0) notes.push("Yahoo has no share counts to make its market caps from.");
+  return notes;
 }

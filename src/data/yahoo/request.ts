@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { InputError } from "../../core/errors.js";
 import { callable, count } from "../../core/options.js";
+import { currencySchema } from "../currency/units.js";
 import { type Day, parseDay } from "../day.js";
 import type { YahooClient } from "./client.js";
 import type { Download } from "./download.js";
@@ -16,6 +17,8 @@ export interface YahooOptions {
   readonly from?: string;
   /** The last date, included. Default: the last finished trading day. */
   readonly to?: string;
+  /** The currency that runs are in, for which exchange rates are fetched. Default: that of the first stock. */
+  readonly currency?: string;
   /** Makes every request, as through a proxy. Default: the global `fetch`. */
   readonly fetch?: Fetch;
   /** Further tries after a 429, a 5xx, a time-out or a cut reply. Default 4. */
@@ -50,6 +53,7 @@ export const yahooOptions = {
   series: z.array(symbol).default([]),
   from: z.string().optional(),
   to: z.string().optional(),
+  currency: currencySchema.toUpperCase().optional(),
   fetch: callable<Fetch>().optional(),
   retries: count(0).default(4),
   backOffSeconds: z.number().min(0).default(1),

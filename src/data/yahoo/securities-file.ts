@@ -3,26 +3,28 @@ import { readFileSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { writeFileAtomically } from "../../core/write-file.js";
 import { formatCsv } from "../csv.js";
+import { currenciesBySymbol } from "../currency/stated.js";
 import { formatDay } from "../day.js";
 import { fileStem, tablesIn } from "../files/folder.js";
 import type { ReadOptions } from "../files/read-table.js";
 import { readSnapshots } from "../files/securities.js";
-import { symbolFinder } from "../files/symbols.js";
+import { loosely, symbolFinder } from "../files/symbols.js";
 import type { Snapshot } from "../market.js";
 import { EARLIEST_DAY } from "./request.js";
 import { byDay } from "./traded-history.js";
 
-const HEADER = ["date", "symbol", "sector", "market_cap", "estimated"];
+const HEADER = ["date", "symbol", "sector", "market_cap", "estimated", "currency"];
 
 /** A folder's `securities.csv`. Rows are only ever added: each stored one is what was known on its day. */
 export class SecuritiesFile {
   private readonly bySymbol = new Map<string, Snapshot[]>();
   private readonly find: (symbol: string) => string | undefined;
   private hasGrown = false;
+  private keptAs: string | undefined;
 
   private constructor(
     private readonly folder: string,
-    private readonly original: string | undefined,
+    private original: string | undefined,
     private readonly stored: readonly Snapshot[],
   ) {
     for (const row of stored) this.rowsOf(row.symbol).push(row);
@@ -42,24 +44,50 @@ export class SecuritiesFile {
   add(symbol: string, fresh: readonly Snapshot[]): void {
     const spelling = this.find(symbol) ?? symbol;
     const rows = this.rowsOf(spelling);
-    const added = rowsToAdd(rows.toSorted(byDay), fresh);
-    rows.push(...added.map((row) => ({ ...row, symbol: spelling })));
+    const added = rowsToAdd(rows.toSorted(byDay), fresh).map((row) => ({ ...row, symbol: spelling }));
+    // A row that holds only the currency is needed only while there is no other.
+    const kept = added.length > 0 ? rows.filter(({ sector, marketCap }) => sector ?? marketCap) : rows;
+    this.bySymbol.set(spelling, [...kept, ...added]);
     this.hasGrown ||= added.length > 0;
+  }
+
+  /** By `loosely(symbol)`. */
+  get currencies(): Map<string, string> {
+    return currenciesBySymbol(
+      this.stored.map(({ symbol, currency }) => ({ symbol: loosely(symbol), currency })),
+    );
+  }
+
+  /** States a currency on each of a symbol's rows, or on one of its own. */
+  setCurrency(symbol: string, currency: string): void {
+    const spelling = this.find(symbol) ?? symbol;
+    const rows = this.rowsOf(spelling);
+    if (rows.length > 0 && rows.every((row) => row.currency === currency)) return;
+    const stated = rows.length > 0 ? rows : [{ symbol: spelling, day: EARLIEST_DAY - 1 }];
+    this.bySymbol.set(
+      spelling,
+      stated.map((row) => ({ ...row, currency })),
+    );
+    this.hasGrown = true;
   }
 
   /** Returns where the earlier file was kept, if writing its rows again would not have given the same file. */
   save(): string | undefined {
-    if (!this.hasGrown) return undefined;
+    if (!this.hasGrown) return this.keptAs;
     const path = join(this.folder, "securities.csv");
-    const copy = this.original && this.keepUnlessOurs(this.original);
+    this.keptAs ??= this.original && this.keepUnlessOurs(this.original);
     if (this.original && this.original !== path) rmSync(this.original);
     writeFileAtomically(path, formatRows([...this.bySymbol.values()].flat()));
-    return copy;
+    this.original = undefined;
+    this.hasGrown = false;
+    return this.keptAs;
   }
 
   private keepUnlessOurs(file: string): string | undefined {
     const bytes = readFileSync(file);
-    if (bytes.toString() === formatRows(this.stored)) return undefined;
+    const ours = formatRows(this.stored);
+    const withoutCurrencies = ours.replace(/,(currency)?$/gm, "");
+    if ([ours, withoutCurrencies].includes(bytes.toString())) return undefined;
     const digest = createHash("sha256").update(bytes).digest("hex").slice(0, 8);
     const copy = join(this.folder, "originals", `${digest}-${basename(file)}`);
     writeFileAtomically(copy, bytes);
@@ -92,9 +120,9 @@ function rowsToAdd(stored: readonly Snapshot[], fresh: readonly Snapshot[]): Sna
 function formatRows(snapshots: readonly Snapshot[]): string {
   const rows = snapshots
     .toSorted((a, b) => Number(a.symbol > b.symbol) - Number(a.symbol < b.symbol) || byDay(a, b))
-    .map(({ day, symbol, sector, marketCap, estimated = false }) => {
+    .map(({ day, symbol, sector, marketCap, estimated = false, currency }) => {
       const undated = day < EARLIEST_DAY;
-      return [undated ? "" : formatDay(day), symbol, sector, marketCap, estimated];
+      return [undated ? "" : formatDay(day), symbol, sector, marketCap, estimated, currency];
     });
   return formatCsv(HEADER, rows);
 }

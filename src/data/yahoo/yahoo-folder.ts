@@ -2,13 +2,14 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../core/errors.js";
 import { writeFileAtomically } from "../../core/write-file.js";
-import type { Day } from "../day.js";
+import { type Day, formatDay } from "../day.js";
 import { readActionFiles, type StatedActions } from "../files/action-files.js";
 import { entryPath, findEntry, listActionFiles } from "../files/folder.js";
 import { type Manifest, readManifest, saveManifest } from "../files/manifest.js";
 import { withManifest } from "../read-source.js";
 import { checkFetched } from "./check-fetched.js";
 import type { Download } from "./download.js";
+import { barsWithRates, priceCurrency, ratesFor } from "./exchange-rates.js";
 import { toFileName } from "./file-name.js";
 import { buildSnapshots } from "./market-caps.js";
 import { measureGrowth, mergeHistory } from "./merge-history.js";
@@ -18,7 +19,7 @@ import { guardOwnFiles } from "./own-files.js";
 import { formatFetchedFile, readFetchedFile } from "./price-file.js";
 import type { DayRange, Item } from "./request.js";
 import { SecuritiesFile } from "./securities-file.js";
-import type { PriceHistory } from "./traded-history.js";
+import type { Bar, PriceHistory } from "./traded-history.js";
 
 const NAMED_IN_A_NOTE = 20;
 
@@ -29,6 +30,8 @@ function itemPath(folder: string, { symbol, role }: Item): string {
 /** A data folder that downloads are saved into. Call `close` after the last. */
 export class YahooFolder {
   private hasSaved = false;
+  /** The series that this fetch has saved, among which are the exchange rates. */
+  private readonly series = new Map<string, readonly Bar[]>();
 
   private constructor(
     private readonly folder: string,
@@ -36,9 +39,11 @@ export class YahooFolder {
     private readonly securities: SecuritiesFile,
     private readonly refuseOwn: (item: Item) => void,
     private readonly stated: StatedActions,
+    private readonly wanted: string | undefined,
   ) {}
 
-  static async open(folder: string): Promise<YahooFolder> {
+  /** `wanted` is the currency that runs will be in. It becomes a new folder's own. */
+  static async open(folder: string, wanted?: string): Promise<YahooFolder> {
     const manifest = readManifest(findEntry(folder, "credence.json"));
     const options = withManifest({}, manifest);
     const guard = await guardOwnFiles(
@@ -46,8 +51,13 @@ export class YahooFolder {
       options,
       new Set(manifest.yahoo.map((item) => itemPath(folder, item))),
     );
-    const stated = await readActionFiles(listActionFiles(folder), options);
-    return new YahooFolder(folder, manifest, await SecuritiesFile.open(folder, options), guard, stated);
+    const securities = await SecuritiesFile.open(folder, options);
+    const stated = await readActionFiles(listActionFiles(folder), {
+      ...options,
+      currencies: securities.currencies,
+    });
+    manifest.currency ??= wanted;
+    return new YahooFolder(folder, manifest, securities, guard, stated, wanted);
   }
 
   /** What earlier fetches wrote and is still there. */
@@ -60,6 +70,11 @@ export class YahooFolder {
     this.refuseOwn(item);
     const path = itemPath(this.folder, item);
     return existsSync(path) ? readFetchedFile(path, item.symbol) : { bars: [], actions: [] };
+  }
+
+  /** The exchange rates that must be saved before an item. */
+  ratesFor(item: Item, download: Download): Item[] {
+    return ratesFor(priceCurrency(item, download), [this.manifest.currency, this.wanted]);
   }
 
   /** Saves the download's bars over the range, the stored ones, and any gap between the two. */
@@ -80,6 +95,10 @@ export class YahooFolder {
     const notes = copy
       ? [`securities.csv was written again with the new rows. Your original is ${copy}.`]
       : [];
+    if (this.wanted && this.wanted !== this.manifest.currency)
+      notes.push(
+        `Runs are in the folder's ${this.manifest.currency} unless they are given --currency ${this.wanted}.`,
+      );
     const stocks = this.fetched.filter(({ role }) => role === "prices");
     const last =
       stocks
@@ -101,8 +120,12 @@ export class YahooFolder {
     const from = Math.min(range.from, stored.bars[0]?.day ?? Infinity);
     const to = Math.max(range.to, stored.bars.at(-1)?.day ?? -Infinity);
     const isWanted = (day: Day): boolean => day >= from && day <= to;
-    const bars = download.bars.filter(({ day }) => isWanted(day));
-    if (bars.length === 0) throw new InputError("Yahoo has no prices for these dates.");
+    const inRange = download.bars.filter(({ day }) => isWanted(day));
+    if (inRange.length === 0) throw new InputError("Yahoo has no prices for these dates.");
+    const bars = this.ratesFor(item, download).reduce(
+      (kept, { symbol }) => barsWithRates(kept, symbol, this.series.get(symbol)),
+      inRange,
+    );
     const path = itemPath(this.folder, item);
     const { revisedBars, ...history } = mergeHistory(stored, { ...download, bars }, path);
     const growth = measureGrowth(stored, history);
@@ -110,14 +133,23 @@ export class YahooFolder {
     checkFetched(path, text, item.role, { stated: this.stated });
     this.admit(item, download, growth.to);
 
-    const notes = [...notesOn(download, this.manifest.currency), ...this.keepOriginal(item, download)];
-    const isSame = stored.bars.length > 0 && readFileSync(path, "utf8") === text;
-    if (!isSame) writeFileAtomically(path, text);
+    const notes = [...notesOn(download), ...this.keepOriginal(item, download)];
+    if (bars[0] !== inRange[0])
+      notes.push(
+        `Yahoo's exchange rates start on ${formatDay(bars[0].day)}, so earlier prices are left out.`,
+      );
     if (download.company) {
       const lastDay = history.bars[history.bars.length - 1].day;
       const actions = [...history.actions, ...download.actions.filter(({ day }) => day > lastDay)];
       this.securities.add(item.symbol, buildSnapshots(item.symbol, download.company, history.bars, actions));
     }
+    const currency = priceCurrency(item, download);
+    if (currency) this.securities.setCurrency(item.symbol, currency);
+    // Were the fetch cut short, a file without its row would be read in the folder's currency.
+    if (currency && currency !== this.manifest.currency) this.securities.save();
+    const isSame = stored.bars.length > 0 && readFileSync(path, "utf8") === text;
+    if (!isSame) writeFileAtomically(path, text);
+    if (item.role === "series") this.series.set(item.symbol, history.bars);
     if (revisedBars > 0) notes.push(`Yahoo has revised ${revisedBars} of the stored closes.`);
     const status = stored.bars.length === 0 ? "added" : isSame ? "unchanged" : "updated";
     return { ...item, status, ...growth, emptyRows: download.emptyDays.filter(isWanted).length, notes };
@@ -144,11 +176,6 @@ export class YahooFolder {
       if (currency === undefined) throw new InputError("Yahoo does not say which currency it is in.");
       manifest.currency ??= currency;
       manifest.timeZone ??= timeZone;
-      if (currency !== manifest.currency) {
-        throw new InputError(
-          `It trades in ${currency}, and the other stocks in ${manifest.currency}. Keep each currency to its own data.`,
-        );
-      }
     }
     const isNew = listed?.symbol !== symbol;
     if (listed) Object.assign(listed, { symbol, to });

@@ -33,7 +33,7 @@ function chart(stock, query) {
         .filter(([date]) => inRange(date))
         .map(([date, value]) => [stamp(date), { date: stamp(date), ...fields(value, date) }]),
     );
-  const volume = dates.map((date) => 1000 * factor(date));
+  const volume = dates.map((date) => (stock.volume ?? 1000) * factor(date));
   const result = {
     meta: {
       currency: stock.currency ?? "USD",

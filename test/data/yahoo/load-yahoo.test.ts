@@ -52,7 +52,9 @@ test("asks again once the session has ended, or for earlier dates", async () => 
 test("a symbol that cannot be had stops the run, and the others stay cached", async () => {
   const fetch = fakeYahoo(stocks);
   await expect(loadYahoo({ symbols: ["NOPE", "A"], fetch })).rejects.toThrow(/^NOPE: Yahoo does not know/);
-  await expect(loadYahoo({ symbols: ["A", "C.L"], fetch })).rejects.toThrow(/^C\.L: .*GBP.*USD/);
+  await expect(loadYahoo({ symbols: ["A", "C.L"], fetch })).rejects.toThrow(
+    /^The exchange rate GBPUSD=X: Yahoo does not/,
+  );
   expect(fetch.requests.filter((url) => url.pathname.endsWith("chart/A"))).toHaveLength(1);
 });
 

@@ -73,7 +73,7 @@ describe("prices", () => {
     expect(rowsOf(out, "prices/A.csv").at(-1)).toMatchObject({ date: "2020-01-09", close: 100, split: 0 });
   });
 
-  test("pence become pounds, and another currency is refused", async () => {
+  test("pence become pounds, and a currency without a rate is refused", async () => {
     const pence = { ...plain, currency: "GBp", dividends: { "2020-01-07": 5 } };
     const { out, outcomes } = await fetchAll({
       "A.L": pence,
@@ -81,8 +81,8 @@ describe("prices", () => {
       "C.L": { ...plain, currency: "GBP" },
     });
     expect(rowsOf(out, "prices/A.L.csv")[1]).toMatchObject({ close: 1, dividend: 0.05, volume: 1000 });
-    expect(outcomes.map(({ status }) => status)).toEqual(["added", "failed", "added"]);
-    expect(outcomes[1].error).toMatch(/USD.*GBP/);
+    expect(outcomes.map(({ status }) => status)).toEqual(["added", "failed", "added", "failed"]);
+    expect(outcomes[1].error).toMatch(/needs the exchange rate USDGBP=X/);
     expect((await fetchAll({ B: plain }, { out })).outcomes[0].error).toMatch(/USD.*GBP/);
   });
 
