@@ -23,6 +23,8 @@ export { type ModelOptions, type ScoreOptions, scoreTexts } from "./alphas/senti
 export { SentimentAlpha, type SentimentOptions } from "./alphas/sentiment/sentiment-alpha.js";
 export type { SeriesInput } from "./alphas/series-input.js";
 export { SignalAlpha, type SignalAlphaOptions } from "./alphas/signal-alpha.js";
+export type { AlphaAnalysis, HorizonAnalysis } from "./analytics/alphas/analyse-alpha.js";
+export type { HorizonFigures } from "./analytics/alphas/study.js";
 export type { DatedPositions } from "./analytics/holdings.js";
 export { type Performance, performanceOf } from "./analytics/metrics.js";
 export type { Profit, SectorProfit, SymbolProfit } from "./analytics/profit.js";
@@ -105,6 +107,7 @@ export { MarketCap } from "./portfolio/market-cap.js";
 export { Markowitz, type MarkowitzOptions } from "./portfolio/markowitz.js";
 export { writeReport } from "./report/write-report.js";
 export type { AlphaSummary } from "./research/alpha-summary.js";
+export { type AlphaStudy, type AlphaStudyOptions, analyseAlphas } from "./research/analyse-alphas.js";
 export { backtest } from "./research/backtest.js";
 export type { CashFlow } from "./research/cash-flows.js";
 export { type CompareOptions, type Comparison, compare } from "./research/compare.js";

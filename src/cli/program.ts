@@ -1,6 +1,7 @@
 import { Console } from "node:console";
 import { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import { addAlphaCommand } from "./commands/alpha.js";
 import { addDataCommands } from "./commands/data.js";
 import { addForecastCommand } from "./commands/forecast.js";
 import { addResearchCommands } from "./commands/research.js";
@@ -19,6 +20,7 @@ export function createProgram(): Command {
     if (command.opts().json || command.opts().csv) globalThis.console = new Console(process.stderr);
   });
   addRunCommands(program);
+  addAlphaCommand(program);
   addResearchCommands(program);
   addDataCommands(program);
   addForecastCommand(program);

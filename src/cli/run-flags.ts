@@ -19,13 +19,12 @@ function parseNumberOrName(text: string): number | string {
   return isNumber(text) ? Number(text) : text;
 }
 
-/** The flags that shape a run, without those of its output. */
-export function addSettingFlags(command: Command): Command {
+/** The flags of a run that have nothing to do with trading. */
+export function addPeriodFlags(command: Command): Command {
   return addDataFlags(command)
     .optionsGroup("Run:")
     .option("--from <date>", "the first day, as YYYY-MM-DD (default: the first with enough history)")
     .option("--to <date>", "the last day (default: the last in the data)")
-    .option("--cash <amount>", "the initial cash (default: 1000000)", parseNumber)
     .option(
       "--param <name=value>",
       "set a parameter of the strategy; repeat for more",
@@ -39,9 +38,15 @@ export function addSettingFlags(command: Command): Command {
     )
     .option("--risk-free-unit <unit>", "of that series: percent, fraction, daily-percent or monthly-percent")
     .option("--benchmark <name>", "a series or symbol to measure against")
-    .option("--bars-per-year <number>", "(default: measured from the dates)", parseNumber)
+    .option("--bars-per-year <number>", "(default: measured from the dates)", parseNumber);
+}
+
+/** The flags that shape a run, without those of its output. */
+export function addSettingFlags(command: Command): Command {
+  return addPeriodFlags(command)
     .option("--no-baselines", "leave out equal-weight, market-cap and markowitz")
     .optionsGroup("Account:")
+    .option("--cash <amount>", "the initial cash (default: 1000000)", parseNumber)
     .option(
       "--contribution <amount>",
       "cash paid in each month, negative to withdraw; or a file of dates and amounts",

@@ -7,6 +7,7 @@ import { countUpTo } from "../math/statistics.js";
 import { MarketPrior } from "./equilibrium.js";
 import { checkFieldOptions, type FieldOptions, FieldReader } from "./field-reader.js";
 import { findSeries } from "./find-series.js";
+import { holdingReturn } from "./holding-returns.js";
 import { mergeBars, type Ohlcv, type PeriodBars, periodStarts } from "./period-bars.js";
 import { SignalEvaluator } from "./signals/evaluator.js";
 import { expectSignal, type Signal } from "./signals/signal.js";
@@ -247,15 +248,9 @@ export class History {
   holdingReturn(symbol: string, barsAgo: number, bars: number): number | undefined {
     const security = this.#security(symbol);
     const ordered = this.#index - fit(barsAgo, Infinity);
-    const closed = ordered + fit(bars, Infinity) + 1;
-    if (closed > this.#index) return undefined;
-    const entry = latestBar(security, ordered) + 1;
-    const exit = latestBar(security, closed);
-    if (exit < entry) return undefined;
-    const { close, open = close, factors, days } = security;
-    const exitPrices = days[exit] === this.#market.days[closed] ? open : close;
-    const payout = closed < security.delistedIndex ? 1 : 1 + (security.delistingReturn ?? 0);
-    return (payout * exitPrices[exit] * factors[exit]) / (open[entry] * factors[entry]) - 1;
+    if (ordered + fit(bars, Infinity) >= this.#index) return undefined;
+    const earned = holdingReturn(security, this.#market.days, ordered, bars);
+    return Number.isNaN(earned) ? undefined : earned;
   }
 
   /**

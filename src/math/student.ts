@@ -11,3 +11,15 @@ export function studentTails(t: number, degrees: number): number {
   const inside = Math.sin(angle) * series;
   return Math.max(0, 1 - (isOdd ? (2 / Math.PI) * (angle + inside) : inside));
 }
+
+/** The t for which Student's distribution puts `probability` between −t and t, by bisection. */
+export function studentBound(probability: number, degrees: number): number {
+  let low = 0;
+  let high = Math.PI / 2;
+  while (high - low > 1e-12) {
+    const middle = (low + high) / 2;
+    if (1 - studentTails(Math.tan(middle), degrees) < probability) low = middle;
+    else high = middle;
+  }
+  return Math.tan(low);
+}

@@ -1,8 +1,11 @@
 import { join } from "node:path";
 import type { FileContents } from "../core/draft-folder.js";
 import { InputError } from "../core/errors.js";
+import type { AlphaStudy } from "../research/analyse-alphas.js";
 import type { Comparison } from "../research/compare.js";
 import type { Rolling, Sweep, WalkForward } from "../research/search/results.js";
+import { summariseStudy } from "./alpha-study-tables.js";
+import { alphaStudyPage } from "./html/alpha-study-page.js";
 import { type ChartReport, chartPage } from "./html/chart-page.js";
 import { comparisonPage } from "./html/comparison-page.js";
 import { REPORT_FILE, renderPage } from "./html/document.js";
@@ -16,7 +19,7 @@ import { resultFiles } from "./result-files.js";
 import { rollingSummary, sweepSummary, walkForwardSummary } from "./search-summary.js";
 import { comparisonSummary } from "./summary.js";
 
-type Reportable = Comparison | Rolling | Sweep | WalkForward;
+type Reportable = Comparison | Rolling | Sweep | WalkForward | AlphaStudy;
 
 type Files = Readonly<Record<string, FileContents>>;
 
@@ -54,8 +57,10 @@ export function writeCommandReport(
     const files = { "folds.csv": foldsCsv(result), ...resultFiles(result.comparison) };
     return writePage(folder, walkForwardPage(result, commands), walkForwardSummary(result), files);
   }
+  if ("market" in result && "alphas" in result)
+    return writePage(folder, alphaStudyPage(result, command), summariseStudy(result));
   throw new InputError(
-    "writeReport takes the awaited result of compare, rolling, sweep or walkForward. " +
+    "writeReport takes the awaited result of compare, rolling, sweep, walkForward or analyseAlphas. " +
       "For a strategy alone, use compare with baselines: false.",
   );
 }

@@ -1,11 +1,13 @@
-import { rankIc } from "../analytics/information-coefficient.js";
+import { meanRankIc } from "../analytics/alphas/information-coefficient.js";
 import { finiteOrNull } from "../analytics/metrics.js";
-import { append } from "../core/lists.js";
-import type { IssuedInsight } from "../engine/insights/insight.js";
+import type { Market } from "../data/market.js";
+import type { InsightBatch } from "../engine/insights/insight-batch.js";
 import type { Attribution } from "../engine/strategy/attribution.js";
-import type { History } from "../market/history.js";
+import { History } from "../market/history.js";
+import { ForwardReturns } from "../market/holding-returns.js";
 import { dot } from "../math/linalg/matrix.js";
 import { mean, sum } from "../math/statistics.js";
+import { toForecasts } from "./batch-forecasts.js";
 
 /** How one alpha did over a run. The last three need a portfolio model that explains itself. */
 export interface AlphaSummary {
@@ -24,7 +26,6 @@ export interface AlphaSummary {
 
 export interface AlphaRun {
   readonly alphas: readonly string[];
-  readonly insights: readonly IssuedInsight[];
   readonly attributions: readonly Attribution[];
   readonly dates: readonly string[];
   readonly barsPerYear: number;
@@ -33,14 +34,17 @@ export interface AlphaRun {
 /** The return of a position ordered at a date's close, for so many bars. */
 type Outcome = (symbol: string, date: string, bars: number) => number | undefined;
 
-/** `history` is that of the run's last day. */
-export function summariseAlphas(run: AlphaRun, history: History): AlphaSummary[] {
-  const { alphas, insights, attributions, dates, barsPerYear } = run;
+export function summariseAlphas(
+  run: AlphaRun,
+  batches: readonly InsightBatch[],
+  market: Market,
+  lastIndex: number,
+): AlphaSummary[] {
+  const { alphas, attributions, dates, barsPerYear } = run;
+  const history = new History(market, lastIndex);
   const barsAgo = new Map(dates.map((date, day) => [date, dates.length - 1 - day]));
   const outcome: Outcome = (symbol, date, bars) =>
     history.holdingReturn(symbol, barsAgo.get(date) ?? 0, bars);
-  const byAlpha = new Map<string, IssuedInsight[]>();
-  for (const insight of insights) append(byAlpha, insight.alpha, insight);
   const earnings = new Map<string, number>();
   attributions.forEach((attribution, place) => {
     const { date, symbols } = attribution;
@@ -50,37 +54,19 @@ export function summariseAlphas(run: AlphaRun, history: History): AlphaSummary[]
       earnings.set(name, (earnings.get(name) ?? 0) + earned);
   });
   return alphas.map((name) => {
-    const own = byAlpha.get(name) ?? [];
+    const own = batches.filter(({ origin }) => origin.alpha === name);
     const parts = attributions.flatMap((attribution) =>
       attribution.alphas.filter((part) => part.name === name),
     );
     return {
       name,
-      views: own.length,
-      rankIc: measureRankIc(own, outcome),
+      views: sum(own.map(({ length }) => length)),
+      rankIc: finiteOrNull(meanRankIc(own.map(toForecasts), new ForwardReturns(market, lastIndex))),
       skillProbability: parts.at(-1)?.skillProbability ?? null,
       meanSay: finiteOrNull(mean(parts.map(({ confidence }) => confidence))),
       returnAdded: finiteOrNull(((earnings.get(name) ?? Number.NaN) * barsPerYear) / (dates.length - 1)),
     };
   });
-}
-
-function measureRankIc(insights: readonly IssuedInsight[], outcome: Outcome): number | null {
-  const updates = new Map<string, IssuedInsight[]>();
-  for (const insight of insights) append(updates, `${insight.date} ${insight.horizonBars}`, insight);
-  const coefficients = [...updates.values()].map((update) => {
-    const forecasts: number[] = [];
-    const returns: number[] = [];
-    for (const { symbol, versus, date, horizonBars, score, expectedReturn } of update) {
-      const long = outcome(symbol, date, horizonBars);
-      const short = versus === undefined ? 0 : outcome(versus, date, horizonBars);
-      if (long === undefined || short === undefined) continue;
-      forecasts.push(score ?? expectedReturn ?? 0);
-      returns.push(long - short);
-    }
-    return rankIc(forecasts, returns);
-  });
-  return finiteOrNull(mean(coefficients.filter(Number.isFinite)));
 }
 
 /**

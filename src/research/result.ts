@@ -13,7 +13,6 @@ import type { DatedTargets } from "../engine/journal/target-log.js";
 import type { Run } from "../engine/run.js";
 import type { ExplainedRebalance } from "../engine/strategy/attribution.js";
 import type { Parameters } from "../engine/strategy/strategy.js";
-import { History } from "../market/history.js";
 import { measureProfit } from "./account-records.js";
 import { type AlphaSummary, summariseAlphas } from "./alpha-summary.js";
 import { curveMetrics, type Metrics } from "./curve-metrics.js";
@@ -156,7 +155,7 @@ export function buildResult(
       return attributions;
     },
     get alphaSummaries(): AlphaSummary[] {
-      alphaSummaries ??= summariseAlphas(this, new History(market, firstIndex + dates.length - 1));
+      alphaSummaries ??= summariseAlphas(this, journal.insights, market, firstIndex + dates.length - 1);
       return alphaSummaries;
     },
     get trades(): Trade[] {
