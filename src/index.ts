@@ -7,13 +7,13 @@ export {
   BayesianRegressionAlpha,
   type BayesianRegressionOptions,
 } from "./alphas/bayesian-regression/alpha.js";
-export type { CustomFactor, Factor } from "./alphas/bayesian-regression/factors.js";
+export type { Factor } from "./alphas/bayesian-regression/factors.js";
 export { BeliefFileAlpha, type BeliefFileOptions } from "./alphas/beliefs/alpha.js";
 export { type Belief, formatBeliefs } from "./alphas/beliefs/format.js";
 export { type BeliefOptions, readBeliefs } from "./alphas/beliefs/read.js";
+export type { CustomFactor, ForecastFactor, OwnFactor, SignalFactor } from "./alphas/custom-factor.js";
 export { ForecastAlpha, HybridAlpha, type HybridAlphaOptions } from "./alphas/forecast/forecast-alpha.js";
 export type { ForecastAlphaOptions } from "./alphas/forecast/options.js";
-export type { ForecastFactor } from "./alphas/forecast/user-factor.js";
 export { HmmRegimeAlpha } from "./alphas/hmm-regime/alpha.js";
 export type { HmmRegimeOptions } from "./alphas/hmm-regime/options.js";
 export { type ManualView, ManualViews, type ManualViewsOptions } from "./alphas/manual-views.js";

@@ -1,6 +1,6 @@
 import { InputError } from "../core/errors.js";
 import { actionsUpTo, splitsUpTo } from "../data/adjustment.js";
-import { type Day, formatDay, type Period, parseDay } from "../data/day.js";
+import { type Day, formatDay, indexFrom, type Period, parseDay } from "../data/day.js";
 import { latestBar, type Market, type Security } from "../data/market.js";
 import { newVector } from "../math/linalg/vector.js";
 import { countUpTo } from "../math/statistics.js";
@@ -107,6 +107,17 @@ export class History {
       if (signals.universe.isMember(id, this.#index)) symbols.push(this.#market.symbols[id]);
     }
     return symbols;
+  }
+
+  /** @internal The values that it had at the symbol's last `count` bars, each as it stood then. */
+  readBars(signal: Signal, symbol: string, count: number): Float64Array {
+    if (count === 1) return Float64Array.of(this.read(signal, symbol));
+    const id = this.#ids.require(symbol);
+    const end = this.barCount(symbol);
+    const days = this.#market.securities[id].days.subarray(end - fit(count, end), end);
+    const indices = days.map((day) => indexFrom(this.#market.days, day));
+    const columns = this.#context.signals.recall(signal.expression, indices[0] ?? this.#index, this.#index);
+    return Float64Array.from(indices, (index) => columns[index - indices[0]][id]);
   }
 
   /** How many bars the symbol has; 0 if it is not listed yet, or not in the data. */

@@ -60,7 +60,7 @@ test("the built-in factors, and a series' change as known a day late", () => {
   const returns = normals("factors").map((value) => value / 100);
   const close = closesFrom(returns);
   const history = new History(marketFromArrays({ A: close }, { series: { X: signal } }), DAYS);
-  const value = (factor) => resolveFactor(factor).value(history, "A");
+  const value = (factor) => resolveFactor(factor, 0).read(history, "A", 1)[0];
   expect(value("momentum")).toBeCloseTo(Math.log(close[DAYS - 21] / close[DAYS - 252]), 12);
   expect(value("reversal")).toBeCloseTo(Math.log(close[DAYS - 21] / close[DAYS]), 12);
   expect(value("volatility")).toBeCloseTo(deviation(returns.slice(-63).map(Math.expm1)), 12);

@@ -8,7 +8,8 @@ import type { History } from "../../market/history.js";
 import type { Schedule } from "../../market/schedule.js";
 import { deviation, sampleCovariance } from "../../math/statistics.js";
 import { type AlphaOptions, alphaShape } from "../alpha-options.js";
-import { type CustomFactor, type Factor, factorSchema, resolveFactor } from "./factors.js";
+import type { FactorReader } from "../custom-factor.js";
+import { type Factor, factorSchema, resolveFactor } from "./factors.js";
 
 /** The default `name` is `"regression"`. */
 export interface BayesianRegressionOptions extends AlphaOptions {
@@ -58,7 +59,7 @@ export class BayesianRegressionAlpha implements AlphaModel {
   readonly trust?: number;
   readonly warmUpBars: number;
   readonly #options: z.output<z.ZodObject<typeof OPTIONS>>;
-  readonly #factors: readonly CustomFactor[];
+  readonly #factors: readonly FactorReader[];
   readonly #regression: OnlineRegression;
   readonly #slopes = new Map<string, readonly number[]>();
   /** The symbols of the last update, and the next day to learn from as a count of trading days. */
@@ -71,7 +72,7 @@ export class BayesianRegressionAlpha implements AlphaModel {
     this.schedule = schedule;
     this.trust = trust;
     this.#factors = factors.map(resolveFactor);
-    this.warmUpBars = Math.max(VOLATILITY_BARS + 1, ...this.#factors.map(({ warmUpBars = 0 }) => warmUpBars));
+    this.warmUpBars = Math.max(VOLATILITY_BARS + 1, ...this.#factors.map(({ warmUpBars }) => warmUpBars));
     this.#regression = new OnlineRegression(factors.length, priorObservations);
   }
 
@@ -130,7 +131,7 @@ export class BayesianRegressionAlpha implements AlphaModel {
     return symbols
       .map((symbol, index) => ({
         symbol,
-        inputs: this.#factors.map((factor) => factor.value(history, symbol)),
+        inputs: this.#factors.map((factor) => factor.read(history, symbol, 1)[0]),
         implied: implied[index] * horizonBars,
         volatility: deviation(returns[index]) * Math.sqrt(horizonBars),
         returns: returns[index],

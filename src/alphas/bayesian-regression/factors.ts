@@ -1,20 +1,17 @@
 import * as z from "zod";
-import { callable, count } from "../../core/options.js";
-import type { History } from "../../market/history.js";
 import { deviation } from "../../math/statistics.js";
+import {
+  type CustomFactor,
+  type FactorReader,
+  type OwnFactor,
+  ownFactorSchema,
+  toFactorReader,
+} from "../custom-factor.js";
 import { readSeries, type SeriesInput, seriesInputSchema } from "../series-input.js";
 
-/** A number that may predict a symbol's return. Its scale does not matter. */
-export interface CustomFactor {
-  readonly name: string;
-  /** The bars that `value` needs. */
-  readonly warmUpBars?: number;
-  /** Also called with the history of earlier days. NaN leaves the symbol out on that day. */
-  value(history: History, symbol: string): number;
-}
+export type Factor = "momentum" | "reversal" | "volatility" | SeriesInput | OwnFactor;
 
-export type Factor = "momentum" | "reversal" | "volatility" | SeriesInput | CustomFactor;
-
+// The model learns from one day in many, so these cost less as functions than as signals, which see every day.
 const BUILT_IN: Record<Extract<Factor, string>, CustomFactor["value"]> = {
   momentum: (history, symbol) =>
     Math.log((1 + history.trailingReturn(symbol, 252)) / (1 + history.trailingReturn(symbol, 21))),
@@ -22,24 +19,19 @@ const BUILT_IN: Record<Extract<Factor, string>, CustomFactor["value"]> = {
   volatility: (history, symbol) => deviation(history.returns(symbol, 63)),
 };
 
-const customShape = z.object({
-  name: z.string(),
-  warmUpBars: count(0).optional(),
-  value: callable(),
-});
-
 export const factorSchema: z.ZodType<Factor> = z.union(
-  [
-    z.enum(["momentum", "reversal", "volatility"]),
-    seriesInputSchema,
-    z.custom<CustomFactor>((factor) => customShape.safeParse(factor).success),
-  ],
-  'must be "momentum", "reversal", "volatility", a series such as { series: "VIX" }, or { name, value }',
+  [z.enum(["momentum", "reversal", "volatility"]), seriesInputSchema, ownFactorSchema],
+  'must be "momentum", "reversal", "volatility", a series such as { series: "VIX" }, a Signal, { name, signal } or { name, value }',
 );
 
-export function resolveFactor(factor: Factor): CustomFactor {
-  if (typeof factor === "string") return { name: factor, value: BUILT_IN[factor] };
-  if ("value" in factor) return factor;
+export function resolveFactor(factor: Factor, position: number): FactorReader {
+  if (typeof factor === "string") return toFactorReader({ name: factor, value: BUILT_IN[factor] }, position);
+  if (!("series" in factor) || "value" in factor) return toFactorReader(factor as OwnFactor, position);
   const name = factor.changeBars ? `${factor.series}, ${factor.changeBars}-bar change` : factor.series;
-  return { name, value: (history) => readSeries(history, factor, 1)[0] };
+  return {
+    name,
+    target: "last",
+    warmUpBars: 0,
+    read: (history, _, count) => readSeries(history, factor, count),
+  };
 }

@@ -1,4 +1,5 @@
 import type { ForecastTarget } from "../../learn/forecaster.js";
+import type { History } from "../../market/history.js";
 import type { Ohlcv } from "../../market/period-bars.js";
 import { averageTrueRange, exponentialAverage, relativeStrength } from "../../market/smoothing.js";
 import { copyVector, newVector } from "../../math/linalg/vector.js";
@@ -14,7 +15,7 @@ export interface FactorColumn {
    * One for each bar, from that bar and earlier ones, or NaN where there is none. Those before `first`, which is at
    * least `lookbackBars`, may be anything.
    */
-  values(bars: Ohlcv, first: number): Float64Array;
+  values(bars: Ohlcv, first: number, history: History, symbol: string): Float64Array;
 }
 
 /** After this many bars, the slowest exponential average has forgotten all but 0.1% of where it began. */

@@ -3,8 +3,8 @@ import { callable, count, fraction } from "../../core/options.js";
 import type { Forecaster } from "../../learn/forecaster.js";
 import { scheduleSchema } from "../../market/schedule.js";
 import type { AlphaOptions } from "../alpha-options.js";
+import { type OwnFactor, ownFactorSchema } from "../custom-factor.js";
 import { type Refit, refitSchema } from "../refit-clock.js";
-import type { ForecastFactor } from "./user-factor.js";
 
 /** When a forecaster is fitted, and on what. */
 export interface TrainingOptions {
@@ -13,7 +13,7 @@ export interface TrainingOptions {
   /** When to fit again. Default 252 bars. */
   readonly refit?: Refit;
   /** Factors of your own, beside the standard fourteen. */
-  readonly extraFactors?: readonly ForecastFactor[];
+  readonly extraFactors?: readonly OwnFactor[];
   /** Whether fits are kept on disk and reused. Default true. */
   readonly cache?: boolean;
 }
@@ -49,15 +49,10 @@ export const forecasterSchema: z.ZodType<Forecaster> = shapedLike(
   "must be a forecaster such as new ArimaForecaster(), with a name, inputRows, fit and predict",
 );
 
-const factorSchema = shapedLike<ForecastFactor>(
-  { name: NAME, windowBars: count(), target: z.enum(["mean", "last"]).optional(), value: callable() },
-  'must be a factor, with a name, windowBars, a value function and optionally a target of "mean" or "last"',
-);
-
 export const trainingShape = {
   windowBars: barsOrAll.default(1260),
   refit: refitSchema.default(252),
-  extraFactors: z.array(factorSchema).default([]),
+  extraFactors: z.array(ownFactorSchema).default([]),
   cache: z.boolean().default(true),
 };
 

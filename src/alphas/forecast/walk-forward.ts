@@ -2,8 +2,9 @@ import { InputError } from "../../core/errors.js";
 import { digest } from "../../data/cache/store.js";
 import type { Slice } from "../../engine/strategy/stages.js";
 import type { BoostingOptions } from "../../learn/boosting/boosting.js";
+import { toFactorReader } from "../custom-factor.js";
 import { RefitClock } from "../refit-clock.js";
-import { factorTable, longestLookback } from "./factor-table.js";
+import { factorTable, longestLookback, toFactorColumn } from "./factor-table.js";
 import { STANDARD_FACTORS } from "./factors.js";
 import { cachedFit } from "./fit-cache.js";
 import type { ForecastAlphaOptions, TrainingOptions } from "./options.js";
@@ -15,7 +16,6 @@ import {
   type ReturnModel,
   type SymbolWindow,
 } from "./return-model.js";
-import { toFactorColumn } from "./user-factor.js";
 
 export interface WalkForwardSettings
   extends Required<TrainingOptions>,
@@ -54,7 +54,7 @@ export class WalkForward {
       forecaster,
       horizonBars,
       boosting,
-      factors: [...STANDARD_FACTORS, ...extraFactors.map(toFactorColumn)],
+      factors: [...STANDARD_FACTORS, ...extraFactors.map(toFactorReader).map(toFactorColumn)],
     };
     const leastBars = longestLookback(this.method.factors) + leastRows(this.method);
     if (windowBars < leastBars) {
@@ -78,7 +78,7 @@ export class WalkForward {
     const model = this.model && !isDue ? this.model : await this.#refit(slice);
     const { factors, forecaster } = this.method;
     const bars = longestLookback(factors) + forecaster.inputRows;
-    const tables = symbols.map((symbol) => factorTable(history.ohlcv(symbol, bars), factors));
+    const tables = symbols.map((symbol) => factorTable(history, symbol, bars, factors));
     const returns = await predictReturns(this.method, model, tables);
     return symbols.map((symbol, index) => ({
       symbol,
@@ -99,10 +99,9 @@ export class WalkForward {
   }
 
   #window({ history }: Slice, symbol: string): SymbolWindow {
-    const bars = history.ohlcv(symbol, this.#settings.windowBars);
-    const factors = factorTable(bars, this.method.factors);
+    const factors = factorTable(history, symbol, this.#settings.windowBars, this.method.factors);
     const dates = history.barDates(symbol, factors.rows);
-    return { symbol, factors, dates, closes: bars.close.subarray(-factors.rows) };
+    return { symbol, factors, dates, closes: history.closes(symbol, factors.rows) };
   }
 
   /** All that a fit depends on, which includes the fit that it starts from. */

@@ -1,11 +1,11 @@
 import { atr, ema, rsi, sampleMarket, sma, zScore } from "credence";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { toFactorReader } from "../../../src/alphas/custom-factor.js";
 import { factorTable } from "../../../src/alphas/forecast/factor-table.js";
 import { STANDARD_FACTORS } from "../../../src/alphas/forecast/factors.js";
 import { fitScaler, standardise } from "../../../src/alphas/forecast/scaler.js";
 import { splitByDate } from "../../../src/alphas/forecast/splits.js";
-import { toFactorColumn } from "../../../src/alphas/forecast/user-factor.js";
 import { History } from "../../../src/market/history.js";
 import { fromRows, row, toRows } from "../../../src/math/linalg/matrix.js";
 import { deviation } from "../../../src/math/statistics.js";
@@ -14,6 +14,8 @@ const history = new History(sampleMarket({ symbols: 1, years: 2 }), 499);
 const bars = history.ohlcv("SIM01", 500);
 const mapBars = (change) =>
   Object.fromEntries(Object.entries(bars).map(([name, values]) => [name, change(values)]));
+const tabulate = (given) => factorTable({ ohlcv: () => given }, "SIM01", 500, STANDARD_FACTORS);
+const readOwn = (factor, count = 500) => toFactorReader(factor, 0).read(history, "SIM01", count);
 const near = (values, digits) => Array.from(values, (value) => expect.closeTo(value, digits));
 
 test("the fourteen factors equal the public indicators on the same bars", () => {
@@ -36,18 +38,15 @@ test("the fourteen factors equal the public indicators on the same bars", () => 
     "rate-of-change": history.trailingReturn("SIM01", 10),
   };
   expect(STANDARD_FACTORS.map(({ name }) => name)).toEqual(Object.keys(expected));
-  expect([...row(factorTable(bars, STANDARD_FACTORS), 399)]).toEqual(near(Object.values(expected), 10));
+  expect([...row(tabulate(bars), 399)]).toEqual(near(Object.values(expected), 10));
 });
 
 test("no factor depends on later bars, or on the units of prices and volumes", () => {
-  const whole = factorTable(bars, STANDARD_FACTORS);
+  const whole = tabulate(bars);
   expect(whole.data.every(Number.isFinite)).toBe(true);
   fc.assert(
     fc.property(fc.integer({ min: 101, max: 500 }), fc.integer({ min: -8, max: 8 }), (end, power) => {
-      const { data } = factorTable(
-        mapBars((values) => values.slice(0, end).map((x) => x * 2 ** power)),
-        STANDARD_FACTORS,
-      );
+      const { data } = tabulate(mapBars((values) => values.slice(0, end).map((x) => x * 2 ** power)));
       return data.every((value, i) => value === whole.data[i]);
     }),
     { numRuns: 30 },
@@ -56,14 +55,14 @@ test("no factor depends on later bars, or on the units of prices and volumes", (
 
 test("a user's factor gets its own copy of the window that ends at each bar", () => {
   const value = ({ close }) => close[2] / close.sort()[0];
-  const values = toFactorColumn({ name: "off-low", windowBars: 3, value }).values(bars);
+  const values = readOwn({ name: "off-low", windowBars: 3, value });
   expect([...values.subarray(0, 2)]).toEqual([Number.NaN, Number.NaN]);
   expect(values[70]).toBe(bars.close[70] / Math.min(...bars.close.subarray(68, 71)));
   expect(bars).toEqual(history.ohlcv("SIM01", 500));
 });
 
 test("a price level, or no number, is refused as a factor", () => {
-  const valuesOf = (value) => () => toFactorColumn({ name: "mine", windowBars: 5, value }).values(bars);
+  const valuesOf = (value) => () => readOwn({ name: "mine", windowBars: 5, value });
   expect(valuesOf(({ close }) => sma(close))).toThrow(/"mine" changes when all prices are doubled/);
   expect(valuesOf(({ close }) => close)).toThrow(/"mine" must give a number/);
 });
