@@ -45,7 +45,12 @@ export type { SymbolOutcome } from "./data/yahoo/outcome.js";
 export type { Insight, IssuedInsight } from "./engine/insights/insight.js";
 export type { LogLine } from "./engine/journal/journal.js";
 export type { DatedTargets } from "./engine/journal/target-log.js";
-export type { AlphaAttribution, Attribution, ExplainedRebalance } from "./engine/strategy/attribution.js";
+export type {
+  AlphaAttribution,
+  Attribution,
+  ExplainedRebalance,
+  ExposureAttribution,
+} from "./engine/strategy/attribution.js";
 export type * from "./engine/strategy/stages.js";
 export {
   type Parameters as StrategyParameters,
@@ -105,6 +110,14 @@ export { FixedWeights } from "./portfolio/fixed-weights.js";
 export { InsightWeighting, type InsightWeightingOptions } from "./portfolio/insight-weighting.js";
 export { MarketCap } from "./portfolio/market-cap.js";
 export { Markowitz, type MarkowitzOptions } from "./portfolio/markowitz.js";
+export {
+  HierarchicalRiskParity,
+  type HierarchicalRiskParityOptions,
+} from "./portfolio/risk-based/hierarchical-risk-parity.js";
+export { MaxDiversification } from "./portfolio/risk-based/max-diversification.js";
+export { MinCvar, type MinCvarOptions } from "./portfolio/risk-based/min-cvar.js";
+export type { RiskBasedOptions } from "./portfolio/risk-based/risk-based-model.js";
+export { RiskParity, type RiskParityOptions } from "./portfolio/risk-based/risk-parity.js";
 export { writeReport } from "./report/write-report.js";
 export type { AlphaSummary } from "./research/alpha-summary.js";
 export { type AlphaStudy, type AlphaStudyOptions, analyseAlphas } from "./research/analyse-alphas.js";

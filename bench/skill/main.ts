@@ -1,7 +1,8 @@
-// `npm run skill [-- name ...]`: the figures of docs/track-records.md. Real prices come from CREDENCE_TEST_DATA.
+// `npm run skill [-- name ...]`: the figures of docs/track-records.md and risk.md. Real prices come from CREDENCE_TEST_DATA.
 import { join } from "node:path";
 import { loadMarket, type Market } from "credence";
 import { realAlphas } from "./real.js";
+import { varianceForecasts, withAndWithoutCash } from "./regimes.js";
 import { minimumVariance } from "./risk-model.js";
 import { simulatedRecords } from "./simulated.js";
 import { againstTheTilt, amongOtherAlphas, costOfNoise, realisedRisk, timeOneAlpha } from "./us-500.js";
@@ -10,6 +11,10 @@ function load(folder: string): Promise<Market> {
   const root = process.env.CREDENCE_TEST_DATA;
   if (!root) throw new Error(`Set CREDENCE_TEST_DATA to the folder that holds ${folder}.`);
   return loadMarket(join(root, folder));
+}
+
+async function loadAll(...folders: string[]): Promise<Record<string, Market>> {
+  return Object.fromEntries(await Promise.all(folders.map(async (folder) => [folder, await load(folder)])));
 }
 
 const STUDIES: Record<string, () => Promise<void>> = {
@@ -23,12 +28,16 @@ const STUDIES: Record<string, () => Promise<void>> = {
     await minimumVariance("us-500", await load("us-500"), [10, 30, 100, 500], "2014-01-02");
     await minimumVariance("etfs", await load("etfs"), [10, 28], "2010-01-04");
   },
-  real: async () => {
-    const folders = ["french-10", "us-500-with-delisted", "etfs"];
-    await realAlphas(
-      Object.fromEntries(await Promise.all(folders.map(async (folder) => [folder, await load(folder)]))),
+  real: async () => realAlphas(await loadAll("french-10", "us-500-with-delisted", "etfs")),
+  variance: async () => {
+    const { etfs, "french-10/series/MKT.csv.gz": french } = await loadAll(
+      "etfs",
+      "french-10/series/MKT.csv.gz",
     );
+    const funds = ["SPY", "TLT", "VWO"].map((symbol) => [symbol, etfs, symbol] as const);
+    await varianceForecasts([...funds, ["French's market", french, french.symbols[0]]]);
   },
+  cash: async () => withAndWithoutCash(await loadAll("french-10", "etfs", "five-stocks")),
 };
 
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(STUDIES)) {

@@ -22,6 +22,8 @@ export interface Account {
   readonly lotSize: number;
   /** Fees and slippage as a fraction of the value traded, without per-share fees and impact. */
   readonly costRate: number;
+  /** What borrowed cash costs a year, above the risk-free rate. */
+  readonly marginRate: number;
   /** Shares held; negative if short. */
   quantity(symbol: string): number;
   /** Shares ordered and not yet filled. Stop-losses and take-profits do not count. */
@@ -92,6 +94,10 @@ export class AccountView implements Account {
 
   get lotSize(): number {
     return this.#broker.settings.lotSize;
+  }
+
+  get marginRate(): number {
+    return this.#broker.settings.costs.marginRate;
   }
 
   get costRate(): number {

@@ -1,4 +1,4 @@
-import type { Observable } from "rxjs";
+import { concatMap, defer, type Observable } from "rxjs";
 import { IDLE_SHARE, NOTABLE_MISS } from "../account/lots.js";
 import { Clock } from "./clock.js";
 import { DayTargets } from "./day-targets.js";
@@ -47,7 +47,9 @@ export function buildPipeline(phase: Phase, run: Run): Pipeline {
       recordTargets(run.settings, targets),
       placeOrders(stages, run.settings, targets),
     );
-  return { startIndex, days };
+  const { portfolio } = stages;
+  const prepared = defer(async () => portfolio.prepare?.());
+  return { startIndex, days: portfolio.prepare ? prepared.pipe(concatMap(() => days)) : days };
 }
 
 function findStart({ stages, firstIndex }: Phase, universe: Universe): number {

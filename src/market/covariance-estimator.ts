@@ -70,6 +70,14 @@ export class CovarianceEstimator {
   readonly #defaultMethod: (symbols: number) => CovarianceMethod;
   #lastFactors: { readonly symbols: readonly string[]; readonly basis: Matrix } | undefined;
 
+  /** By default it takes the sample covariance, until the symbols exceed half of the window, and then Ledoit-Wolf. */
+  static preferringSample(settings: CovarianceSettings): CovarianceEstimator {
+    const { windowBars = WINDOW_BARS } = settings;
+    return new CovarianceEstimator(settings, (symbols) =>
+      symbols > windowBars / 2 ? "ledoit-wolf" : "sample",
+    );
+  }
+
   constructor(settings: CovarianceSettings, defaultMethod = usualMethod) {
     this.windowBars = settings.windowBars ?? WINDOW_BARS;
     this.#settings = settings;

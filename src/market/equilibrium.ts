@@ -2,15 +2,19 @@ import { InputError } from "../core/errors.js";
 import { isSameList } from "../core/lists.js";
 import { impliedReturns, RISK_AVERSION } from "../math/black-litterman/prior.js";
 import type { Covariance } from "../math/covariance/covariance.js";
+import { dot } from "../math/linalg/matrix.js";
 import { sum } from "../math/statistics.js";
 import type { CovarianceSettings } from "./covariance-estimator.js";
 import { CovarianceEstimator } from "./covariance-estimator.js";
 import type { History } from "./history.js";
+import { MarketReturns } from "./market-returns.js";
 import { capWeights, type MarketWeights } from "./market-weights.js";
 
 export interface PriorSettings extends CovarianceSettings {
   readonly riskAversion: number;
   readonly marketWeights?: Readonly<Record<string, number>>;
+  /** Scales the prior to the market's risk over the whole of the data so far, so that a storm does not raise it. */
+  readonly isLongRun?: boolean;
 }
 
 /** The market on one day, before any view. Returns are annual and in excess of the risk-free rate. */
@@ -30,6 +34,7 @@ export class MarketPrior {
   readonly settings: PriorSettings;
   readonly warmUpBars: number;
   readonly #risk: CovarianceEstimator;
+  readonly #returns = new MarketReturns();
   #latest: Equilibrium | undefined;
 
   constructor(settings: PriorSettings = { riskAversion: RISK_AVERSION }) {
@@ -48,10 +53,17 @@ export class MarketPrior {
     const [date] = history.dates(1);
     const latest = this.#latest;
     if (latest?.date === date && isSameList(latest.symbols, symbols) && !fixed?.size) return latest;
-    const { marketWeights, riskAversion } = this.settings;
+    const { marketWeights, riskAversion, isLongRun } = this.settings;
     const covariance = this.#risk.estimate(history, symbols, barsPerYear);
     const whole = marketWeights ? scaleWeights(marketWeights, symbols, date) : capWeights(history, symbols);
     const market = fixed?.size ? { ...whole, weights: makeRoom(whole.weights, symbols, fixed) } : whole;
+    const prior = impliedReturns(covariance, market.weights, riskAversion);
+    const premium = dot(prior, market.weights);
+    const scale =
+      isLongRun && premium > 0
+        ? (riskAversion * barsPerYear * this.#returns.longRunVariance(history, symbols, market.weights)) /
+          premium
+        : 1;
     const isSameUniverse = latest !== undefined && isSameList(latest.symbols, symbols);
     this.#latest = {
       date,
@@ -59,7 +71,7 @@ export class MarketPrior {
       positions: isSameUniverse ? latest.positions : new Map(symbols.map((symbol, i) => [symbol, i])),
       covariance,
       market,
-      prior: impliedReturns(covariance, market.weights, riskAversion),
+      prior: scale === 1 ? prior : prior.map((value) => scale * value),
     };
     return this.#latest;
   }

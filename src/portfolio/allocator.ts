@@ -5,7 +5,7 @@ import { RISK_AVERSION } from "../math/black-litterman/prior.js";
 import type { Covariance } from "../math/covariance/covariance.js";
 import { dot } from "../math/linalg/matrix.js";
 import { optimalWeights, type TrackingLimit, trackingError } from "../math/optimise/optimal-weights.js";
-import { distance, violation, WEIGHT_TOLERANCE } from "../math/optimise/weight-limits.js";
+import { distance, violation, WEIGHT_TOLERANCE, type WeightLimits } from "../math/optimise/weight-limits.js";
 import { diagonalRidge, type TradingCost, type WeightProblem } from "../math/optimise/weight-problem.js";
 import { nameBinding } from "./limits/feasibility.js";
 import type { LimitSetting } from "./limits/limit.js";
@@ -95,16 +95,14 @@ export class Allocator {
       last: LastAnswer,
       problem: Omit<WeightProblem, "riskTolerance">,
       tracking?: TrackingLimit,
-    ): Float64Array =>
-      last.update(symbols, (guess) =>
-        this.#optimise(
-          problem,
-          objective,
-          guess,
-          tracking,
-          last === this.#withViews ? context.note : undefined,
-        ),
-      );
+    ): Float64Array => {
+      const note = last === this.#withViews ? context.note : undefined;
+      const find = (limits: WeightLimits): Float64Array =>
+        last.update(symbols, (guess) =>
+          this.#optimise({ ...problem, limits }, objective, guess, tracking, note),
+        );
+      return note ? this.#limits.solve(problem.limits, context, find) : find(problem.limits);
+    };
     if (!anchor || objective === "min-variance") {
       const weights = solve(this.#withViews, { ...given, limits: all, cost: band });
       return { weights, neutral: weights, objective, bindingLimits: nameBinding(constraints, weights) };
@@ -121,12 +119,13 @@ export class Allocator {
             expectedReturns: withPremium(anchor.expectedReturns),
             limits: standing,
           });
-    const hasViews = distance(given.expectedReturns, anchor.expectedReturns) > 0;
-    if (!hasViews && !band && violation(all, neutral) < WEIGHT_TOLERANCE) {
+    const mayTilt =
+      this.#limits.limitsHoldings || distance(given.expectedReturns, anchor.expectedReturns) > 0;
+    if (!mayTilt && !band && violation(all, neutral) < WEIGHT_TOLERANCE) {
       return { weights: neutral, neutral, objective, bindingLimits: nameBinding(constraints, neutral) };
     }
 
-    const cost = noTradeBand === undefined && hasViews ? tiltCost(neutral, anchor, rate) : band;
+    const cost = noTradeBand === undefined && mayTilt ? tiltCost(neutral, anchor, rate) : band;
     const limit = anchor.maxTrackingError;
     const tracking = limit < Infinity ? { centre: neutral, limit } : undefined;
     const expectedReturns = withPremium(given.expectedReturns);
@@ -135,7 +134,7 @@ export class Allocator {
     const used = tracking ? trackingError(covariance, weights, neutral) / limit : 0;
     if (used > 1 - 1e-6) bindingLimits.unshift("maxTrackingError");
     if (used > 1 + 1e-6)
-      context.note("maxTurnover left too little to get back within maxTrackingError at once.");
+      context.note("The limits on turnover or on holdings left no way to keep within maxTrackingError.");
     return { weights, neutral, objective, bindingLimits };
   }
 

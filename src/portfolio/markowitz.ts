@@ -25,9 +25,7 @@ export class Markowitz implements PortfolioModel {
 
   constructor(options?: MarkowitzOptions) {
     const checked = parseOptions("Markowitz", shape, options);
-    this.#risk = new CovarianceEstimator(checked, (symbols) =>
-      symbols > this.#risk.windowBars / 2 ? "ledoit-wolf" : "sample",
-    );
+    this.#risk = CovarianceEstimator.preferringSample(checked);
     this.#allocator = new Allocator(checked);
     this.warmUpBars = this.#risk.windowBars + 1;
     this.bounds = this.#allocator.bounds;

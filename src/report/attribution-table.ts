@@ -1,4 +1,5 @@
 import type { AlphaAttribution, ExplainedRebalance } from "../engine/strategy/attribution.js";
+import { sum } from "../math/statistics.js";
 import { formatNumber, formatPercent } from "./format.js";
 import { formatTable, printable } from "./table.js";
 
@@ -8,6 +9,7 @@ export const RECORD_HEADER = [
   "Confidence",
   "P(skill)",
   "Market call",
+  "Say on risk",
   "Views",
   "Record size",
   "Hit rate",
@@ -22,6 +24,7 @@ export function recordRow(alpha: AlphaAttribution): string[] {
     formatPercent(alpha.confidence, 2),
     formatPercent(alpha.skillProbability, 0),
     formatPercent(alpha.marketConfidence, 2),
+    formatPercent(alpha.riskConfidence, 2),
     formatNumber(alpha.views, 0),
     formatNumber(alpha.recordSize, 0),
     formatPercent(alpha.hitRate),
@@ -31,6 +34,25 @@ export function recordRow(alpha: AlphaAttribution): string[] {
 }
 
 const SHOWN_TILTS = 10;
+
+/** Why the portfolio is as large as it is, where its size may vary. */
+export function describeExposure({ exposure, alphas, weights }: ExplainedRebalance): string[] {
+  if (!exposure) return [];
+  const { size, withoutViews, longRunVolatility, modelVolatility, forecastVolatility } = exposure;
+  const points = (change: number): string =>
+    `${change > 0 ? "+" : ""}${formatNumber(100 * change, 1)} points`;
+  const moves = [
+    ...alphas.map(({ name, exposure: change }) => [name, change] as const),
+    ["trading costs", size - withoutViews - sum(alphas.map((alpha) => alpha.exposure))] as const,
+    ["the tilts and limits", sum(weights) - size] as const,
+  ].flatMap(([cause, change]) => (Math.abs(change) < 5e-4 ? [] : [`${cause} ${points(change)}`]));
+  return [
+    `The exposure is ${formatPercent(sum(weights))}. The risk model alone calls for ${formatPercent(withoutViews)}` +
+      `${moves.length > 0 ? `, and then: ${moves.join("; ")}` : ""}.`,
+    `The market's volatility is forecast at ${formatPercent(forecastVolatility)}, against ` +
+      `${formatPercent(modelVolatility)} without the alphas and ${formatPercent(longRunVolatility)} in the long run.`,
+  ];
+}
 
 function formatColumns(
   symbols: readonly string[],
@@ -53,7 +75,7 @@ export function formatAttribution(rebalance: ExplainedRebalance, showsAll = fals
   const weights = formatColumns(symbols, shown, [
     ["Market weight", marketWeights],
     ...alphas.map(({ name, tilt }) => [`+ ${name}`, tilt] as const),
-    ["+ limits and costs", rebalance.limitsTilt],
+    [rebalance.exposure ? "+ cash, limits and costs" : "+ limits and costs", rebalance.limitsTilt],
     ["+ risk models", rebalance.riskTilt],
     ["Target", targets],
   ]);
@@ -68,6 +90,7 @@ export function formatAttribution(rebalance: ExplainedRebalance, showsAll = fals
       : "The largest tilts come first.";
   return [
     `The rebalance of ${date}. ${extent}`,
+    ...describeExposure(rebalance).map(printable),
     weights,
     bindingLimits.length > 0
       ? printable(`Limits that bind: ${bindingLimits.join("; ")}.`)

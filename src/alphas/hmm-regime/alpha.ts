@@ -1,8 +1,9 @@
 import type { Chart } from "../../core/chart.js";
 import { InputError } from "../../core/errors.js";
 import type { Insight } from "../../engine/insights/insight.js";
-import type { AlphaModel, Slice } from "../../engine/strategy/stages.js";
+import type { AlphaModel, RiskQuestion, Slice } from "../../engine/strategy/stages.js";
 import { compoundedMoments } from "../../learn/hmm/forecast.js";
+import { portfolioReturns } from "../../market/market-returns.js";
 import type { Schedule } from "../../market/schedule.js";
 import { row } from "../../math/linalg/matrix.js";
 import { Random } from "../../math/random.js";
@@ -88,6 +89,26 @@ export class HmmRegimeAlpha implements AlphaModel {
       }
     }
     return insights;
+  }
+
+  /** The portfolio's own returns have a variance in each regime, which takes in that regime's correlations. */
+  portfolioStdev({ slice, weights, horizonBars }: RiskQuestion): number | undefined {
+    const regimes = this.#outlook && advanceRegimes(this.#setting, slice.history, this.#outlook.regimes);
+    if (!regimes) return undefined;
+    const { probabilities, model } = regimes;
+    const returns = portfolioReturns(
+      slice.history,
+      [...weights.keys()],
+      Float64Array.from(weights.values()),
+      probabilities.columns,
+    );
+    const [portfolio] = assetsByState(
+      [returns.map(Math.log1p)],
+      probabilities,
+      [0],
+      this.#options.meanPriorBars,
+    );
+    return compoundedMoments(statesOn(probabilities), model.transitions, portfolio, horizonBars).deviation;
   }
 
   charts(): Chart[] {

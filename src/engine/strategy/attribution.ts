@@ -25,6 +25,24 @@ export interface AlphaAttribution {
   readonly shift: Float64Array;
   /** Its part of each symbol's weight. */
   readonly tilt: Float64Array;
+  /** Its say on risk, from 0 to 1: on the market's where the exposure may vary, and otherwise on each symbol's. */
+  readonly riskConfidence: number;
+  /** What it added to the exposure, by its views on the market's return and risk. That is part of `tilt`. */
+  readonly exposure: number;
+}
+
+/** How much of the market portfolio a rebalance started from, where `netExposure` is a range. Volatilities are annual. */
+export interface ExposureAttribution {
+  /** `withoutViews`, plus the alphas' parts, less what was not worth its trading costs. */
+  readonly size: number;
+  /** The size that the risk model alone calls for. */
+  readonly withoutViews: number;
+  /** The market's, over the whole of the data so far. It sets the premium. */
+  readonly longRunVolatility: number;
+  /** The risk model's forecast for the coming weeks. */
+  readonly modelVolatility: number;
+  /** The same, blended with the alphas' forecasts. */
+  readonly forecastVolatility: number;
 }
 
 /** Why a rebalance came out as it did. Returns are annual and in excess of the risk-free rate. */
@@ -37,7 +55,8 @@ export interface Attribution {
   readonly posterior: Float64Array;
   /** What the weights would be with no views: the market's, unless a limit rules those out. */
   readonly noViewWeights: Float64Array;
-  /** What limits and costs changed. The market weight, the alphas' tilts and this add up to the weight. */
+  readonly exposure?: ExposureAttribution;
+  /** What limits, costs and the exposure without views changed. With the market weight and the tilts it is the weight. */
   readonly limitsTilt: Float64Array;
   /** The portfolio model's targets, before any risk model. */
   readonly weights: Float64Array;

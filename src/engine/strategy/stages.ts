@@ -42,6 +42,13 @@ export interface UniverseChanges {
   readonly removed: readonly string[];
 }
 
+/** A portfolio whose risk over the next `horizonBars` is wanted. */
+export interface RiskQuestion {
+  readonly slice: Slice;
+  readonly weights: Targets;
+  readonly horizonBars: number;
+}
+
 export interface AlphaModel extends Stage {
   /** Unique within a strategy. */
   readonly name: string;
@@ -54,6 +61,8 @@ export interface AlphaModel extends Stage {
   update(slice: Slice): readonly Insight[] | Promise<readonly Insight[]>;
   /** @internal What `update` would say, as a column. The engine asks for it first, and calls `update` without it. */
   updateScores?(slice: Slice): Scores | undefined;
+  /** Its forecast of the standard deviation of a portfolio's return, for an alpha that has a view on correlations. */
+  portfolioStdev?(question: RiskQuestion): number | undefined;
   onUniverseChanged?(changes: UniverseChanges): void;
   /** What the model saw, for the report. Called at most once, after the run. */
   charts?(): readonly Chart[];
@@ -66,7 +75,7 @@ export interface PortfolioSetting {
   readonly riskFreeRate: number;
   readonly barsPerYear: number;
   /** The strategy's alphas, in order. */
-  readonly alphas: readonly Pick<AlphaModel, "name" | "calibrate" | "trust">[];
+  readonly alphas: readonly Pick<AlphaModel, "name" | "calibrate" | "trust" | "portfolioStdev">[];
   /** The usual number of bars between rebalances. */
   readonly holdingBars: number;
 }
@@ -108,6 +117,8 @@ export interface PortfolioModel extends Stage {
   readonly keepsHalted?: boolean;
   /** Has the alphas run, without trading, for up to this many bars before the run's first day. */
   readonly recordBars?: number;
+  /** Awaited before the run's first day, for a model that must load something. */
+  prepare?(): Promise<void>;
   /** Called before `targets`, on every day with new insights or a due rebalance, `recordBars` included. */
   observe?(observation: Observation): void;
   targets(context: PortfolioContext): Targets;

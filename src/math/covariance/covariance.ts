@@ -31,6 +31,8 @@ export interface Covariance {
   batch<Result>(work: () => Result): Result;
   /** Σ + diag(variances). */
   plus(variances: Float64Array): Covariance;
+  /** diag(scales) Σ diag(scales): other volatilities at the same correlations. */
+  scaled(scales: Float64Array): Covariance;
   /** PΣPᵀ, in whichever form is quicker to factorise. */
   project(portfolios: readonly Portfolio[]): Covariance;
   /** The same, always in full. */

@@ -58,6 +58,17 @@ export class FactorCovariance implements Covariance {
     );
   }
 
+  scaled(scales: Float64Array): FactorCovariance {
+    const { columns } = this.#loadings;
+    const data = this.#loadings.data.map((entry, k) => entry * scales[Math.floor(k / columns)]);
+    const rescale = (variance: number, i: number): number => variance * scales[i] ** 2;
+    return new FactorCovariance(
+      { ...this.#loadings, data },
+      this.#own.map(rescale),
+      this.variances.map(rescale),
+    );
+  }
+
   /** The own risk of an asset that is in several portfolios becomes one more factor. */
   project(portfolios: readonly Portfolio[]): Covariance {
     if (isEachAsset(portfolios, this.size)) return this;

@@ -40,6 +40,16 @@ export class FullCovariance implements Covariance {
     return new FullCovariance(this.#common, addVectors(this.#own, variances));
   }
 
+  scaled(scales: Float64Array): FullCovariance {
+    const data = this.#common.data.map(
+      (entry, k) => entry * scales[Math.floor(k / this.size)] * scales[k % this.size],
+    );
+    return new FullCovariance(
+      { ...this.#common, data },
+      this.#own.map((variance, i) => variance * scales[i] ** 2),
+    );
+  }
+
   project(portfolios: readonly Portfolio[]): FullCovariance {
     return this.projectInFull(portfolios);
   }

@@ -8,21 +8,37 @@ import type {
   WeightBounds,
 } from "../../engine/strategy/stages.js";
 import { type Equilibrium, MarketPrior } from "../../market/equilibrium.js";
+import { impliedReturns } from "../../math/black-litterman/prior.js";
 import type { Covariance } from "../../math/covariance/covariance.js";
 import { FullCovariance } from "../../math/covariance/full-covariance.js";
 import { addMultiple } from "../../math/linalg/matrix.js";
 import { addVectors, newVector } from "../../math/linalg/vector.js";
 import { clamp } from "../../math/statistics.js";
-import { Allocator, toTargets } from "../allocator.js";
+import { type Allocation, Allocator, toTargets } from "../allocator.js";
 import { haltedWeights, symbolsToWeigh } from "../limits/halted.js";
 import { rangeEnds } from "../limits/options.js";
 import { realign } from "../realign.js";
+import { RiskViews } from "../risk-views/risk-views.js";
 import { withinUniverse } from "../within-universe.js";
+import { explainRebalance } from "./explain-rebalance.js";
+import { ExposureSizer, withoutMarket } from "./exposure.js";
 import { type BlackLittermanOptions, blackLittermanShape } from "./options.js";
 import { splitTilt } from "./split-tilt.js";
 import { applyStatedViews, type Posterior } from "./stated-views.js";
 import { TiltHistory } from "./tilt-history.js";
 import { AlphaWeigher } from "./weigh-alphas.js";
+
+/** What the optimiser is told of a rebalance. */
+interface Outlook {
+  /** How much of the market portfolio to start from. */
+  readonly size: number;
+  /** The returns at which the whole of the market portfolio is optimal. */
+  readonly implied: Float64Array;
+  /** What the views add to those. */
+  readonly shift: Float64Array;
+  readonly risk: Covariance;
+  readonly isCalibrated: boolean;
+}
 
 /**
  * Starts from the returns that market caps imply, moves them towards each alpha's views as far as that
@@ -38,6 +54,9 @@ export class BlackLitterman implements PortfolioModel {
   readonly #options: z.output<z.ZodObject<typeof blackLittermanShape>>;
   readonly #weigher: AlphaWeigher;
   readonly #allocator: Allocator;
+  readonly #riskViews = new RiskViews();
+  /** Only where `netExposure` is a range. */
+  readonly #sizer: ExposureSizer | undefined;
   readonly #tilts = new TiltHistory();
   #equilibrium: Equilibrium | undefined;
   #lastShifts: { readonly symbols: readonly string[]; readonly shifts: readonly Float64Array[] } | undefined;
@@ -46,7 +65,11 @@ export class BlackLitterman implements PortfolioModel {
     this.#options = parseOptions("BlackLitterman", blackLittermanShape, options);
     this.#weigher = new AlphaWeigher(this.#options);
     this.#allocator = new Allocator(this.#options);
-    this.prior = new MarketPrior(this.#options);
+    const { netExposure = 1, riskAversion, noTradeBand, objective } = this.#options;
+    const range = rangeEnds(netExposure);
+    const isSized = range[0] < range[1] && objective !== "min-variance";
+    this.#sizer = isSized ? new ExposureSizer(range, riskAversion, noTradeBand !== false) : undefined;
+    this.prior = new MarketPrior({ ...this.#options, isLongRun: isSized });
     this.warmUpBars = this.prior.warmUpBars;
     this.recordBars = this.#options.calibrate ? this.#options.recordBars : 0;
     this.bounds = this.#allocator.bounds;
@@ -56,11 +79,15 @@ export class BlackLitterman implements PortfolioModel {
   observe(observation: Observation): void {
     const { slice, insights, isRebalance, barsPerYear } = observation;
     this.#weigher.advance(slice.history);
+    if (this.#options.calibrate) this.#riskViews.advance(observation);
     if (slice.symbols.length === 0) return;
     if (isRebalance) this.#equilibrium = undefined;
-    if (insights.length === 0) return;
+    const forecastsMarket = isRebalance && this.#sizer !== undefined;
+    if (insights.length === 0 && !forecastsMarket) return;
     this.#equilibrium ??= this.prior.equilibrium(slice.history, slice.symbols, barsPerYear);
     this.#weigher.record(insights, this.#equilibrium, observation);
+    this.#riskViews.recordInsights(insights, this.#equilibrium, observation);
+    if (forecastsMarket) this.#riskViews.recordMarket(this.#equilibrium, observation);
   }
 
   targets(context: PortfolioContext): Targets {
@@ -74,26 +101,59 @@ export class BlackLitterman implements PortfolioModel {
       haltedWeights(context),
     );
     this.#equilibrium = equilibrium;
-    const { symbols, prior, market, covariance } = equilibrium;
+    const { symbols, market, covariance } = equilibrium;
     for (const [text, named] of market.notes) note(text, named);
 
     const alphas = this.#weigher.weigh(insights, equilibrium, context);
     const update = applyStatedViews(covariance, alphas);
     const shifts = this.#damp(update.shifts, symbols);
-    const shift = shifts.reduce(addVectors, newVector(symbols.length));
+    const marketRisk = this.#sizer && this.#riskViews.forecastMarket(equilibrium, context);
+    const calls = alphas.map(({ figures }, a) => ({ name: figures.name, shift: shifts[a] }));
+    const sizing = marketRisk && this.#sizer?.choose(context, equilibrium, marketRisk, calls);
+    // A view on the market as a whole has then had its effect, on the size.
+    const tiltShifts = sizing ? shifts.map((shift) => withoutMarket(shift, equilibrium)) : shifts;
+    const blended = this.#riskViews.blendCovariance(equilibrium, context);
+    const risk = this.#covarianceForWeights(blended.covariance, update);
+    const allocation = this.#allocate(context, equilibrium, {
+      // A net exposure other than 1 starts from that much of the market. A dollar-neutral book starts from cash.
+      size: sizing?.exposure.size ?? clamp(1, ...rangeEnds(this.#options.netExposure ?? 1)),
+      implied: impliedReturns(blended.covariance, market.weights, this.#options.riskAversion),
+      shift: tiltShifts.reduce(addVectors, newVector(symbols.length)),
+      risk,
+      isCalibrated: alphas.some(({ figures }) => figures.calibrated),
+    });
 
-    // A net exposure other than 1 starts from that much of the market. A dollar-neutral book starts from cash.
-    const size = clamp(1, ...rangeEnds(this.#options.netExposure ?? 1));
+    const tilts = splitTilt(risk, tiltShifts, allocation);
+    const parts = alphas.map(({ figures }, a) => {
+      const exposure = sizing?.parts[a] ?? 0;
+      return {
+        ...figures,
+        shift: shifts[a].slice(),
+        tilt: tilts[a].map((weight, i) => weight + exposure * market.weights[i]),
+        riskConfidence:
+          (marketRisk ? marketRisk.alphas.get(figures.name)?.say : blended.says.get(figures.name)) ?? 0,
+        exposure,
+      };
+    });
+    context.explain(explainRebalance(equilibrium, allocation, parts, sizing?.exposure));
+    return toTargets(symbols, allocation.weights);
+  }
+
+  #allocate(
+    context: PortfolioContext,
+    { symbols, market, covariance }: Equilibrium,
+    outlook: Outlook,
+  ): Allocation {
+    const { size, implied, shift, risk, isCalibrated } = outlook;
     const { tilt, life, riskBias } = this.#tilts.advance(context, symbols, covariance, shift);
-    const risk = this.#covarianceForWeights(covariance, update);
     const allocation = this.#allocator.allocate(context, {
       symbols,
-      expectedReturns: prior.map((premium, i) => size * premium + shift[i]),
+      expectedReturns: implied.map((premium, i) => size * premium + shift[i]),
       covariance: risk,
       marketWeights: () => market.weights,
-      usualObjective: alphas.some(({ figures }) => figures.calibrated) ? "utility" : "max-sharpe",
+      usualObjective: isCalibrated ? "utility" : "max-sharpe",
       anchor: {
-        expectedReturns: prior.map((premium) => size * premium),
+        expectedReturns: implied.map((premium) => size * premium),
         weights: market.weights.map((weight) => size * weight),
         maxTrackingError: this.#options.maxTrackingError / riskBias,
         tilt,
@@ -101,24 +161,7 @@ export class BlackLitterman implements PortfolioModel {
       },
     });
     this.#tilts.add(context, symbols, risk, allocation);
-
-    const { weights, neutral, bindingLimits } = allocation;
-    const parts = splitTilt(risk, shifts, allocation);
-    context.explain({
-      date: slice.date,
-      symbols,
-      marketWeights: market.weights,
-      prior,
-      posterior: prior.map((premium, i) => premium + shift[i]),
-      noViewWeights: neutral,
-      limitsTilt: weights.map((weight, i) =>
-        parts.reduce((left, part) => left - part[i], weight - market.weights[i]),
-      ),
-      weights,
-      bindingLimits,
-      alphas: alphas.map(({ figures }, a) => ({ ...figures, shift: shifts[a].slice(), tilt: parts[a] })),
-    });
-    return toTargets(symbols, weights);
+    return allocation;
   }
 
   /** Each alpha's shift, drawn towards the one that it had at the previous rebalance. */

@@ -19,7 +19,7 @@ export interface WeighingOptions {
 }
 
 export interface WeighedAlpha extends Contribution {
-  readonly figures: Omit<AlphaAttribution, "shift" | "tilt">;
+  readonly figures: Omit<AlphaAttribution, "shift" | "tilt" | "riskConfidence" | "exposure">;
 }
 
 interface Alpha {

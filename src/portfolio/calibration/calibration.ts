@@ -3,14 +3,12 @@ import { dot } from "../../math/linalg/matrix.js";
 import { newVector } from "../../math/linalg/vector.js";
 import { sum } from "../../math/statistics.js";
 import type { AlphaRecord, Call, Cohort } from "./alpha-record.js";
-import { shareWeights } from "./joint-weights.js";
+import { JointSay } from "./joint-weights.js";
 
 /** A new alpha's say. It is less if that would move more than `TRIAL_TILT` of the portfolio. */
 const TRIAL_SAY = 0.25;
 const TRIAL_TILT = 0.05;
 const TRIAL_YEARS = 3;
-/** The share of the alphas' measured correlations that is kept from one rebalance to the next. */
-const CORRELATION_MEMORY = 0.97;
 
 /** An alpha that is weighed by its record, and the views that it has now. */
 export interface Candidate {
@@ -44,8 +42,7 @@ interface Proposal {
 /** Gives the calls of one kind their say, jointly, so that alphas which say the same thing are not counted twice. */
 export class Calibration {
   readonly #call: Call;
-  /** Fading sums of the covariances between the proposals of each pair of alphas. */
-  #products: number[][] = [];
+  readonly #joint = new JointSay();
 
   constructor(call: Call) {
     this.#call = call;
@@ -54,21 +51,11 @@ export class Calibration {
   /** The candidates come in the same order at each rebalance. */
   weigh(candidates: readonly Candidate[], setting: CalibrationSetting): CalibratedCall[] {
     const proposals = candidates.map((candidate) => this.#propose(candidate, setting));
-    const variances = proposals.map(({ weights, shift }) => dot(weights, shift));
-    const products = proposals.map((a, i) =>
-      proposals.map((b, j) => CORRELATION_MEMORY * (this.#products[i]?.[j] ?? 0) + dot(a.weights, b.shift)),
+    const says = this.#joint.share(
+      proposals.map(({ say }) => say),
+      (a, b) => dot(proposals[a].weights, proposals[b].shift),
     );
-    this.#products = products;
-    const heard = [...proposals.keys()].filter((i) => proposals[i].say > 0 && variances[i] > 0);
-    const shares = shareWeights(
-      heard.map((i) => proposals[i].say * Math.sqrt(products[i][i])),
-      (a, b) =>
-        products[heard[a]][heard[b]] / Math.sqrt(products[heard[a]][heard[a]] * products[heard[b]][heard[b]]),
-    );
-    return proposals.map((proposal, i) => {
-      const say = proposal.say * (shares[heard.indexOf(i)] ?? 0);
-      return { say, shift: proposal.shift.map((value) => say * value) };
-    });
+    return proposals.map(({ shift }, a) => ({ say: says[a], shift: shift.map((value) => says[a] * value) }));
   }
 
   /** A view that ends before the next rebalance counts only for its own bars. */

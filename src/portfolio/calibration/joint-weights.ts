@@ -10,6 +10,30 @@ type SolveQp = (
 
 /** Makes copies of one alpha share equally, where any split between them would do as well. */
 const RIDGE = 1e-6;
+/** The share of the alphas' measured correlations that is kept from one rebalance to the next. */
+const CORRELATION_MEMORY = 0.97;
+
+/** Learns how alike some alphas' calls are, so that those which say the same thing are not counted twice. */
+export class JointSay {
+  /** Fading sums of the covariances between the calls of each pair. */
+  #products: number[][] = [];
+
+  /** `says` are what each would get alone, and `covariance` is that of two of today's calls. The order never changes. */
+  share(says: readonly number[], covariance: (a: number, b: number) => number): number[] {
+    const today = says.map((_, a) => says.map((_, b) => covariance(a, b)));
+    const products = today.map((row, a) =>
+      row.map((entry, b) => CORRELATION_MEMORY * (this.#products[a]?.[b] ?? 0) + entry),
+    );
+    this.#products = products;
+    const heard = [...says.keys()].filter((a) => says[a] > 0 && today[a][a] > 0);
+    const deviations = heard.map((a) => Math.sqrt(products[a][a]));
+    const shares = shareWeights(
+      heard.map((a, k) => says[a] * deviations[k]),
+      (k, l) => products[heard[k]][heard[l]] / (deviations[k] * deviations[l]),
+    );
+    return says.map((say, a) => say * (shares[heard.indexOf(a)] ?? 0));
+  }
+}
 
 /**
  * The share of its own weight that each alpha keeps beside the others. `strengths` are the Sharpe ratios that the

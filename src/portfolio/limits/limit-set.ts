@@ -1,9 +1,11 @@
+import type { PortfolioContext } from "../../engine/strategy/stages.js";
 import { newVector } from "../../math/linalg/vector.js";
 import { WEIGHT_TOLERANCE, type WeightLimits } from "../../math/optimise/weight-limits.js";
 import { sum } from "../../math/statistics.js";
 import { createLimits } from "./create-limits.js";
 import { describeConflict, isFeasible, refuseLimits } from "./feasibility.js";
 import { holdHalted } from "./halted.js";
+import { solveWithFewHoldings } from "./holdings.js";
 import { type Constraint, type Limit, type LimitSetting, mergeConstraints } from "./limit.js";
 import { type LimitOptions, rangeEnds } from "./options.js";
 import { limitTurnover } from "./turnover.js";
@@ -20,10 +22,13 @@ export interface LimitsToday {
 
 /** A portfolio model's limits. */
 export class LimitSet {
+  /** Whether `maxHoldings` or `minPosition` is set. */
+  readonly limitsHoldings: boolean;
   readonly #options: LimitOptions;
   readonly #limits: readonly Limit[];
 
   constructor(options: LimitOptions) {
+    this.limitsHoldings = options.maxHoldings !== undefined || options.minPosition !== undefined;
     this.#options = options;
     this.#limits = createLimits(options);
   }
@@ -47,6 +52,20 @@ export class LimitSet {
     const turnover = limitTurnover(maxTurnover, held, constraints, setting);
     const all = { ...standing, sums: [...standing.sums, ...(turnover.sums ?? [])] };
     return { constraints: [...constraints, turnover], all, standing, held };
+  }
+
+  /** Has `find` give the best weights within `limits`, as often as it takes to meet `maxHoldings` and `minPosition`. */
+  solve(
+    limits: WeightLimits,
+    { slice }: PortfolioContext,
+    find: (limits: WeightLimits) => Float64Array,
+  ): Float64Array {
+    const weights = this.limitsHoldings ? solveWithFewHoldings(this.#options, limits, find) : find(limits);
+    if (weights) return weights;
+    const names = (["maxHoldings", "minPosition"] as const).flatMap((name) =>
+      this.#options[name] === undefined ? [] : [`${name} ${this.#options[name]}`],
+    );
+    throw refuseLimits(slice.date, `none was found that has ${names.join(" and ")} and keeps the others`);
   }
 
   /** While too few of the universe are ready to fill the portfolio at `maxWeight`, it holds what they can take. */

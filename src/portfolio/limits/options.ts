@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { fraction } from "../../core/options.js";
+import { count, fraction } from "../../core/options.js";
 import { weightCap } from "../../math/optimise/weight-limits.js";
 
 /** One value for every symbol, or values by symbol with a `default` for the rest. */
@@ -35,6 +35,10 @@ export interface LimitOptions {
   readonly groups?: readonly Group[];
   /** The most one-way turnover, ½Σ|change in weight|, at each rebalance after the first. Default: none. */
   readonly maxTurnover?: number;
+  /** The most symbols held. It is met by a heuristic. Default: none. */
+  readonly maxHoldings?: number;
+  /** The smallest weight other than 0, long or short. It is met by a heuristic. Default: none. */
+  readonly minPosition?: number;
 }
 
 function bySymbol(value: z.ZodType<number>): z.ZodType<BySymbol> {
@@ -85,6 +89,8 @@ export const limitShape = {
   maxActiveSector: fraction.optional(),
   groups: z.array(group).optional(),
   maxTurnover: weightCap.optional(),
+  maxHoldings: count().optional(),
+  minPosition: fraction.optional(),
 };
 
 export function rangeEnds(range: Range): readonly [least: number, most: number] {

@@ -4,7 +4,7 @@ import { type Constraint, type Limit, type LimitSetting, sumBetween } from "./li
 import type { BySymbol, Group } from "./options.js";
 
 /** Throws for a symbol that is not in the data. One that is merely outside today's universe has no weight to limit. */
-function checkSymbols(symbols: readonly string[], { context }: LimitSetting): void {
+export function checkSymbols(symbols: readonly string[], { context }: LimitSetting): void {
   for (const symbol of symbols) context.account.quantity(symbol);
 }
 
