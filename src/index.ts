@@ -28,6 +28,7 @@ export type { HorizonFigures } from "./analytics/alphas/study.js";
 export type { DatedPositions } from "./analytics/holdings.js";
 export { type Performance, performanceOf } from "./analytics/metrics.js";
 export type { Profit, SectorProfit, SymbolProfit } from "./analytics/profit.js";
+export type { RiskAnalysis } from "./analytics/risk-shares.js";
 export type { RoundTrip } from "./analytics/round-trips.js";
 export type { Overfitting } from "./analytics/significance/overfitting.js";
 export type { SharpeDifference } from "./analytics/significance/sharpe-difference.js";
@@ -125,6 +126,7 @@ export { backtest } from "./research/backtest.js";
 export type { CashFlow } from "./research/cash-flows.js";
 export { type CompareOptions, type Comparison, compare } from "./research/compare.js";
 export type { Conditions } from "./research/conditions.js";
+export type { FactorAttribution } from "./research/factors.js";
 export {
   type ForecastErrorOptions,
   type ForecastErrors,

@@ -5,7 +5,14 @@ import { realAlphas } from "./real.js";
 import { varianceForecasts, withAndWithoutCash } from "./regimes.js";
 import { minimumVariance } from "./risk-model.js";
 import { simulatedRecords } from "./simulated.js";
-import { againstTheTilt, amongOtherAlphas, costOfNoise, realisedRisk, timeOneAlpha } from "./us-500.js";
+import {
+  againstTheTilt,
+  amongOtherAlphas,
+  byCovariance,
+  costOfNoise,
+  realisedRisk,
+  timeOneAlpha,
+} from "./us-500.js";
 
 function load(folder: string): Promise<Market> {
   const root = process.env.CREDENCE_TEST_DATA;
@@ -26,6 +33,7 @@ const STUDIES: Record<string, () => Promise<void>> = {
   time: async () => timeOneAlpha(await load("us-500")),
   covariance: async () => {
     await minimumVariance("us-500", await load("us-500"), [10, 30, 100, 500], "2014-01-02");
+    await byCovariance(await load("us-500"));
     await minimumVariance("etfs", await load("etfs"), [10, 28], "2010-01-04");
   },
   real: async () => realAlphas(await loadAll("french-10", "us-500-with-delisted", "etfs")),

@@ -11,7 +11,7 @@ import { type Active, average, measureActive, PLAIN_TILT, ranking, runWith } fro
 import { alphaFrom, drawNoise, futureScores, type Monthly, noisyCopy, withDrift } from "./planted.js";
 import { percent, printTable } from "./print.js";
 
-const SEEDS = Array.from({ length: 12 }, (_, k) => k + 1);
+const SEEDS = Array.from({ length: 24 }, (_, k) => k + 1);
 const RANGE = { from: "2014-01-02", to: "2024-02-29" };
 const LIMITED = { maxTrackingError: 0.015 };
 
@@ -171,4 +171,20 @@ export async function timeOneAlpha(market: Market): Promise<void> {
     seconds.push(((performance.now() - start) / 1000).toFixed(2));
   }
   printTable(["seconds for one alpha: first run", "second", "third"], [seconds]);
+}
+
+export async function byCovariance(market: Market): Promise<void> {
+  const future = futureScores(market);
+  const methods = ["ledoit-wolf", "factor"] as const;
+  const results = await overSeeds(
+    (seed) => ({
+      market,
+      alphas: [alphaFrom(market, "planted", noisyCopy(future, drawNoise(market, 0, seed), 0.05))],
+    }),
+    ...methods.map((covariance) => ({ ...LIMITED, covariance })),
+  );
+  printTable(
+    ["planted IC of 0.05", ...methods],
+    [["information ratio", ...results.map(({ ratio }) => ratio.toFixed(2))]],
+  );
 }

@@ -1,4 +1,4 @@
-import { deviation, mean } from "../math/statistics.js";
+import { countUpTo, deviation, mean, quantile } from "../math/statistics.js";
 import { findDrawdowns } from "./drawdowns.js";
 
 /** Fractions, annual unless the name says otherwise. An undefined figure is `null`. */
@@ -15,12 +15,17 @@ export interface Performance {
   readonly maxDrawdown: number | null;
   /** From that drawdown's peak to its recovery, or to the end of the run. */
   readonly maxDrawdownBars: number | null;
+  /** The 5% quantile of the daily returns. Like the drawdown, a loss is negative. */
+  readonly valueAtRisk: number | null;
+  /** The mean of the daily returns up to that quantile. */
+  readonly expectedShortfall: number | null;
   /** The mean of equity ÷ initial cash. */
   readonly averageNetValue: number | null;
 }
 
 /** A deviation of daily returns below this is rounding, as in an account that only earns interest. */
 const NOISE = 1e-12;
+const TAIL = 0.05;
 
 export function finiteOrNull(value: number): number | null {
   return Number.isFinite(value) ? value + 0 : null;
@@ -63,6 +68,8 @@ export function performanceOf(
   let shortfall = 0;
   for (let i = 0; i < excess.length; i++) if (excess[i] < 0) shortfall += excess[i] ** 2;
   const { depth, bars } = findDrawdowns(equity)[0] ?? { depth: 0, bars: 0 };
+  const sorted = returns.toSorted();
+  const valueAtRisk = quantile(sorted, TAIL);
   return {
     totalReturn: finiteOrNull(growth - 1),
     cagr: finiteOrNull(cagr),
@@ -73,6 +80,8 @@ export function performanceOf(
     calmar: ratio(cagr, -depth),
     maxDrawdown: finiteOrNull(depth),
     maxDrawdownBars: bars,
+    valueAtRisk: finiteOrNull(valueAtRisk),
+    expectedShortfall: finiteOrNull(mean(sorted.subarray(0, countUpTo(sorted, valueAtRisk)))),
     averageNetValue: finiteOrNull(mean(equity) / equity[0]),
   };
 }

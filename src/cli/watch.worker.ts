@@ -19,7 +19,7 @@ export interface WatchedRun {
 const { files, flags, market, history, command }: WatchedRun = workerData;
 try {
   if (history.length > 0) print("");
-  const variant = toVariant(await runOnce(files[0], flags, { market, command }));
+  const variant = toVariant(await runOnce(files, flags, { market, command }));
   parentPort?.postMessage(variant);
   if (history.length > 0) print(`\n${formatVariants([...history, variant])}`);
 } catch (error) {

@@ -1,6 +1,7 @@
 import type { Comparison } from "../research/compare.js";
 import { accountLines } from "./account-tables.js";
 import { alphaLines } from "./alpha-table.js";
+import { factorLines } from "./factor-table.js";
 import { counted, formatNumber } from "./format.js";
 import { columnTitles, mainColumns, metricCells } from "./metric-columns.js";
 import { formatTable, printable } from "./table.js";
@@ -21,6 +22,7 @@ export function formatComparison(comparison: Comparison): string {
     ...accountLines(portfolios),
     ...significanceLines(comparison),
     ...portfolios.flatMap((portfolio) => alphaLines(portfolio, comparison)),
+    ...factorLines(comparison.factors),
   ].join("\n");
 }
 

@@ -23,6 +23,8 @@ const STYLES: Record<MetricName, readonly [title: string, unit: ChartUnit, digit
   sortino: ["Sortino", "number", 2],
   calmar: ["Calmar", "number", 2],
   maxDrawdownBars: ["Drawdown days", "number", 0],
+  valueAtRisk: ["Value at risk", "percent", 2],
+  expectedShortfall: ["Expected shortfall", "percent", 2],
   averageNetValue: ["Mean net value", "number", 2],
   effectiveAssets: ["Effective assets", "number", 1],
   allocationStability: ["Stability", "percent", 1],

@@ -1,9 +1,11 @@
 import type { Performance } from "../analytics/metrics.js";
 import type { ActivePerformance } from "../analytics/relative-performance.js";
+import type { RiskAnalysis } from "../analytics/risk-shares.js";
 import type { SharpeDifference } from "../analytics/significance/sharpe-difference.js";
 import type { Parameters } from "../engine/strategy/strategy.js";
 import type { AlphaSummary } from "../research/alpha-summary.js";
 import type { Comparison } from "../research/compare.js";
+import type { FactorAttribution } from "../research/factors.js";
 import type { Metrics } from "../research/result.js";
 import type { PortfolioFigures } from "../research/search/results.js";
 
@@ -22,6 +24,7 @@ interface PortfolioSummary extends Metrics {
 interface ComparisonFigures {
   readonly portfolios: readonly PortfolioSummary[];
   readonly benchmark?: Performance & { readonly name: string };
+  readonly factors?: FactorAttribution;
 }
 
 /** What `summary.json` holds. */
@@ -31,6 +34,8 @@ interface ComparisonSummary extends ComparisonFigures {
   readonly simulated: boolean;
   readonly parameters: Parameters;
   readonly notes: readonly string[];
+  /** The first strategy's. */
+  readonly risk: RiskAnalysis;
 }
 
 export function portfolioSummaries(
@@ -56,6 +61,7 @@ export function comparisonFigures({
   benchmark,
   significance,
   againstMarket,
+  factors,
   simulated,
 }: Comparison): ComparisonFigures {
   return {
@@ -65,12 +71,13 @@ export function comparisonFigures({
       return { ...summary, againstMarket: active, alphas: alphas.length > 0 ? alphaSummaries : undefined };
     }),
     benchmark: benchmark && { name: benchmark.name, ...benchmark.metrics },
+    factors,
   };
 }
 
 export function comparisonSummary(comparison: Comparison): ComparisonSummary {
   const { dates, simulated, notes, portfolios } = comparison;
-  const { parameters } = portfolios[0];
+  const { parameters, risk } = portfolios[0];
   return {
     ...comparisonFigures(comparison),
     from: dates[0],
@@ -78,5 +85,6 @@ export function comparisonSummary(comparison: Comparison): ComparisonSummary {
     simulated,
     parameters,
     notes,
+    risk,
   };
 }

@@ -23,30 +23,34 @@ const LONG_WEEKEND_DAYS = 5;
 const HOLIDAY_SHARE = 0.1;
 
 /**
- * The benchmark's total return index by calendar index, and NaN on a day for which it has no value. It is only measured
+ * A series' or symbol's total return index by calendar index, and NaN on a day for which it has no value. It is only measured
  * against, never traded on, so its values count on their own dates.
  */
-export function readBenchmark(market: Market, name: string): Float64Array {
+export function readLevels(market: Market, name: string, role: "benchmark" | "factor"): Float64Array {
   const security = market.securities.find(({ symbol }) => symbol === name);
   const source =
     market.series.find((series) => series.name === name) ??
     (security && { ...security, values: security.close });
   if (!source) {
     throw new InputError(
-      `The benchmark ${name} is not in the data. Its series are: ${listNames(market.series.map((series) => series.name))}. ` +
+      `The ${role} ${name} is not in the data. Its series are: ${listNames(market.series.map((series) => series.name))}. ` +
         `Its symbols are: ${listNames(market.symbols)}.`,
     );
   }
   const { values, factors } = source;
   if (values.some((value) => value <= 0)) {
-    throw new InputError(`The benchmark ${name} is not a price: it reaches 0.`);
+    throw new InputError(`The ${role} ${name} is not a price: it reaches 0.`);
   }
+  return alignLevels(market, source.days, factors ? values.map((value, at) => value * factors[at]) : values);
+}
+
+export function alignLevels(market: Market, days: Int32Array, values: Float64Array): Float64Array {
   const levels = new Float64Array(market.days.length).fill(Number.NaN);
-  const ours = moveOffWeekends(market.days, source.days);
-  const theirs = moveOffWeekends(source.days, market.days);
+  const ours = moveOffWeekends(market.days, days);
+  const theirs = moveOffWeekends(days, market.days);
   for (let index = 0, at = 0; index < ours.length; index++) {
     while (theirs[at] < ours[index]) at++;
-    if (theirs[at] === ours[index]) levels[index] = values[at] * (factors?.[at] ?? 1);
+    if (theirs[at] === ours[index]) levels[index] = values[at];
   }
   return levels;
 }

@@ -60,6 +60,9 @@ const BASELINES: Record<string, (strategy: StageSet) => PortfolioModel> = {
   markowitz: ({ portfolio }) => new Markowitz({ ...portfolio.bounds }),
 };
 
+/** How many baselines come before a strategy's own. */
+export const USUAL_BASELINES = Object.keys(BASELINES).length;
+
 /**
  * The baselines of a strategy. Each has a fresh copy of its universe. They also share its schedule, band and execution
  * model, unless it has no portfolio model to compare with theirs.

@@ -4,6 +4,7 @@ import type { DatedPositions } from "../analytics/holdings.js";
 import { excessReturns, simpleReturns } from "../analytics/metrics.js";
 import { moneyWeightedReturn } from "../analytics/money-weighted.js";
 import { profitBySector, type SectorProfit, type SymbolProfit } from "../analytics/profit.js";
+import { analyseRisk, type RiskAnalysis } from "../analytics/risk-shares.js";
 import { listRoundTrips, measureTrades, type RoundTrip } from "../analytics/round-trips.js";
 import type { Chart } from "../core/chart.js";
 import type { IssuedInsight } from "../engine/insights/insight.js";
@@ -79,6 +80,8 @@ export interface BacktestResult {
   readonly alphas: readonly string[];
   /** How each of them did over the run. */
   readonly alphaSummaries: readonly AlphaSummary[];
+  /** Each holding's and sector's share of the risk, and predicted beside realised volatility. */
+  readonly risk: RiskAnalysis;
   readonly log: readonly LogLine[];
   readonly charts: readonly AlphaCharts[];
   /** @internal */
@@ -114,6 +117,7 @@ export function buildResult(
   let targets: DatedTargets[] | undefined;
   let attributions: ExplainedRebalance[] | undefined;
   let alphaSummaries: AlphaSummary[] | undefined;
+  let risk: RiskAnalysis | undefined;
   let trades: Trade[] | undefined;
   let charts: AlphaCharts[] | undefined;
   return {
@@ -157,6 +161,13 @@ export function buildResult(
     get alphaSummaries(): AlphaSummary[] {
       alphaSummaries ??= summariseAlphas(this, journal.insights, market, firstIndex + dates.length - 1);
       return alphaSummaries;
+    },
+    get risk(): RiskAnalysis {
+      risk ??= analyseRisk(
+        { dates, unitValue: curves.unitValue, positions: records.positions(), barsPerYear },
+        new History(market, firstIndex + dates.length - 1),
+      );
+      return risk;
     },
     get trades(): Trade[] {
       trades ??= events.trades();

@@ -4,7 +4,7 @@ import { InputError } from "../core/errors.js";
 import type { RunSettings } from "../engine/run.js";
 import { TradingCosts } from "../execution/trading-costs.js";
 import { measureBarsPerYear } from "../market/year-length.js";
-import { readBenchmark } from "./benchmark.js";
+import { readLevels } from "./benchmark.js";
 import { scheduleCashFlows } from "./cash-flows.js";
 import { type RiskFreeRates, readRiskFreeRates } from "./risk-free.js";
 import type { CheckedRunOptions } from "./run-options.js";
@@ -31,7 +31,7 @@ export function resolveSettings(options: CheckedRunOptions, market = options.mar
     barsPerYear: options.barsPerYear ?? measureBarsPerYear(market.days),
     ...readRiskFreeRates(market, options),
     benchmark,
-    benchmarkLevels: benchmark === undefined ? undefined : readBenchmark(market, benchmark),
+    benchmarkLevels: benchmark === undefined ? undefined : readLevels(market, benchmark, "benchmark"),
     lotSize: lots,
     fills: new BarFill(market),
     buyingPower: new MarginRules(lots, options.leverage, options.maintenance),

@@ -108,7 +108,10 @@ export class HmmRegimeAlpha implements AlphaModel {
       [0],
       this.#options.meanPriorBars,
     );
-    return compoundedMoments(statesOn(probabilities), model.transitions, portfolio, horizonBars).deviation;
+    return (
+      compoundedMoments(statesOn(probabilities), model.transitions, portfolio, horizonBars).deviation ||
+      undefined
+    );
   }
 
   charts(): Chart[] {

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { STRATEGY_FILE } from "../flags.js";
+import { parseList, STRATEGY_FILE } from "../flags.js";
 import { addRunFlags, addSettingFlags, type RunFlags } from "../run-flags.js";
 
 export function addRunCommands(program: Command): void {
@@ -10,10 +10,11 @@ export function addRunCommands(program: Command): void {
     .action(async (file: string) => (await import("../init.js")).init(file));
 
   addRunFlags(program.command("run"))
-    .description("backtest a strategy beside equal-weight, market-cap and Markowitz baselines")
-    .argument("<strategy>", STRATEGY_FILE)
+    .description("backtest one or more strategies beside equal-weight, market-cap and Markowitz baselines")
+    .argument("<strategy...>", STRATEGY_FILE)
+    .option("--factors <names>", "regress the returns on these series, such as Mkt-RF,SMB,HML,Mom", parseList)
     .addOption(new Option("--watch", "run again whenever the strategy is saved").conflicts("json"))
-    .action(async (file: string, flags: RunFlags) => (await import("../run.js")).run(file, flags));
+    .action(async (files: string[], flags: RunFlags) => (await import("../run.js")).run(files, flags));
 
   addSettingFlags(program.command("explain"))
     .description("show one rebalance: the largest tilts, what caused them, and each alpha's record")

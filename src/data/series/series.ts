@@ -44,7 +44,8 @@ export async function readSeries(file: string, options: PriceOptions): Promise<S
 }
 
 /**
- * A file of one value a date gives a series of the file's name; one of several gives each its heading.
+ * A file of one value a date gives a series of the file's name; one of several, or one of Kenneth French's, gives
+ * each its heading.
  * Of several tables in a file, the first is read.
  */
 export function parseSeries(file: string, bytes: Buffer, options: PriceOptions): SeriesFile {
@@ -68,7 +69,8 @@ export function parseSeries(file: string, bytes: Buffer, options: PriceOptions):
   );
   const isFrench = isFrenchTable(table, bytes);
   const series = Array.from(symbolRows({ ...layout, placements }, options.timeZone), (rows) => {
-    const symbol = placements.length === 1 ? nameOfFile(file) : rows.symbol;
+    const heading = isFrench && table.header.cells[0] === "" && table.header.cells[rows.columns.close];
+    const symbol = placements.length === 1 ? heading || nameOfFile(file) : rows.symbol;
     return seriesFrom({ ...rows, symbol, publication, isFrench }, options, findings);
   }).filter(({ days }) => days.length > 0);
   const used = [

@@ -163,9 +163,9 @@ export class AlphaRisk {
       weights: new Map(symbols.map((symbol, i) => [symbol, market.weights[i]])),
     });
     if (own !== undefined) {
-      if (own >= 0 && own < Infinity) return { stated: (own ** 2 * barsPerYear) / horizonBars, model };
+      if (own > 0 && own < Infinity) return { stated: (own ** 2 * barsPerYear) / horizonBars, model };
       throw new InputError(
-        `On ${slice.date}, ${this.#alpha.name}'s portfolioStdev() gave ${own}. Give a number of at least 0, or undefined.`,
+        `On ${slice.date}, ${this.#alpha.name}'s portfolioStdev() gave ${own}. Give a number above 0, or undefined.`,
       );
     }
     const stated = symbols.map((symbol) => this.#statedVariance(symbol));

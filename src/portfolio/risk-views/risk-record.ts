@@ -7,7 +7,7 @@ import { fade } from "../calibration/track-record.js";
 const PRIOR_PROBABILITY = 0.25;
 /** If it does, its slope is half-normal with this scale. */
 const SLOPE_SCALE = 0.5;
-/** No forecast or outcome counts as further than this from the risk model's variance, in logarithms. */
+/** No news or outcome counts as more than this, in logarithms. */
 const FARTHEST = 4;
 
 /** A forecast of one symbol's or portfolio's variance, beside the risk model's. */
@@ -38,8 +38,7 @@ class RunningLine {
   }
 }
 
-const logRatio = (variance: number, model: number): number =>
-  clamp(Math.log(variance / model), -FARTHEST, FARTHEST);
+const limit = (logarithm: number): number => clamp(logarithm, -FARTHEST, FARTHEST);
 
 /**
  * Whether an alpha's forecasts of variance add anything to the risk model's. In logarithms, both the forecast and the
@@ -67,13 +66,13 @@ export class RiskRecord {
 
   /** The logarithm of how far a forecast is above what this alpha usually says beside such a figure of the model's. */
   findNews({ stated, model }: RiskForecast): number {
-    return this.#forecasts.residual(Math.log(model), logRatio(stated, model));
+    return limit(this.#forecasts.residual(Math.log(model), Math.log(stated / model)));
   }
 
   /** Takes in one day's forecasts, and returns their news. */
   add(forecasts: readonly RiskForecast[]): number[] {
     for (const { stated, model } of forecasts)
-      this.#forecasts.add(Math.log(model), logRatio(stated, model), 1 / forecasts.length);
+      this.#forecasts.add(Math.log(model), Math.log(stated / model), 1 / forecasts.length);
     return forecasts.map((forecast) => this.findNews(forecast));
   }
 
@@ -87,7 +86,7 @@ export class RiskRecord {
     const known = [...realised.keys()].filter((k) => !Number.isNaN(realised[k]));
     const point = (k: number): [number, number] => [
       Math.log(forecasts[k].model),
-      logRatio(realised[k], forecasts[k].model),
+      limit(Math.log(realised[k] / forecasts[k].model)),
     ];
     for (const k of known) this.#outcomes.add(...point(k), 1 / known.length);
     let [product, square] = [0, 0];

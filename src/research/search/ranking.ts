@@ -13,6 +13,8 @@ export const DIRECTIONS = {
   averageNetValue: 1,
   maxDrawdown: 1,
   maxDrawdownBars: -1,
+  valueAtRisk: 1,
+  expectedShortfall: 1,
   volatility: -1,
   turnover: -1,
   costs: -1,
