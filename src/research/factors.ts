@@ -4,6 +4,7 @@ import { findSharedDays, pickDays } from "../analytics/relative-performance.js";
 import { InputError } from "../core/errors.js";
 import { listNames } from "../core/lists.js";
 import { formatDay } from "../data/day.js";
+import { weekdaysFrom } from "../data/from-arrays.js";
 import type { Market, Series } from "../data/market.js";
 import { alignLevels, readLevels } from "./benchmark.js";
 import type { BacktestResult } from "./result.js";
@@ -39,8 +40,9 @@ function compound({ days, values, period }: Series, market: Market): Float64Arra
   if (period !== "month" && period !== "year") return alignLevels(market, days, levels);
   const periodOf = (date: string): string => date.slice(0, PERIOD_DIGITS[period]);
   const byPeriod = new Map(Array.from(days, (day, at) => [periodOf(formatDay(day)), levels[at]]));
+  const after = formatDay(weekdaysFrom(market.days[market.days.length - 1] + 1, 1)[0]);
   return Float64Array.from(market.dates, (date, index) => {
-    const endsPeriod = periodOf(market.dates[index + 1] ?? date) !== periodOf(date);
+    const endsPeriod = periodOf(market.dates[index + 1] ?? after) !== periodOf(date);
     return (endsPeriod && byPeriod.get(periodOf(date))) || Number.NaN;
   });
 }

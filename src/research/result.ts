@@ -14,6 +14,7 @@ import type { DatedTargets } from "../engine/journal/target-log.js";
 import type { Run } from "../engine/run.js";
 import type { ExplainedRebalance } from "../engine/strategy/attribution.js";
 import type { Parameters } from "../engine/strategy/strategy.js";
+import { History } from "../market/history.js";
 import { measureProfit } from "./account-records.js";
 import { type AlphaSummary, summariseAlphas } from "./alpha-summary.js";
 import { curveMetrics, type Metrics } from "./curve-metrics.js";

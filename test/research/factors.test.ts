@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { compare, FixedWeights, loadMarket, marketFromArrays } from "../../src/index.js";
+import { compare, FixedWeights, loadMarket, marketFromArrays, sampleMarket } from "../../src/index.js";
 import { credence, fixture, folderWith } from "../support/files.js";
 import { FREE, strategyWith } from "../support/runs.js";
 
@@ -41,7 +41,6 @@ function dataFolder(dates, stamp) {
         `import { FixedWeights, Strategy } from "credence";
         export default class ${name} extends Strategy {
           portfolio = new FixedWeights({ A: ${A} });
-          baselines = { tenth: new FixedWeights({ A: 0.1 }) };
         }`,
       ]),
     ),
@@ -88,11 +87,23 @@ describe.each([
   });
 });
 
-test("the command compares several strategies, each with its own baselines, and regresses them all", () => {
+test("the command compares several strategies, and regresses them all", () => {
   const cwd = dataFolder(weekdays, (date) => date.replaceAll("-", ""));
-  const { stdout } = credence(["run", "All.ts", "Half.ts", "--data", "data", "--factors", "Mkt-RF,Mom"], {
-    cwd,
+  const { stdout } = credence(
+    ["run", "All.ts", "Half.ts", "--data", "data", "--factors", "Mkt-RF,SMB,Mom", "--no-baselines"],
+    {
+      cwd,
+    },
+  );
+  const betas = /Alpha\/y +Mkt-RF +SMB +Mom +R²\nAll .*?\) +(\S+).*\nHalf .*?\) +(\S+)/.exec(stdout).slice(1);
+  expect(betas.map(Number)).toEqual([1, 0.5].map((share) => expect.closeTo(share * coefficients[1], 1)));
+});
+
+test("each strategy of a comparison brings its own baselines", async () => {
+  const rivalled = (SIM01) => strategyWith(() => ({ baselines: { own: new FixedWeights({ SIM01 }) } }));
+  const { portfolios, significance } = await compare([rivalled(1), rivalled(0.5)], {
+    market: sampleMarket({ symbols: 3, years: 1.5 }),
   });
-  expect(stdout).toMatch(/All against the baselines.*from tenth 2.*Half against the baselines/s);
-  expect(stdout).toMatch(/Alpha\/y +Mkt-RF +Mom +R²\nAll .* 0\.9\d \(.*\nHalf .* 0\.4\d \(/);
+  expect(portfolios.slice(-2).map(({ name }) => name)).toEqual(["own", "own 2"]);
+  expect(significance).toHaveLength(2 * 5);
 });
