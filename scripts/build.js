@@ -6,6 +6,8 @@ import { build } from "esbuild";
 
 /** As packages these are hundreds of modules, which take longer to load than a short run. */
 const INLINED = ["rxjs", "zod"];
+/** Development dependencies that the bundles hold. Installed, yahoo-finance2 brings a hundred packages and warns on Node 20. */
+const BUILT_IN = ["uplot", "yahoo-finance2", "tough-cookie", "tldts"];
 const manifest = JSON.parse(readFileSync("package.json", "utf8"));
 const filesIn = (folder) => readdirSync(folder, { recursive: true }).map((file) => join(folder, file));
 
@@ -67,7 +69,7 @@ function buildTypes() {
 await Promise.all([buildKernels(), buildPage(), buildLibrary()]);
 buildTypes();
 cpSync("strategies/momentum.ts", "dist/starter.ts");
-for (const name of [...INLINED, "uplot"]) {
+for (const name of [...INLINED, ...BUILT_IN]) {
   const licence = readdirSync(`node_modules/${name}`).find((file) => file.startsWith("LICENSE"));
   cpSync(`node_modules/${name}/${licence}`, `dist/licences/${name}.txt`);
 }

@@ -111,9 +111,7 @@ function asActionFile(path: string): ActionFile | undefined {
 }
 
 function listPrices(source: string): Pick<Contents, "prices" | "lean"> {
-  const leanRoot = ["", "usa", "equity/usa", "data/equity/usa", "Data/equity/usa"]
-    .map((path) => join(source, path))
-    .find((path) => tablesIn(findEntry(path, "daily")).some((file) => file.endsWith(".zip")));
+  const leanRoot = findLeanMarket(source);
   if (leanRoot !== undefined) {
     const [prices, maps, factors] = ["daily", "map_files", "factor_files"].map((name) =>
       tablesIn(findEntry(leanRoot, name)),
@@ -130,6 +128,23 @@ function listPrices(source: string): Pick<Contents, "prices" | "lean"> {
     (file) => !SIDE_TABLES.includes(fileStem(file)) && !results.includes(basename(file)),
   );
   return { prices: (stated.length > 0 ? stated : loose).filter((file) => !asActionFile(file)) };
+}
+
+/** The folder of one of Lean's markets of shares: the only one, or else `usa`. */
+function findLeanMarket(source: string): string | undefined {
+  const isEquity = basename(resolve(source)) === "equity";
+  const parents = [...(isEquity ? [""] : []), "equity", "data/equity", "Data/equity"].map((path) =>
+    join(source, path),
+  );
+  const markets = [
+    source,
+    join(source, "usa"),
+    ...parents.flatMap((path) => namesIn(path).map((name) => join(path, name))),
+  ].filter((path) => tablesIn(findEntry(path, "daily")).some((file) => file.endsWith(".zip")));
+  const usual = markets.find((path) => path === source || basename(path) === "usa");
+  if (usual !== undefined || new Set(markets.map((path) => basename(path))).size <= 1)
+    return usual ?? markets[0];
+  throw new InputError(`${source} has several of Lean's markets. Give one of them: ${markets.join(", ")}.`);
 }
 
 /** The files that a run wrote into the folder, as its summary lists them. */

@@ -1,5 +1,5 @@
 import { type Day, parseDay } from "../day.js";
-import { readTable } from "../files/read-table.js";
+import { type AuxiliaryFile, readAuxiliary } from "./auxiliary-files.js";
 
 /** The days on which a company traded under one ticker, both ends included. */
 export interface Spell {
@@ -17,12 +17,14 @@ export interface Company {
 const STILL_LISTED = parseDay("2049-01-01");
 
 /** A company for each map file, and one for each ticker that no map file mentions. */
-export async function readCompanies(
-  maps: ReadonlyMap<string, string>,
+export function readCompanies(
+  maps: ReadonlyMap<string, AuxiliaryFile>,
   tickers: readonly string[],
-): Promise<Company[]> {
-  const companies: Company[] = [];
-  for (const [symbol, file] of maps) companies.push({ symbol, spells: await readSpells(file) });
+): Company[] {
+  const companies: Company[] = Array.from(maps, ([symbol, file]) => ({
+    symbol,
+    spells: readSpells(file),
+  })).filter(({ spells }) => spells.length > 0);
   const mapped = new Set(
     companies.flatMap(({ symbol, spells }) => [symbol, ...spells.map(({ ticker }) => ticker)]),
   );
@@ -33,11 +35,9 @@ export async function readCompanies(
 }
 
 /** A map file's first row is the listing, and each row names the ticker up to and including its date. */
-async function readSpells(file: string): Promise<Spell[]> {
-  const table = await readTable(file, {
-    columns: { date: [/^mapdate$/], ticker: [/^mapticker$/] },
-    impliedHeader: () => ["map date", "map ticker", "exchange", "mapping mode"],
-  });
+function readSpells(file: AuxiliaryFile): Spell[] {
+  const table = readAuxiliary(file, ["date", "ticker"]);
+  if (table === undefined) return [];
   const days = table.days("date");
   const spells: Spell[] = [];
   table.texts("ticker").forEach((name, row) => {

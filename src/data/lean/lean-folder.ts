@@ -1,20 +1,18 @@
-import { InputError } from "../../core/errors.js";
-import { countUpTo } from "../../math/statistics.js";
-import { roundSplit } from "../adjustment.js";
+import type { Day } from "../day.js";
 import { actionsFor } from "../files/action-files.js";
 import type { Contents } from "../files/folder.js";
 import { checkBarCount } from "../files/limits.js";
-import { readTable } from "../files/read-table.js";
 import { nameOfFile } from "../files/symbols.js";
 import { type Finding, reporter } from "../findings.js";
 import type { Bars } from "../market.js";
 import { settleActions } from "../prices/bars.js";
 import { placeStated, statedDelisting } from "../prices/corrections.js";
-import type { Payment } from "../prices/dividends.js";
 import { arePositive } from "../prices/inspect.js";
 import { settleOpens } from "../prices/opens.js";
 import { type PriceOptions, type Prices, readPriceTable } from "../prices/price-file.js";
+import { listAuxiliaryFiles } from "./auxiliary-files.js";
 import { type Company, readCompanies } from "./companies.js";
+import { actionsFromFactors, readFactors } from "./factors.js";
 
 const PRICE_SCALE = 10_000;
 const PRICES = ["open", "high", "low", "close"] as const;
@@ -25,25 +23,31 @@ export async function readLean(
   { maps, factors }: NonNullable<Contents["lean"]>,
   { symbols, stated }: PriceOptions,
 ): Promise<Prices> {
-  const byName = (files: readonly string[]): Map<string, string> =>
-    new Map(files.map((file) => [nameOfFile(file).toUpperCase(), file]));
-  const zipOf = byName(zips);
-  const factorsOf = byName(factors);
-  const companies = (await readCompanies(byName(maps), [...zipOf.keys()])).filter(({ spells }) =>
-    spells.some(({ ticker }) => zipOf.has(ticker)),
-  );
   const findings: Finding[] = [];
+  const zipOf = new Map(zips.map((file) => [nameOfFile(file).toUpperCase(), file]));
+  const factorsOf = await listAuxiliaryFiles(factors, findings);
+  const companies = readCompanies(await listAuxiliaryFiles(maps, findings), [...zipOf.keys()]).filter(
+    ({ spells }) => spells.some(({ ticker }) => zipOf.has(ticker)),
+  );
   const bars: Bars[] = [];
   let barCount = 0;
   for (const company of companies.filter(({ symbol }) => symbols?.includes(symbol) ?? true)) {
     const { symbol } = company;
-    const { joined, placeOf } = await joinSpells(company, zipOf);
+    const factorFile = factorsOf.get(symbol);
+    const ownFactors = readFactors(factorFile);
+    const { joined, placeOf } = await joinSpells(company, zipOf, ownFactors.firstDay);
     if (joined.days.length === 0) continue;
     barCount += joined.days.length;
     checkBarCount("The data", barCount);
     const report = reporter(findings, symbol, (bar) => `${placeOf(bar)}: ${symbol}`);
-    const factorFile = factorsOf.get(symbol);
-    const actions = factorFile ? await readActions(factorFile, joined) : [];
+    const actions = actionsFromFactors(ownFactors, joined);
+    if (ownFactors.firstDay > -Infinity)
+      report(
+        "warning",
+        "lossy factors",
+        0,
+        "starts here, as in Lean, because its earlier factors are infinite, zero or rounded.",
+      );
     if (!factorFile) report("warning", "no factors", 0, "has no factor file, and so no splits or dividends.");
     for (const { ticker } of company.spells.filter((spell) => !zipOf.has(spell.ticker))) {
       report(
@@ -70,6 +74,7 @@ export async function readLean(
 async function joinSpells(
   { symbol, spells }: Company,
   zipOf: ReadonlyMap<string, string>,
+  firstDay: Day,
 ): Promise<{ joined: Bars; placeOf: (bar: number) => string }> {
   const columns = { open: [], high: [], low: [], close: [], volume: [] } as Record<
     (typeof PRICES)[number] | "volume",
@@ -83,7 +88,9 @@ async function joinSpells(
     if (zip === undefined) continue;
     const table = await readPriceTable(zip, {});
     const dates = table.days("date");
-    const rows = [...dates.keys()].filter((row) => dates[row] >= first && dates[row] <= last);
+    const rows = [...dates.keys()].filter(
+      (row) => dates[row] >= Math.max(first, firstDay) && dates[row] <= last,
+    );
     for (const row of rows) {
       if (dates[row] <= days[days.length - 1])
         throw table.error(row, "the date is not after the one before. Give one bar a day, oldest first.");
@@ -112,30 +119,4 @@ async function joinSpells(
     delistedOn: Number.isFinite(lastDay) ? lastDay + 1 : undefined,
   };
   return { joined, placeOf: (bar) => `${files[bar]}, line ${lines[bar]}` };
-}
-
-/** A row's factors hold up to and including its date, so the step to the next row's falls on the day after. */
-async function readActions(file: string, { days, close }: Bars): Promise<Payment[]> {
-  const table = await readTable(file, {
-    columns: { date: ["date"], price: ["price factor"], split: ["split factor"] },
-    impliedHeader: () => ["date", "price factor", "split factor", "reference price"],
-  });
-  const dates = table.days("date");
-  const priceFactors = table.numbers("price");
-  const splitFactors = table.numbers("split");
-  const actions: Payment[] = [];
-  for (let row = 0; row + 1 < table.rowCount; row++) {
-    const bar = countUpTo(days, dates[row]);
-    if (bar === 0 || bar === days.length) continue;
-    const split = roundSplit(splitFactors[row + 1] / splitFactors[row]);
-    const paid = 1 - priceFactors[row] / priceFactors[row + 1];
-    if (!(dates[row] < dates[row + 1] && Number.isFinite(split + paid))) {
-      throw new InputError(
-        `${file}, line ${table.line(row)}: factors must be above zero, and in order of date.`,
-      );
-    }
-    const dividend = (Math.max(paid, 0) * close[bar - 1]) / split;
-    if (split !== 1 || dividend !== 0) actions.push({ bar, split, dividend });
-  }
-  return actions;
 }

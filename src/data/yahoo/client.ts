@@ -13,7 +13,7 @@ import {
   summaryReply,
 } from "./replies.js";
 
-/** The library keeps one crumb for the whole process, and a crumb is good only with its own cookies. */
+/** One for the process, so that its cookies and their crumb are asked for once. */
 const cookieJar = new ExtendedCookieJar();
 const ignore = (): void => {};
 const UNCHECKED = { validateResult: false } as const;

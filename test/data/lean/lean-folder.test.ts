@@ -38,6 +38,61 @@ test("a company keeps its symbol through a rename, and a reused ticker is two co
   ]);
 });
 
+const inZip = (files) =>
+  zipSync(Object.fromEntries(Object.entries(files).map(([name, text]) => [name, Buffer.from(text)])));
+const SPLIT = "20200103,1,0.5,70\n20501231,1,1,0";
+
+test.each([
+  ["alone", {}, []],
+  ["unpacked beside themselves", { "equity/usa/factor_files/new.csv": SPLIT }, []],
+  [
+    "beside an older file",
+    { "equity/usa/factor_files/new.csv": "20501231,1,1,0" },
+    [expect.stringMatching(/differ from it: new.csv/)],
+  ],
+])("QuantConnect's latest zips of map and factor files are read %s", async (_, loose, notes) => {
+  const market = await load({
+    "equity/usa/daily/old.zip": zip({ 2: 70, 3: 70 }),
+    "equity/usa/daily/new.zip": zip({ 6: 35 }),
+    "equity/usa/map_files/map_files_20200107.zip": inZip({
+      "new.csv": "20200102,old\n20200103,old\n20501231,new",
+    }),
+    "equity/usa/factor_files/factor_files_20200102.zip": inZip({ "new.csv": "20501231,1,1,0" }),
+    "equity/usa/factor_files/factor_files_20200107.zip": inZip({ "new.csv": SPLIT }),
+    ...loose,
+  });
+  expect([market.symbols, eventsOf(market.securities[0]), market.notes]).toEqual([
+    ["NEW"],
+    [[2, 2, 0]],
+    notes,
+  ]);
+});
+
+test.each(["1,inf", "1,1.6e+06", "0,50"])(
+  "the factors %s are skipped, and the symbol starts after them",
+  async (factors) => {
+    const { dates, securities, notes } = await load({
+      "daily/a.zip": zip({ 2: 1, 3: 1, 6: 70, 7: 70, 8: 35 }),
+      "factor_files/a.csv": `20200103,${factors},1\n20200107,1,0.5,70\n20501231,1,1,0`,
+    });
+    expect([dates[0], eventsOf(securities[0])]).toEqual(["2020-01-06", [[2, 2, 0]]]);
+    expect(notes).toEqual([expect.stringMatching(/A starts here/)]);
+  },
+);
+
+test("another market, a fifth column and empty files are read", async () => {
+  const { securities } = await load({
+    "equity/india/daily/a.zip": zip({ 3: 70, 6: 35 }),
+    "equity/india/daily/b.zip": zip({ 3: 5, 6: 5 }),
+    "equity/india/factor_files/a.csv": "20200103,1,0.5,70,qq\n20501231,1,1,0",
+    "equity/india/factor_files/b.csv": "",
+    "equity/india/map_files/b.csv": "\n",
+  });
+  expect(securities.map(eventsOf)).toEqual([[[1, 2, 0]], []]);
+  const two = { "equity/india/daily/a.zip": zip({ 3: 1 }), "equity/hkfe/daily/a.zip": zip({ 3: 1 }) };
+  await expect(load(two)).rejects.toThrow(/several of Lean's markets/);
+});
+
 test("a zip is not read without its factors", async () => {
   const folder = folderWith({ "daily/a.zip": zip({ 2: 70 }), "factor_files/a.csv": "20501231,1,1,0" });
   await expect(loadMarket(`${folder}/daily/a.zip`)).rejects.toThrow(/part of Lean's folder/);

@@ -87,7 +87,21 @@ test("an expired crumb is replaced", async () => {
   await fetchAll(many(1));
   const fetch = Object.assign(fakeYahoo(many(6)), { crumb: "another" });
   const { out } = await fetchAll(many(6), { fetch });
-  expect(rowsOf(out, "securities.csv")).toHaveLength(6);
+  expect(rowsOf(out, "securities.csv").map(({ sector }) => sector)).toEqual(Array(6).fill("Energy"));
+});
+
+test("sectors are fetched where the consent host redirects straight back", async () => {
+  const redirect = (location) => new Response(null, { status: 302, headers: { location } });
+  const intercept = (url) => {
+    if (url.host === "guce.yahoo.com") return redirect("https://finance.yahoo.com/quote/AAPL?guccounter=1");
+    return (
+      url.host === "finance.yahoo.com" && !url.search && redirect("https://guce.yahoo.com/consent?gcrumb=a")
+    );
+  };
+  const fetch = Object.assign(fakeYahoo(many(1), intercept), { crumb: "consented" });
+  const { out } = await fetchAll(many(1), { fetch });
+  expect(fetch.requests.map(({ host }) => host)).toContain("guce.yahoo.com");
+  expect(rowsOf(out, "securities.csv")).toMatchObject([{ sector: "Energy" }]);
 });
 
 test("prices are kept when the company cannot be asked about, and the next fetch fills it in", async () => {
