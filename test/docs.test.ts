@@ -1,66 +1,34 @@
-import { spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { credence, folderWith, projectPath } from "./support/files.js";
+import { findSamples, runSamples, typeCheck } from "./support/samples.js";
 
 const pages = [
   "README.md",
   "CONTRIBUTING.md",
-  ...readdirSync(projectPath("docs")).map((file) => `docs/${file}`),
+  ...readdirSync(projectPath("docs"), { recursive: true }).map((file) => `docs/${file}`),
 ]
   .filter((page) => page.endsWith(".md"))
   .map((page) => ({ page, text: readFileSync(projectPath(page), "utf8") }));
 
-const samples = pages.flatMap(({ page, text }) =>
-  [...text.matchAll(/^```ts( no-run)?\n(.*?)^```/gms)].map(([, skip, code], i) => ({
-    file: `${page.replace(/\W/g, "-")}-${i + 1}.ts`,
-    runs: !skip,
-    code,
-  })),
-);
-
-/** A project in which the built package is installed. */
-function projectWith(files) {
-  const folder = folderWith({ "package.json": '{ "type": "module" }', ...files });
-  mkdirSync(join(folder, "node_modules"));
-  symlinkSync(projectPath(), join(folder, "node_modules/credence"));
-  for (const name of ["rxjs", "@types"])
-    symlinkSync(projectPath("node_modules", name), join(folder, "node_modules", name));
-  return folder;
-}
-const tool = (path, args, cwd) =>
-  spawnSync(process.execPath, [projectPath("node_modules", path), ...args], { cwd, encoding: "utf8" });
+const samples = findSamples(pages);
 
 test("every sample type-checks, and insights that mix their forms do not", () => {
-  const compilerOptions = {
-    strict: true,
-    noEmit: true,
-    module: "nodenext",
-    target: "es2023",
-    types: ["node"],
-    skipLibCheck: true,
-  };
-  const cwd = projectWith({
-    ...Object.fromEntries(samples.map(({ file, code }) => [file, code])),
-    "tsconfig.json": JSON.stringify({ compilerOptions }),
-    "mixed.ts": `import type { Insight } from "credence";
-      // @ts-expect-error
-      export const both: Insight = { symbol: "A", score: 1, expectedReturn: 0.1, horizonBars: 1 };
-      // @ts-expect-error
-      export const twice: Insight = { symbol: "A", score: 1, confidence: 1, stdev: 0.1 };
-      // @ts-expect-error
-      export const endless: Insight = { symbol: "A", expectedReturn: 0.1 };`,
-  });
-  expect(tool("typescript/bin/tsc", [], cwd)).toMatchObject({ status: 0, stdout: "" });
+  const code = `import type { Insight } from "credence";
+    // @ts-expect-error
+    export const both: Insight = { symbol: "A", score: 1, expectedReturn: 0.1, horizonBars: 1 };
+    // @ts-expect-error
+    export const twice: Insight = { symbol: "A", score: 1, confidence: 1, stdev: 0.1 };
+    // @ts-expect-error
+    export const endless: Insight = { symbol: "A", expectedReturn: 0.1 };`;
+  expect(typeCheck([...samples, { file: "mixed.ts", code }])).toEqual({ status: 0, stdout: "" });
 });
 
-test.each(samples.filter(({ runs }) => runs))("$file runs", ({ file, code }) => {
-  const cwd = projectWith({ [file]: code });
-  const { status, stderr } = /^export default/m.test(code)
-    ? credence(["run", file, "--from", "2022-01-03", "--no-baselines"], { cwd })
-    : tool("jiti/lib/jiti-cli.mjs", [file], cwd);
-  expect(status, stderr).toBe(0);
+test("every sample runs, and one that fails is noticed", () => {
+  const broken = { file: "broken.ts", runs: true, code: "export default class { portfolio = 1; }" };
+  const { outcomes, expected } = runSamples([...samples, broken]);
+  expect(outcomes).toEqual({ ...expected, "broken.ts": expect.stringMatching(/^\w*Error/) });
 });
 
 test("the README shows its strategy's real output", () => {
@@ -74,11 +42,23 @@ test("the manual names every export", async () => {
   expect(names.filter((name) => !new RegExp(`\\b${name}\\b`).test(manual))).toEqual([]);
 });
 
+/** A page's headings, as GitHub turns them into anchors. */
+const anchorsOf = (text) =>
+  [...text.replace(/^```.*?^```/gms, "").matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+    title
+      .toLowerCase()
+      .replace(/[^\p{L}\d _-]/gu, "")
+      .replaceAll(" ", "-"),
+  );
+
 test("links lead somewhere", () => {
   const broken = pages.flatMap(({ page, text }) =>
-    [...text.matchAll(/\]\((?!https?:|#)([^)#]+)[^)]*\)/g)]
-      .filter(([, target]) => !existsSync(projectPath(dirname(page), target)))
-      .map(([, target]) => `${page}: ${target}`),
+    [...text.matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)]
+      .filter(([, target, anchor]) => {
+        const path = projectPath(target ? join(dirname(page), target) : page);
+        return !existsSync(path) || (anchor && !anchorsOf(readFileSync(path, "utf8")).includes(anchor));
+      })
+      .map(([link]) => `${page}: ${link}`),
   );
   expect(broken).toEqual([]);
 });
