@@ -92,7 +92,7 @@ export class History {
   /** @internal The same for many symbols. */
   readAll({ expression }: Signal, symbols: readonly string[]): Float64Array {
     const column = this.#context.signals.read(expression, this.#index);
-    const values = new Float64Array(symbols.length);
+    const values = newVector(symbols.length);
     for (let i = 0; i < values.length; i++) values[i] = column[this.#ids.require(symbols[i])];
     return values;
   }

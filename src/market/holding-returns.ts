@@ -27,21 +27,21 @@ const BLOCK_DAYS = 16;
 
 /** The same for many symbols at once, on days that ascend. It is for judging forecasts afterwards, and no stage sees it. */
 export class ForwardReturns {
-  readonly market: Market;
-  readonly lastIndex: number;
+  readonly #market: Market;
+  readonly #lastIndex: number;
   /** By block of days: each day's adjusted opens by symbol id, NaN where there is no bar. */
   readonly #blocks = new Map<number, Float64Array>();
 
   /** No return reaches beyond `lastIndex`. */
   constructor(market: Market, lastIndex: number) {
-    this.market = market;
-    this.lastIndex = lastIndex;
+    this.#market = market;
+    this.#lastIndex = lastIndex;
   }
 
   /** For each of `ids`; `undefined` if the second fill would come after the last day. */
   read(ids: Int32Array, ordered: number, bars: number): Float64Array | undefined {
-    if (ordered + bars + 1 > this.lastIndex) return undefined;
-    const { securities, days } = this.market;
+    if (ordered + bars + 1 > this.#lastIndex) return undefined;
+    const { securities, days } = this.#market;
     const [entries, exits] = [this.#readOpens(ordered + 1), this.#readOpens(ordered + bars + 1)];
     const returns = newVector(ids.length);
     for (let i = 0; i < ids.length; i++) {
@@ -60,17 +60,19 @@ export class ForwardReturns {
   #readOpens(index: number): Float64Array {
     const block = Math.floor(index / BLOCK_DAYS);
     const opens = this.#blocks.get(block) ?? this.#load(block);
-    const { length } = this.market.securities;
+    const { length } = this.#market.securities;
     return opens.subarray((index % BLOCK_DAYS) * length, ((index % BLOCK_DAYS) + 1) * length);
   }
 
   #load(block: number): Float64Array {
-    const { securities, days } = this.market;
+    const { securities, days } = this.#market;
     const opens = new Float64Array(BLOCK_DAYS * securities.length);
     for (let id = 0; id < securities.length; id++) {
-      const { close, open = close, factors } = securities[id];
+      const { close, open = close, factors, barAt, barCount, firstIndex } = securities[id];
+      const first = block * BLOCK_DAYS - firstIndex;
+      const isWhole = !barAt && first >= 0 && first + BLOCK_DAYS <= barCount;
       for (let day = 0; day < BLOCK_DAYS; day++) {
-        const bar = barOn(securities[id], days, block * BLOCK_DAYS + day);
+        const bar = isWhole ? first + day : barOn(securities[id], days, block * BLOCK_DAYS + day);
         opens[day * securities.length + id] = bar < 0 ? Number.NaN : open[bar] * factors[bar];
       }
     }

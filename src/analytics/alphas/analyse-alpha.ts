@@ -2,10 +2,11 @@ import { append } from "../../core/lists.js";
 import type { Market } from "../../data/market.js";
 import { ForwardReturns } from "../../market/holding-returns.js";
 import { median } from "../../math/median.js";
+import { rankValues } from "../../math/ranks/ranks.js";
 import { mean, sum } from "../../math/statistics.js";
 import { finiteOrNull } from "../metrics.js";
 import type { AlphaForecasts } from "./forecasts.js";
-import { RankCorrelation } from "./information-coefficient.js";
+import { rankIc } from "./information-coefficient.js";
 import { type OverlapFigures, OverlapStudy } from "./overlap-study.js";
 import { OverlappingSeries } from "./overlapping-mean.js";
 import { type SectorFigures, SectorStudy } from "./sector-study.js";
@@ -59,8 +60,7 @@ export function analyseAlpha(
   const { market, lastIndex, barsPerYear, horizons, quantiles } = given;
   const { name, updates, memberCount } = alpha;
   const symbolCount = market.symbols.length;
-  const correlation = new RankCorrelation(symbolCount);
-  const settings = { horizons, quantiles, symbolCount, correlation };
+  const settings = { horizons, quantiles, symbolCount };
   const main = findNearest(
     horizons,
     median(updates.flatMap(({ ids, horizonBars }) => (ids.length > 0 ? horizonBars : []))),
@@ -79,7 +79,7 @@ export function analyseAlpha(
   for (const update of updates) {
     const { index, ids, values } = update;
     forward.advanceTo(index);
-    const ranks = correlation.rank(values);
+    const ranks = rankValues(values);
     const returns = horizons
       .map((bars) => forward.read(ids, index, bars))
       .filter((column) => column !== undefined);
@@ -88,7 +88,7 @@ export function analyseAlpha(
     overlap.add(update, ranks, returns[main]);
     horizons.forEach((delay, at) => {
       const late = forward.read(ids, index + delay, horizonBars);
-      if (late) delayed[at].add(index, correlation.correlate(ranks, late));
+      if (late) delayed[at].add(index, rankIc(ranks, late));
     });
   }
 

@@ -1,8 +1,10 @@
 import { demean, removeExposures } from "../../market/signals/across.js";
 import { copyVector, newVector } from "../../math/linalg/vector.js";
+import { rankValues } from "../../math/ranks/ranks.js";
 import { countItemsUpTo, mean } from "../../math/statistics.js";
 import { finiteOrNull } from "../metrics.js";
 import type { AlphaForecasts, Forecasts } from "./forecasts.js";
+import { rankIc } from "./information-coefficient.js";
 import { OverlappingSeries } from "./overlapping-mean.js";
 import type { StudySettings } from "./study.js";
 
@@ -17,14 +19,12 @@ export interface OverlapFigures {
 /** Studies what one alpha has in common with the others, and what it adds to them. */
 export class OverlapStudy {
   readonly #others: readonly AlphaForecasts[];
-  readonly #settings: StudySettings;
   readonly #correlations: readonly number[][];
   readonly #added: OverlappingSeries;
   readonly #byId: Float64Array;
 
   constructor(others: readonly AlphaForecasts[], horizonBars: number, settings: StudySettings) {
     this.#others = others;
-    this.#settings = settings;
     this.#correlations = others.map(() => []);
     this.#added = new OverlappingSeries(horizonBars);
     this.#byId = new Float64Array(settings.symbolCount);
@@ -32,13 +32,12 @@ export class OverlapStudy {
 
   add({ index, ids }: Forecasts, ranks: Float64Array, returns: Float64Array | undefined): void {
     if (this.#others.length === 0) return;
-    const { correlation } = this.#settings;
     const exposures = this.#others.map(({ updates }, other) => {
       const theirs = this.#readRanks(
         updates[countItemsUpTo(updates, (update) => update.index, index) - 1],
         ids,
       );
-      this.#correlations[other].push(correlation.correlate(ranks, theirs));
+      this.#correlations[other].push(rankIc(ranks, theirs));
       for (let i = 0; i < theirs.length; i++) theirs[i] ||= 0;
       demean(theirs);
       return theirs;
@@ -47,7 +46,7 @@ export class OverlapStudy {
     const residuals = copyVector(ranks);
     removeExposures([residuals, ...exposures]);
     const isRedundant = ranks.some(Boolean) && !residuals.some(Boolean);
-    this.#added.add(index, isRedundant ? 0 : correlation.correlate(correlation.rank(residuals), returns));
+    this.#added.add(index, isRedundant ? 0 : rankIc(rankValues(residuals), returns));
   }
 
   summarise(): OverlapFigures {
@@ -64,7 +63,7 @@ export class OverlapStudy {
   #readRanks(update: Forecasts | undefined, ids: Int32Array): Float64Array {
     const byId = this.#byId.fill(Number.NaN);
     if (update) {
-      const ranks = this.#settings.correlation.rank(update.values);
+      const ranks = rankValues(update.values);
       for (let i = 0; i < ranks.length; i++) byId[update.ids[i]] = ranks[i];
     }
     const theirs = newVector(ids.length);

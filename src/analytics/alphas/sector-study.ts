@@ -1,6 +1,7 @@
 import type { Market } from "../../data/market.js";
 import { SectorTracker } from "../../market/sectors.js";
 import { newVector } from "../../math/linalg/vector.js";
+import { rankValues } from "../../math/ranks/ranks.js";
 import type { Forecasts } from "./forecasts.js";
 import { type HorizonFigures, Study, type StudySettings } from "./study.js";
 
@@ -12,14 +13,12 @@ export interface SectorFigures {
 /** Studies forecasts within each sector, and with sectors taken out of both the forecasts and the returns. */
 export class SectorStudy {
   readonly #market: Market;
-  readonly #settings: StudySettings;
   readonly #tracker: SectorTracker;
   readonly #studies: readonly Study[];
   readonly #neutral: Study;
 
   constructor(market: Market, settings: StudySettings) {
     this.#market = market;
-    this.#settings = settings;
     this.#tracker = new SectorTracker(market);
     this.#studies = this.#tracker.names.map(() => new Study(settings));
     this.#neutral = new Study(settings);
@@ -27,25 +26,25 @@ export class SectorStudy {
 
   add({ index, ids, values }: Forecasts, returns: readonly Float64Array[]): void {
     if (this.#studies.length === 1) return;
-    const { correlation } = this.#settings;
     const sectors = this.#tracker.on(this.#market.days[index]);
     const groups = this.#studies.map((): number[] => []);
     for (let row = 0; row < ids.length; row++) groups[sectors[ids[row]]].push(row);
     // A symbol that is alone in its sector has nothing to be compared with.
-    const rows = groups.flatMap((group) => (group.length > 1 ? group : []));
-    const groupedIds = new Int32Array(rows.length).map((_, at) => ids[rows[at]]);
+    const rows = ([] as number[]).concat(...groups.filter((group) => group.length > 1));
+    const groupedIds = new Int32Array(rows.length);
+    for (let at = 0; at < rows.length; at++) groupedIds[at] = ids[rows[at]];
     const [forecasts, ...outcomes] = [values, ...returns].map((column) => gather(column, rows));
     let start = 0;
     groups.forEach(({ length }, sector) => {
       if (length < 2) return;
-      const ranks = correlation.rank(forecasts.subarray(start, start + length));
+      const ranks = rankValues(forecasts.subarray(start, start + length));
       const own = outcomes.map((column) => column.subarray(start, start + length));
       this.#studies[sector].add(index, groupedIds.subarray(start, start + length), ranks, own);
       forecasts.set(ranks, start);
       own.forEach(subtractMean);
       start += length;
     });
-    this.#neutral.add(index, groupedIds, correlation.rank(forecasts), outcomes);
+    this.#neutral.add(index, groupedIds, rankValues(forecasts), outcomes);
   }
 
   /** Both are empty where the data has no sectors. */

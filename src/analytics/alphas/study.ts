@@ -1,7 +1,7 @@
 import { countUpTo } from "../../math/statistics.js";
 import { finiteOrNull } from "../metrics.js";
 import { measureSpacing } from "./forecasts.js";
-import type { RankCorrelation } from "./information-coefficient.js";
+import { rankIc } from "./information-coefficient.js";
 import { OverlappingSeries } from "./overlapping-mean.js";
 import { assignQuantiles, Membership, QuantileReturns } from "./quantiles.js";
 
@@ -10,7 +10,6 @@ export interface StudySettings {
   readonly horizons: readonly number[];
   readonly quantiles: number;
   readonly symbolCount: number;
-  readonly correlation: RankCorrelation;
 }
 
 /** How forecasts fared over one horizon. Returns are over that horizon. A figure that cannot be measured is `null`. */
@@ -58,10 +57,10 @@ export class Study {
 
   /** `returns` has a column for each of the first horizons, up to the last whose outcome is known. */
   add(index: number, ids: Int32Array, ranks: Float64Array, returns: readonly Float64Array[]): void {
-    const { quantiles, correlation } = this.#settings;
+    const { quantiles } = this.#settings;
     const assigned = ids.length < quantiles ? undefined : assignQuantiles(ranks, quantiles);
     returns.forEach((column, horizon) => {
-      this.rankIcs[horizon].add(index, correlation.correlate(ranks, column));
+      this.rankIcs[horizon].add(index, rankIc(ranks, column));
       if (assigned) this.spreads[horizon].add(index, this.#returns[horizon].add(assigned, column));
     });
     if (!assigned) return;
@@ -71,7 +70,7 @@ export class Study {
 
   summarise(): HorizonFigures[] {
     return this.#settings.horizons.map((bars, horizon) => {
-      const [rankIc, spread] = [this.rankIcs[horizon].estimate(), this.spreads[horizon].estimate()];
+      const [ic, spread] = [this.rankIcs[horizon].estimate(), this.spreads[horizon].estimate()];
       const means = this.#returns[horizon].means().map(finiteOrNull);
       const lag = Math.round(bars / measureSpacing(this.#indices));
       const updates = countUpTo(this.#indices, this.spreads[horizon].indices.at(-1) ?? -1);
@@ -83,8 +82,8 @@ export class Study {
       return {
         bars,
         updates: this.rankIcs[horizon].values.length,
-        rankIc: finiteOrNull(rankIc.mean),
-        rankIcError: finiteOrNull(rankIc.error),
+        rankIc: finiteOrNull(ic.mean),
+        rankIcError: finiteOrNull(ic.error),
         quantileReturns: means.slice(0, -1),
         meanReturn: means[means.length - 1],
         spread: finiteOrNull(spread.mean),

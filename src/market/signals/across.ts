@@ -1,7 +1,7 @@
 import { InputError } from "../../core/errors.js";
 import type { Market } from "../../data/market.js";
 import { dot } from "../../math/linalg/matrix.js";
-import { Ranker } from "../../math/ranks.js";
+import { rankValues, sortValues } from "../../math/ranks/ranks.js";
 import { clamp, deviation, mean, quantile } from "../../math/statistics.js";
 import { SectorTracker } from "../sectors.js";
 import { defineExpression, type Expression } from "./expression.js";
@@ -14,7 +14,6 @@ interface CrossSection {
   readonly columns: readonly Float64Array[];
   readonly ids: Int32Array;
   readonly index: number;
-  readonly ranker: Ranker;
 }
 
 /** Changes the first column in place. */
@@ -39,7 +38,6 @@ function across(
       const { length } = market.symbols;
       const ids = new Int32Array(length);
       const packed = inputs.map(() => new Float64Array(length));
-      const ranker = new Ranker(length);
       return {
         update(output, given, { members, index }): void {
           let count = 0;
@@ -53,7 +51,7 @@ function across(
           output.fill(Number.NaN);
           if (count === 0) return;
           const columns = packed.map((column) => column.subarray(0, count));
-          transform(columns[0], { columns, ids, index, ranker });
+          transform(columns[0], { columns, ids, index });
           for (let i = 0; i < count; i++) output[ids[i]] = columns[0][i];
         },
       };
@@ -62,14 +60,7 @@ function across(
 }
 
 export function rank(input: Expression): Expression {
-  return across(
-    "rank",
-    [input],
-    () =>
-      (values, { ranker }) =>
-        ranker.rank(values, values.length, values),
-    PURE,
-  );
+  return across("rank", [input], () => (values) => void rankValues(values, values), PURE);
 }
 
 export function average(input: Expression): Expression {
@@ -101,9 +92,8 @@ export function zScore(input: Expression): Expression {
 }
 
 export function winsorise(input: Expression, share: number): Expression {
-  return across(`winsorise ${share}`, [input], () => (values, { ranker }) => {
-    ranker.sort(values, values.length);
-    const sorted = ranker.sorted.subarray(0, values.length);
+  return across(`winsorise ${share}`, [input], () => (values) => {
+    const { sorted } = sortValues(values);
     const [lowest, highest] = [quantile(sorted, share), quantile(sorted, 1 - share)];
     for (let i = 0; i < values.length; i++) values[i] = clamp(values[i], lowest, highest);
   });
@@ -111,9 +101,9 @@ export function winsorise(input: Expression, share: number): Expression {
 
 /** True for the `count` lowest. Ties go to the first by name. */
 export function bottom(input: Expression, count: number): Expression {
-  const mark: Transform = (values, { ranker }) => {
-    ranker.sort(values, values.length);
-    for (let place = 0; place < values.length; place++) values[ranker.order[place]] = place < count ? 1 : 0;
+  const mark: Transform = (values) => {
+    const { order } = sortValues(values);
+    for (let place = 0; place < values.length; place++) values[order[place]] = place < count ? 1 : 0;
   };
   return across(`bottom ${count}`, [input], () => mark, PURE);
 }
