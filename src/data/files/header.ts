@@ -80,14 +80,15 @@ export function matchColumns<Name extends string>(
     if (name !== undefined && found.length > 0) matches.set(name, found);
     for (const column of found) taken.add(column);
   }
-  for (const spellings of [headings, headings.map((heading) => heading.replace(/[([].*/s, ""))]) {
+  const unitless = headings.map((heading) => heading.replace(/[([].*/s, ""));
+  for (const spellings of unitless.join() === headings.join() ? [headings] : [headings, unitless]) {
     const plain = spellings.map(plainHeading);
     for (const name of Object.keys(columns) as Name[]) {
       for (const alias of matches.has(name) ? [] : columns[name]) {
         const wanted = typeof alias === "string" ? plainAlias(alias) : alias;
+        if (typeof wanted === "string" && !plain.includes(wanted)) continue;
         const fits = (heading: string): boolean =>
           typeof wanted === "string" ? heading === wanted : wanted.test(heading);
-        if (!plain.some(fits)) continue;
         const found = plain.flatMap((heading, column) => (fits(heading) && !taken.has(column) ? column : []));
         if (found.length === 0) continue;
         matches.set(name, found);

@@ -56,12 +56,13 @@ export function findSteps(adjusted: Float64Array, file: StatedColumns, report: R
   const steps: Step[] = [];
   let level = NaN;
   let levelBar = 0;
+  let leastTolerance = 0;
   let hasFallen = false;
   for (let bar = 0; bar < close.length; bar++) {
     const factor = adjusted[bar] / close[bar];
     const step = factor / level;
     const cash = file.dividend?.[bar] || 0;
-    if (Number.isNaN(factor) || (cash === 0 && Math.abs(step - 1) <= 2 * LEAST_NOISE)) continue;
+    if (Number.isNaN(factor) || (cash === 0 && Math.abs(step - 1) <= leastTolerance)) continue;
     if (!Number.isNaN(level)) {
       const isExact = bar < exactCloses;
       const tolerance = noiseAt(bar, isExact) + noiseAt(levelBar, isExact);
@@ -92,6 +93,7 @@ export function findSteps(adjusted: Float64Array, file: StatedColumns, report: R
     }
     level = factor;
     levelBar = bar;
+    leastTolerance = noiseAt(bar, true) + LEAST_NOISE;
     hasFallen = false;
   }
   return steps;
@@ -99,7 +101,8 @@ export function findSteps(adjusted: Float64Array, file: StatedColumns, report: R
 
 /** As a share of the price. One such as 7.19, between 7.3291 and 7.2886, has only lost its trailing zeros. */
 function roundingAt(prices: Float64Array, bar: number): number {
-  const [before, after] = [bar - 1, bar + 1].map((at) => roundingError(prices[at] ?? prices[bar]));
+  const before = roundingError(prices[Math.max(bar - 1, 0)]);
+  const after = roundingError(prices[Math.min(bar + 1, prices.length - 1)]);
   return Math.min(roundingError(prices[bar]), Math.max(before, after)) / prices[bar];
 }
 
