@@ -1,7 +1,7 @@
 import { InputError } from "../../core/errors.js";
 import { count, parseOptions } from "../../core/options.js";
-import { marketFromReading } from "../load-market.js";
 import type { Market } from "../market.js";
+import { marketFromReading } from "../market-from-reading.js";
 import { readData } from "../read-data.js";
 import { type CachedDownload, cachedDownload } from "./download-cache.js";
 import { priceCurrency, ratesFor } from "./exchange-rates.js";
