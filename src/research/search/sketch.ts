@@ -21,7 +21,8 @@ export function sketchDays({ from, to }: DateRange): Day[] {
 }
 
 /** At the last close on or before each of `sketchDays`. */
-export function sketchCurve({ unitValue, records }: BacktestResult, range: DateRange): CurveSketch {
+export function sketchCurve(result: BacktestResult, range: DateRange): CurveSketch {
+  const { unitValue, records } = result;
   const { days } = records.market;
   const sampled = sketchDays(range);
   const first = indexFrom(days, sampled[0]);
@@ -31,7 +32,8 @@ export function sketchCurve({ unitValue, records }: BacktestResult, range: DateR
     .map((at) => Math.round((1e4 * unitValue[at]) / unitValue[0]) / 1e4);
 }
 
-export function measureParts({ records }: BacktestResult, dates: readonly string[]): PartMetrics {
+export function measureParts(result: BacktestResult, dates: readonly string[]): PartMetrics {
+  const { records } = result;
   const first = records.market.dates.indexOf(dates[0]);
   const edge = (part: number): number => first + Math.round((part * (dates.length - 1)) / PARTS);
   const parts = records.measure(
