@@ -95,10 +95,8 @@ export class Positions {
     this.#closed.forEachRow((cells, at) => visit(readRecord(cells, at, record)));
   }
 
-  listClosed(): PositionRecord[] {
-    const records: PositionRecord[] = [];
-    this.forEachClosed((position) => records.push({ ...position }));
-    return records;
+  *replayClosed(): Generator<PositionRecord> {
+    for (const [cells, at] of this.#closed.rows()) yield readRecord(cells, at);
   }
 
   /** A position that is still held, as if it had been closed for `value` at a calendar index. */

@@ -26,25 +26,32 @@ export const PROFIT_PARTS = ["price", "dividends", "fees", "slippage", "borrowin
 
 /** A row for each symbol that was ever held, the most profitable first. */
 export function profitBySymbol(
-  positions: readonly PositionRecord[],
+  lists: readonly Iterable<PositionRecord>[],
   symbols: readonly string[],
   findSector: (symbol: string) => string | undefined,
 ): SymbolProfit[] {
-  const groups = new Map<string, Omit<Profit, "pnl">[]>();
-  for (const { symbolId, proceeds, cost, dividends, fees, slippage, borrowing } of positions) {
-    const price = proceeds - cost + slippage;
-    append(groups, symbols[symbolId], {
-      price,
-      dividends,
-      fees: -fees,
-      slippage: -slippage,
-      borrowing: -borrowing,
-    });
+  const totals = new Map<string, Record<(typeof PROFIT_PARTS)[number], number>>();
+  for (const positions of lists) {
+    for (const { symbolId, proceeds, cost, dividends, fees, slippage, borrowing } of positions) {
+      const total = totals.get(symbols[symbolId]) ?? {
+        price: 0,
+        dividends: 0,
+        fees: 0,
+        slippage: 0,
+        borrowing: 0,
+      };
+      totals.set(symbols[symbolId], total);
+      total.price += proceeds - cost + slippage;
+      total.dividends += dividends;
+      total.fees -= fees;
+      total.slippage -= slippage;
+      total.borrowing -= borrowing;
+    }
   }
-  const rows = [...groups].map(([symbol, parts]) => ({
+  const rows = [...totals].map(([symbol, total]) => ({
     symbol,
     sector: findSector(symbol),
-    ...addUp(parts),
+    ...addUp([total]),
   }));
   return rows.sort((a, b) => b.pnl - a.pnl);
 }

@@ -38,11 +38,11 @@ function netProfit({ proceeds, cost, dividends, fees, borrowing }: PositionRecor
   return proceeds - cost + dividends - fees - borrowing;
 }
 
-export function listRoundTrips(closed: readonly PositionRecord[], market: Market): RoundTrip[] {
-  return closed.map((position) => {
+export function* replayRoundTrips(closed: Iterable<PositionRecord>, market: Market): Generator<RoundTrip> {
+  for (const position of closed) {
     const { symbolId, openedAt, closedAt, shares, cost, proceeds } = position;
     const pnl = netProfit(position);
-    return {
+    yield {
       symbol: market.symbols[symbolId],
       side: shares > 0 ? "long" : "short",
       entryDate: market.dates[openedAt],
@@ -54,7 +54,7 @@ export function listRoundTrips(closed: readonly PositionRecord[], market: Market
       pnl,
       return: pnl / Math.abs(cost),
     };
-  });
+  }
 }
 
 /** Of the positions that were closed from one calendar index to another. */

@@ -6,7 +6,8 @@ const NEEDS_QUOTES = /[",;\r\n\t]/;
 
 /** Text that a spreadsheet would run as a formula gets a leading apostrophe, which our readers take off. */
 export function formatCell(cell: Cell): string {
-  if (typeof cell === "number") return Number.isFinite(cell) ? String(cell) : "";
+  // `String` gives the same text, but caches it in V8's old generation, which millions of numbers then fill.
+  if (typeof cell === "number") return Number.isFinite(cell) ? JSON.stringify(cell) : "";
   if (typeof cell !== "string") return cell?.toString() ?? "";
   const text = FORMULA_START.test(cell.replace(/^'+/, "")) ? `'${cell}` : cell;
   return NEEDS_QUOTES.test(text) ? `"${text.replaceAll('"', '""')}"` : text;

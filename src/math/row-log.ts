@@ -47,6 +47,12 @@ export class RowLog {
     }
   }
 
+  /** The same, for a reader that takes one row at a time. */
+  *rows(): Generator<readonly [cells: Float64Array, at: number]> {
+    for (let row = 0; row < this.length; row++)
+      yield [this.#chunks[(row / CHUNK_ROWS) | 0], (row % CHUNK_ROWS) * this.#width];
+  }
+
   get(row: number, column: number): number {
     return this.#chunks[(row / CHUNK_ROWS) | 0][(row % CHUNK_ROWS) * this.#width + column];
   }

@@ -55,7 +55,7 @@ export function resultFiles({
     "trades.csv": streamCsv(TRADE_COLUMNS, toRows(records.trades(), TRADE_COLUMNS)),
     "ledger.csv": streamCsv(LEDGER_COLUMNS, toRows(records.ledger(), LEDGER_COLUMNS)),
     "pnl.csv": streamCsv(PNL_COLUMNS, toRows(strategy.pnl, PNL_COLUMNS)),
-    "round-trips.csv": streamCsv(ROUND_TRIP_COLUMNS, toRows(strategy.roundTrips, ROUND_TRIP_COLUMNS)),
+    "round-trips.csv": streamCsv(ROUND_TRIP_COLUMNS, toRows(records.roundTrips(), ROUND_TRIP_COLUMNS)),
     "insights.csv": streamCsv(INSIGHT_COLUMNS, toRows(records.insights(), INSIGHT_COLUMNS)),
   };
 }

@@ -10,7 +10,5 @@ export function measureProfit({ ledger, closes, index, settings: { market } }: B
     (id): PositionRecord => positions.readOpen(id, ledger.shares(id) * closes.at(id, index), index),
   );
   const history = new History(market, index);
-  return profitBySymbol([...positions.listClosed(), ...open], market.symbols, (symbol) =>
-    history.sector(symbol),
-  );
+  return profitBySymbol([positions.replayClosed(), open], market.symbols, (symbol) => history.sector(symbol));
 }

@@ -2,7 +2,7 @@ import type { LedgerEntry, Trade } from "../account/event-log.js";
 import { measureActivity } from "../analytics/activity.js";
 import { type DatedPositions, replayPositions } from "../analytics/holdings.js";
 import { moneyWeightedReturn } from "../analytics/money-weighted.js";
-import { measureTrades } from "../analytics/round-trips.js";
+import { measureTrades, type RoundTrip, replayRoundTrips } from "../analytics/round-trips.js";
 import type { Market } from "../data/market.js";
 import type { IssuedInsight } from "../engine/insights/insight.js";
 import type { DatedTargets } from "../engine/journal/target-log.js";
@@ -48,6 +48,10 @@ export class ResultRecords {
 
   positions(): Iterable<DatedPositions> {
     return replayPositions(this.#run.broker.ledger.log, this.market, this.#curves.equity, this.#firstIndex);
+  }
+
+  roundTrips(): Iterable<RoundTrip> {
+    return replayRoundTrips(this.#run.broker.ledger.positions.replayClosed(), this.market);
   }
 
   *insights(): Iterable<IssuedInsight> {

@@ -5,7 +5,7 @@ import { excessReturns, simpleReturns } from "../analytics/metrics.js";
 import { moneyWeightedReturn } from "../analytics/money-weighted.js";
 import { profitBySector, type SectorProfit, type SymbolProfit } from "../analytics/profit.js";
 import { analyseRisk, type RiskAnalysis } from "../analytics/risk-shares.js";
-import { listRoundTrips, measureTrades, type RoundTrip } from "../analytics/round-trips.js";
+import { measureTrades, type RoundTrip } from "../analytics/round-trips.js";
 import type { Chart } from "../core/chart.js";
 import type { IssuedInsight } from "../engine/insights/insight.js";
 import { listInsights } from "../engine/insights/insight-batch.js";
@@ -190,7 +190,7 @@ export function buildResult(
       return profitBySector(this.pnl);
     },
     get roundTrips(): RoundTrip[] {
-      roundTrips ??= listRoundTrips(broker.ledger.positions.listClosed(), market);
+      roundTrips ??= [...records.roundTrips()];
       return roundTrips;
     },
     get charts(): AlphaCharts[] {

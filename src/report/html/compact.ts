@@ -27,6 +27,14 @@ export function thinned<Item>(items: readonly Item[], limit: number): readonly I
   return Array.from({ length: count }, (_, i) => items[Math.round((i * (items.length - 1)) / (count - 1))]);
 }
 
+/** The last `limit` items, without holding the others. */
+export function takeLast<Item>(items: Iterable<Item>, limit: number): Item[] {
+  const ring: Item[] = [];
+  let count = 0;
+  for (const item of items) ring[count++ % limit] = item;
+  return [...ring.slice(count % limit), ...ring.slice(0, count % limit)];
+}
+
 /** The caption, and if something was left out, a sentence that says how much. */
 export function sayingCut(caption: string | undefined, shown: number, total: number, what: string): string {
   const cut = `To keep the page small, it shows ${formatNumber(shown, 0)} of ${formatNumber(total, 0)} ${what}.`;

@@ -1,4 +1,3 @@
-import type { Trade } from "../../account/event-log.js";
 import { cumulativeCosts, cumulativeTurnover } from "../../analytics/activity.js";
 import { addUp } from "../../analytics/profit.js";
 import type { Comparison } from "../../research/compare.js";
@@ -7,7 +6,7 @@ import { formatNumber, formatPercent } from "../format.js";
 import { metricColumns } from "../metric-columns.js";
 import { formatPrice, formatShares, tradeTable } from "../trade-table.js";
 import { inWords } from "../wording.js";
-import { rounded, sayingCut } from "./compact.js";
+import { rounded, sayingCut, takeLast } from "./compact.js";
 import { metricTable } from "./metric-table.js";
 import type { Block, Plot, Section, Series } from "./page.js";
 import { cashFormat } from "./profit.js";
@@ -40,14 +39,13 @@ function costsLead(result: BacktestResult): Block {
 }
 
 function roundTripTable(result: BacktestResult): Block {
-  const { roundTrips } = result;
-  const latest = roundTrips.slice(-MOST_ROUND_TRIPS).reverse();
+  const latest = takeLast(result.records.roundTrips(), MOST_ROUND_TRIPS).reverse();
   const caption =
     "Each closed position, from its first share to its last, newest first. round-trips.csv has them all.";
   return {
     kind: "table",
     title: "Round trips",
-    caption: sayingCut(caption, latest.length, roundTrips.length, "round trips"),
+    caption: sayingCut(caption, latest.length, result.metrics.roundTrips ?? 0, "round trips"),
     header: ["Symbol", "Side", "Opened", "Closed", "Shares", "Entry", "Exit", "Bars", "Profit", "Return"],
     textColumns: 4,
     deciding: ["Profit", "Return", "Closed"],
@@ -63,16 +61,15 @@ function roundTripTable(result: BacktestResult): Block {
 /** The latest trades, each symbol's totals, and the round trips. */
 function tradesBlock(result: BacktestResult): Block {
   const totals = new Map<string, { count: number; bought: number; sold: number }>();
-  const latest: Trade[] = [];
   let count = 0;
   for (const trade of result.records.trades()) {
     const total = totals.get(trade.symbol) ?? { count: 0, bought: 0, sold: 0 };
     if (total.count++ === 0) totals.set(trade.symbol, total);
     total[trade.quantity > 0 ? "bought" : "sold"] += Math.abs(trade.quantity) * trade.price;
-    latest[count++ % MOST_TRADES] = trade;
+    count++;
   }
   if (count === 0) return { kind: "notes", title: "Trades", notes: ["There were none."] };
-  latest.push(...latest.splice(0, count % MOST_TRADES));
+  const latest = takeLast(result.records.trades(), MOST_TRADES);
   const caption = "Newest first. Prices include slippage. trades.csv has them all.";
   const each: Block = {
     ...tradeTable(latest),
@@ -95,13 +92,13 @@ function tradesBlock(result: BacktestResult): Block {
       .sort(([, a], [, b]) => b.bought + b.sold - a.bought - a.sold)
       .map(([symbol, total]) => [symbol, ...Object.values(total).map((value) => formatNumber(value, 0))]),
   };
-  const trips = result.roundTrips.length > 0 ? [roundTripTable(result)] : [];
+  const trips = result.metrics.roundTrips ? [roundTripTable(result)] : [];
   return { kind: "tabs", title: "Trades", tabs: [each, bySymbol, ...trips] };
 }
 
 /** Folded, unless the strategy places its own orders. A rebalanced holding seldom closes, so these say little of it. */
 function roundTripFigures(portfolios: readonly BacktestResult[]): Block[] {
-  if (portfolios[0].roundTrips.length === 0) return [];
+  if (!portfolios[0].metrics.roundTrips) return [];
   const table = metricTable(
     "Closed positions",
     portfolios.filter(({ isBaseline }) => !isBaseline),
