@@ -65,6 +65,11 @@ export class InsightBatch {
     return objects;
   }
 
+  /** The same columns, for keeping: the objects that stages make of this batch can then be freed with it. */
+  withoutObjects(): InsightBatch {
+    return new InsightBatch(this.origin, this.columns);
+  }
+
   filter(keeps: (row: number) => boolean): InsightBatch {
     const rows: number[] = [];
     for (let row = 0; row < this.length; row++) if (keeps(row)) rows.push(row);

@@ -23,7 +23,7 @@ export function updateAlphas(
   );
 
   function issue({ today, members, insights }: InsightDay, batch: InsightBatch): InsightDay {
-    if (today.isTrading) journal.insights.push(batch);
+    if (today.isTrading) journal.insights.push(batch.withoutObjects());
     return { today, members, insights: [...insights, batch] };
   }
 

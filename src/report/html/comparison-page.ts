@@ -1,6 +1,6 @@
 import type { Comparison } from "../../research/compare.js";
 import { counted } from "../format.js";
-import { SIMULATED } from "../wording.js";
+import { inWords, SIMULATED } from "../wording.js";
 import { allocationSection } from "./allocation.js";
 import { chartBlocks, nameCharts } from "./chart-blocks.js";
 import { toDay } from "./compact.js";
@@ -8,6 +8,7 @@ import type { Block, Page, Section } from "./page.js";
 import { equitySection, returnsSection } from "./performance.js";
 import { profitSection } from "./profit.js";
 import { buildRecipe, repeatSection } from "./repeat.js";
+import { riskSection } from "./risk.js";
 import { packSymbols } from "./symbol-records.js";
 import { tradingSection } from "./trading.js";
 import { verdictSection } from "./verdict.js";
@@ -24,6 +25,7 @@ export function detailSections(comparison: Comparison, models: readonly Block[])
     { title: "What the models saw", blocks: models },
     allocationSection(strategy),
     profitSection(strategy),
+    riskSection(comparison),
     tradingSection(comparison, days),
   ];
 }
@@ -31,9 +33,11 @@ export function detailSections(comparison: Comparison, models: readonly Block[])
 export function comparisonPage(comparison: Comparison, command?: string): Page {
   const { portfolios, dates, simulated, conditions } = comparison;
   const [{ name, parameters, charts }] = portfolios;
+  const names = portfolios.filter(({ isBaseline }) => !isBaseline).map((strategy) => strategy.name);
+  const whose = names.length > 1 ? `. The views, holdings and trades are those of ${name}.` : "";
   return {
-    title: name,
-    subtitle: `Backtest from ${dates[0]} to ${dates.at(-1)}, ${counted(dates.length, "trading day")}`,
+    title: inWords(names),
+    subtitle: `Backtest from ${dates[0]} to ${dates.at(-1)}, ${counted(dates.length, "trading day")}${whose}`,
     warning: simulated ? SIMULATED : undefined,
     sections: [
       verdictSection(comparison),

@@ -59,8 +59,8 @@ export interface Mark {
 
 export type Unit = ChartUnit | "whole";
 
-/** A place in the palette, or the colour of what is only context, or of cash. */
-export type Colour = number | "grey" | "pale";
+/** A place in the palette, or the colour of a total, of what is only context, or of cash. */
+export type Colour = number | "ink" | "grey" | "pale";
 
 interface Lead extends Card {
   readonly kind: "lead";

@@ -1,6 +1,6 @@
 import type { ExplainedRebalance } from "../../engine/strategy/attribution.js";
 import { mean, sum } from "../../math/statistics.js";
-import { RECORD_HEADER, recordRow } from "../attribution-table.js";
+import { describeExposure, RECORD_HEADER, recordRow } from "../attribution-table.js";
 import { sayingCut, thinned } from "./compact.js";
 import { pack } from "./pack.js";
 import type { Rebalance, Rebalances } from "./page.js";
@@ -28,12 +28,16 @@ function assignPlace(places: Map<string, number>, key: string): number {
 
 function describe(rebalance: ExplainedRebalance, hasRiskModels: boolean): Rebalance {
   const { alphas, bindingLimits } = rebalance;
-  const risk = { name: "risk models", colour: 4, values: basisPoints(rebalance.riskTilt) };
+  const risk = { name: "risk models", colour: "ink" as const, values: basisPoints(rebalance.riskTilt) };
   return {
     marketWeights: basisPoints(rebalance.marketWeights),
     tilts: [
       ...alphas.map(({ name, tilt }, colour) => ({ name, colour, values: basisPoints(tilt) })),
-      { name: "limits and costs", colour: "grey", values: basisPoints(rebalance.limitsTilt) },
+      {
+        name: rebalance.exposure ? "cash, limits and costs" : "limits and costs",
+        colour: "grey",
+        values: basisPoints(rebalance.limitsTilt),
+      },
       ...(hasRiskModels ? [risk] : []),
     ],
     weights: basisPoints(rebalance.targets),
@@ -41,7 +45,10 @@ function describe(rebalance: ExplainedRebalance, hasRiskModels: boolean): Rebala
     pulls: alphas.map(({ name, shift }, colour) => ({ name, colour, values: basisPoints(shift) })),
     posterior: basisPoints(rebalance.posterior),
     records: alphas.map(recordRow),
-    notes: bindingLimits.length > 0 ? [`Limits that bind: ${bindingLimits.join("; ")}.`] : [],
+    notes: [
+      ...(bindingLimits.length > 0 ? [`Limits that bind: ${bindingLimits.join("; ")}.`] : []),
+      ...describeExposure(rebalance),
+    ],
   };
 }
 

@@ -1,9 +1,11 @@
+import type { ExplainedRebalance } from "../../engine/strategy/attribution.js";
+import { sum } from "../../math/statistics.js";
 import type { Comparison } from "../../research/compare.js";
 import type { BacktestResult } from "../../research/result.js";
 import { ALPHA_HEADER, againstMarketSentences, alphaRow } from "../alpha-table.js";
 import { PLANTED } from "../wording.js";
 import { rounded, toDay } from "./compact.js";
-import type { Block, Plot, Section } from "./page.js";
+import type { Block, Colour, Plot, Section } from "./page.js";
 import { rebalancesBlock } from "./rebalances.js";
 
 const ALPHAS_CAPTION =
@@ -21,36 +23,97 @@ function alphaTable({ alphaSummaries, simulated }: BacktestResult): Block {
   };
 }
 
+type Line = readonly [
+  name: string,
+  colour: Colour,
+  read: (rebalance: ExplainedRebalance) => number | null | undefined,
+];
+
 /** Each figure holds from its rebalance to the next, or to the end of the run. */
-function recordPlots({ attributions, alphaSummaries, dates }: BacktestResult): Plot[] {
-  const heard = alphaSummaries.flatMap(({ name, views }, colour) => (views > 0 ? [{ name, colour }] : []));
-  if (heard.length === 0) return [];
+function stepPlot(
+  { attributions, dates }: BacktestResult,
+  title: string,
+  caption: string,
+  lines: readonly Line[],
+): Plot {
   const [last, end] = [attributions[attributions.length - 1], dates[dates.length - 1]];
   const inForce = last.date < end ? [...attributions, { ...last, date: end }] : attributions;
-  const x = inForce.map(({ date }) => toDay(date));
-  const plot = (
-    key: "confidence" | "skillProbability" | "hitRate",
-    title: string,
-    caption: string,
-  ): Plot => ({
-    ...{ kind: "plot", style: "lines", steps: true, title, caption, x, xUnit: "day", unit: "percent" },
-    series: heard.map(({ name, colour }) => {
-      const values = inForce.map(({ alphas }) => alphas.find((alpha) => alpha.name === name)?.[key] ?? null);
-      return { name, colour, values: rounded(values, 6) };
-    }),
-  });
-  const hitRate = "The share of its past forecasts on the right side of the prior. Chance is 50%.";
-  return [
-    {
-      ...plot("confidence", "Confidence", "The say that each alpha had. At 0% its views move nothing."),
+  return {
+    ...{
+      kind: "plot",
+      style: "lines",
+      steps: true,
       half: true,
+      title,
+      caption,
+      xUnit: "day",
+      unit: "percent",
     },
-    {
-      ...plot("skillProbability", "Probability of skill", "Judged from its record up to each day."),
-      half: true,
-    },
-    { ...plot("hitRate", "Hit rate", hitRate), folded: true },
+    x: inForce.map(({ date }) => toDay(date)),
+    series: lines.map(([name, colour, read]) => ({
+      name,
+      colour,
+      values: rounded(
+        inForce.map((rebalance) => read(rebalance) ?? null),
+        6,
+      ),
+    })),
+  };
+}
+
+/** A line for each alpha that gave views. */
+function alphaLines(
+  { alphaSummaries }: BacktestResult,
+  key: "confidence" | "riskConfidence" | "skillProbability" | "hitRate" | "exposure",
+): Line[] {
+  return alphaSummaries.flatMap(({ name, views }, colour): Line[] =>
+    views > 0 ? [[name, colour, ({ alphas }) => alphas.find((alpha) => alpha.name === name)?.[key]]] : [],
+  );
+}
+
+function recordPlots(result: BacktestResult): Plot[] {
+  if (!result.alphaSummaries.some(({ views }) => views > 0)) return [];
+  const plot = (key: Parameters<typeof alphaLines>[1], title: string, caption: string): Plot =>
+    stepPlot(result, title, caption, alphaLines(result, key));
+  const lesser = [
+    plot(
+      "hitRate",
+      "Hit rate",
+      "The share of its past forecasts on the right side of the prior. Chance is 50%.",
+    ),
   ];
+  if (result.attributions.some(({ alphas }) => alphas.some(({ riskConfidence }) => riskConfidence > 0))) {
+    lesser.push(
+      plot(
+        "riskConfidence",
+        "Say on risk",
+        "How far its forecasts of volatility count beside the risk model's.",
+      ),
+    );
+  }
+  return [
+    plot(
+      "confidence",
+      "Confidence",
+      "The say that each alpha had on returns. At 0% its forecasts of them move nothing.",
+    ),
+    plot("skillProbability", "Probability of skill", "Judged from its record up to each day."),
+    ...lesser.map((each) => ({ ...each, half: false, folded: true })),
+  ];
+}
+
+/** Where the portfolio's size may vary: how large it was, and who made it so. */
+function exposurePlots(result: BacktestResult): Plot[] {
+  if (!result.attributions.some(({ exposure }) => exposure)) return [];
+  const size = stepPlot(result, "Exposure", "The sum of the target weights. The rest is cash.", [
+    ["target", "ink", ({ targets }) => sum(targets)],
+    ["without the alphas", "grey", ({ exposure }) => exposure?.withoutViews],
+  ]);
+  const rest = ({ targets, exposure, alphas }: ExplainedRebalance): number | undefined =>
+    exposure && sum(targets) - exposure.withoutViews - sum(alphas.map((alpha) => alpha.exposure));
+  const parts: Line[] = [...alphaLines(result, "exposure"), ["costs, limits and risk models", "grey", rest]];
+  const caption = "What each alpha added, by its views on the market's return and risk.";
+  return [size, stepPlot(result, "What moved the exposure", caption, parts)];
 }
 
 /** How each alpha did. With Black-Litterman, also its say over time, and any one rebalance from market to weight. */
@@ -64,6 +127,7 @@ export function viewsSection(comparison: Comparison): Section {
       alphaTable(strategy),
     );
   }
-  if (attributions.length > 0) blocks.push(...recordPlots(strategy), rebalancesBlock(attributions));
+  if (attributions.length > 0)
+    blocks.push(...recordPlots(strategy), ...exposurePlots(strategy), rebalancesBlock(attributions));
   return { title: "Views", blocks };
 }

@@ -13,7 +13,7 @@ export function tint(colour: string, percent: number): string {
 
 /** Past the end of the palette, its colours come again, paler. */
 export function css(colour: Colour): string {
-  if (colour === "grey") return "var(--grey)";
+  if (colour === "grey" || colour === "ink") return `var(--${colour})`;
   if (colour === "pale") return tint("var(--grey)", 12);
   const base = `var(--colour-${colour % PALETTE_SIZE})`;
   return colour < PALETTE_SIZE ? base : tint(base, 50);

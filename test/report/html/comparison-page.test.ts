@@ -1,13 +1,16 @@
+import { inflateRawSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { compare, FixedWeights, marketFromArrays, sampleMarket } from "../../../src/index.js";
+import { BlackLitterman, compare, FixedWeights, marketFromArrays, sampleMarket } from "../../../src/index.js";
+import { fromColumn } from "../../../src/report/columns.js";
 import { chartBlocks } from "../../../src/report/html/chart-blocks.js";
 import { comparisonPage } from "../../../src/report/html/comparison-page.js";
 import { renderPage } from "../../../src/report/html/document.js";
+import { packSymbols } from "../../../src/report/html/symbol-records.js";
 import { curveMetrics } from "../../../src/research/curve-metrics.js";
 import { checkRunOptions } from "../../../src/research/run-options.js";
 import { resolveSettings } from "../../../src/research/settings.js";
 import { FREE, scripted, strategyWith } from "../../support/runs.js";
-import { blockNamed, EVERY_CHART, smallMarket, trendStrategy } from "../support.js";
+import { blockNamed, EVERY_CHART, smallMarket, trend, trendStrategy } from "../support.js";
 
 const pageOn = async (strategy, options) => comparisonPage(await compare(strategy, options));
 const valuesByName = ({ series }) => Object.fromEntries(series.map(({ name, values }) => [name, values]));
@@ -71,6 +74,59 @@ test("the allocation is what was held, with cash, and sectors are net", async ()
     "no sector": [0, 0.1, 0.1],
     cash: [1, 0.6, 1.1],
   });
+});
+
+test("exposure, risk, factors and a second strategy have their places", async () => {
+  const sized = strategyWith(() => ({
+    alphas: [trend("fast", 21)],
+    portfolio: new BlackLitterman({ netExposure: [0, 1] }),
+  }));
+  const comparison = await compare([sized, strategyWith({ name: "Other" })], {
+    market: smallMarket,
+    factors: ["INDEX"],
+    baselines: false,
+  });
+  const page = comparisonPage(comparison);
+  const [{ targets, risk }] = comparison.portfolios;
+  expect(page.title).toBe("Tested and Other");
+
+  const { target, "without the alphas": plain } = valuesByName(blockNamed(page, "Exposure"));
+  const moves = Object.values(valuesByName(blockNamed(page, "What moved the exposure")));
+  expect(Math.min(...target)).toBeLessThan(0.9);
+  targets.forEach(({ weights }, at) => {
+    expect(target[at]).toBeCloseTo(
+      [...weights.values()].reduce((a, b) => a + b),
+      5,
+    );
+    expect(moves.reduce((total, line) => total + line[at], plain[at])).toBeCloseTo(target[at], 5);
+  });
+  expect(blockNamed(page, "Risk by symbol").rows.map(([name]) => name)).toEqual(
+    risk.symbols.map(({ name }) => name),
+  );
+  const [{ alpha, loadings }] = comparison.factors.portfolios;
+  expect(blockNamed(page, "Where the return of Tested came from").values).toEqual([
+    loadings[0].contribution,
+    alpha,
+  ]);
+});
+
+test("a symbol's record follows a split, and ends on its profit", async () => {
+  const {
+    portfolios: [result],
+  } = await compare(trendStrategy(), { market: sampleMarket({ symbols: 30, years: 6 }), baselines: false });
+  expect(result.ledger.map(({ type }) => type)).toEqual(expect.arrayContaining(["split", "dividend"]));
+  const records = new Map(
+    packSymbols(result).packed.map(([symbol, text]) => [
+      symbol,
+      JSON.parse(inflateRawSync(Buffer.from(text, "base64"))),
+    ]),
+  );
+  for (const { symbol, pnl } of result.pnl) {
+    const { profits, weights, logPrices } = records.get(symbol);
+    expect(fromColumn(profits).at(-1)).toBeCloseTo(pnl, 0);
+    expect(fromColumn(weights).at(-1)).toBeCloseTo(result.positions.at(-1).weights.get(symbol) ?? 0, 3);
+    expect(Math.min(...logPrices.slice(2)) / 1e4).toBeGreaterThan(Math.log(0.6));
+  }
 });
 
 /** Fifteen years of curves, with as many rebalances of 500 symbols and three alphas as asked for. */
