@@ -59,7 +59,7 @@ export class SignalAlpha implements AlphaModel {
     let largest = 0;
     for (let i = 0; i < scores.length; i++) if (Math.abs(scores[i]) > largest) largest = Math.abs(scores[i]);
     const scale = this.#measureScale(largest);
-    for (let i = 0; i < scores.length; i++) scores[i] /= scale;
+    if (scale !== 1) for (let i = 0; i < scores.length; i++) scores[i] /= scale;
     return { scores, horizonBars: this.#horizonBars };
   }
 

@@ -7,6 +7,9 @@ export function expectTargets(targets: Targets, source: string, date: string): T
   throw new InputError(`On ${date}, ${source} did not return a Map from symbol to weight.`);
 }
 
+/** Targets that their model has no more use for, so that the engine may add to them without a copy. */
+export class FreshTargets extends Map<string, number> {}
+
 /** Adds a target of zero for each of the `holdings` that has none. */
 export function sellTheRest(targets: Targets, holdings: readonly string[]): Targets {
   // Targets mostly come in the order of the holdings, and comparing is quicker than looking each one up.
@@ -16,10 +19,8 @@ export function sellTheRest(targets: Targets, holdings: readonly string[]): Targ
   if (matched === holdings.length) return targets;
   const dropped = holdings.slice(matched).filter((symbol) => !targets.has(symbol));
   if (dropped.length === 0) return targets;
-  const complete = new Map<string, number>();
-  targets.forEach((weight, symbol) => {
-    complete.set(symbol, weight);
-  });
+  const complete = targets instanceof FreshTargets ? targets : new Map<string, number>();
+  if (complete !== targets) targets.forEach((weight, symbol) => void complete.set(symbol, weight));
   for (const symbol of dropped) complete.set(symbol, 0);
   return complete;
 }

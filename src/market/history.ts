@@ -92,8 +92,9 @@ export class History {
   /** @internal The same for many symbols. */
   readAll({ expression }: Signal, symbols: readonly string[]): Float64Array {
     const column = this.#context.signals.read(expression, this.#index);
-    const values = newVector(symbols.length);
-    for (let i = 0; i < values.length; i++) values[i] = column[this.#ids.require(symbols[i])];
+    const ids = this.#ids.requireAll(symbols);
+    const values = newVector(ids.length);
+    for (let i = 0; i < values.length; i++) values[i] = column[ids[i]];
     return values;
   }
 

@@ -20,7 +20,7 @@ export function sumFrom(values: ArrayLike<number>, start: number, end: number): 
 
 /** An average starts as the mean of its first `bars` values. After that it moves `rate` of the way to each value. */
 export function smooth(average: number, value: number, seen: number, bars: number, rate: number): number {
-  return seen < bars ? average + value / bars : average + rate * (value - average);
+  return average + (seen < bars ? 1 / (seen + 1) : rate) * (value - average);
 }
 
 export function exponentialAverage(values: ArrayLike<number>, bars: number, column?: Float64Array): number {

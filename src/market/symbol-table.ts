@@ -8,6 +8,10 @@ export class SymbolTable {
   readonly #symbols: readonly string[];
   readonly #ids: Record<string, number | undefined> = Object.create(null);
   #latest = 0;
+  #list: { readonly symbols: readonly string[]; readonly ids: Int32Array } = {
+    symbols: [],
+    ids: new Int32Array(0),
+  };
 
   static of(market: Market): SymbolTable {
     const table = tables.get(market) ?? new SymbolTable(market.symbols);
@@ -30,7 +34,20 @@ export class SymbolTable {
     return id;
   }
 
-  /** The same, but it throws for an unknown symbol. `context` says who named the symbol, and when. */
+  /** The ids of a list, which is mostly the same from day to day. They are not a copy. */
+  requireAll(symbols: readonly string[]): Int32Array {
+    const known = this.#list.symbols;
+    let same = 0;
+    if (known.length === symbols.length) while (same < known.length && known[same] === symbols[same]) same++;
+    if (same < Math.max(known.length, symbols.length)) {
+      const ids = new Int32Array(symbols.length);
+      for (let i = 0; i < ids.length; i++) ids[i] = this.require(symbols[i]);
+      this.#list = { symbols: symbols.slice(), ids };
+    }
+    return this.#list.ids;
+  }
+
+  /** The same as `find`, but it throws for an unknown symbol. `context` says who named the symbol, and when. */
   require(symbol: string, context = "The strategy asked for"): number {
     const id = this.find(symbol);
     if (id === undefined) throw unknownSymbol(context, symbol, this.#symbols);

@@ -5,6 +5,7 @@ import type { IssuedInsight } from "../engine/insights/insight.js";
 import { type InsightBatch, NO_VERSUS } from "../engine/insights/insight-batch.js";
 import { readBatches } from "../engine/insights/lazy-insights.js";
 import type { PortfolioContext, PortfolioModel, Targets } from "../engine/strategy/stages.js";
+import { FreshTargets } from "../engine/targets.js";
 import { newVector } from "../math/linalg/vector.js";
 import { noteDropped, PositionFinder } from "./within-universe.js";
 
@@ -55,7 +56,7 @@ export class InsightWeighting implements PortfolioModel {
     if (areStated && gross > 1.001 * limit) {
       note(`the insights' weights were scaled down to a gross exposure of ${limit} (see --leverage)`);
     }
-    const targets = new Map<string, number>();
+    const targets = new FreshTargets();
     for (let i = 0; i < weights.length; i++) {
       if (weights[i] !== 0)
         targets.set(symbols[i], gross > limit ? (weights[i] * limit) / gross : weights[i]);

@@ -46,16 +46,18 @@ export class InsightBook {
 
   /** The same for a score for each of `symbols`. */
   updateScores({ scores, horizonBars }: Scores, symbols: readonly string[], index: number): InsightBatch {
-    const ids = new Int32Array(symbols.length);
+    const all = this.#ids.requireAll(symbols);
+    const ids = new Int32Array(all.length);
     let views = 0;
     let neutral = ids.length;
-    for (let i = 0; i < symbols.length; i++) {
-      const id = this.#ids.require(symbols[i]);
-      if (scores[i] === 0) ids[--neutral] = id;
-      else if (!Number.isNaN(scores[i])) {
-        ids[views] = id;
-        scores[views++] = scores[i];
-      }
+    // Views fill `ids` from the front and zeros from the back. Writing both ends each time spares a branch.
+    for (let i = 0; i < all.length; i++) {
+      const score = scores[i];
+      ids[views] = all[i];
+      ids[neutral - 1] = all[i];
+      scores[views] = score;
+      views += +(Math.abs(score) > 0);
+      neutral -= +(score === 0);
     }
     const columns: InsightColumns = { ids: ids.subarray(0, views), score: scores.subarray(0, views) };
     if (horizonBars !== undefined) {
@@ -97,12 +99,9 @@ export class InsightBook {
   }
 
   #listPassedOver(symbols: readonly string[]): Int32Array {
-    const ids = new Int32Array(symbols.length);
+    const ids = this.#ids.requireAll(symbols).slice();
     let count = 0;
-    for (let i = 0; i < symbols.length; i++) {
-      const id = this.#ids.require(symbols[i]);
-      if (this.#rows[id] === NO_ROW) ids[count++] = id;
-    }
+    for (let i = 0; i < ids.length; i++) if (this.#rows[ids[i]] === NO_ROW) ids[count++] = ids[i];
     return ids.subarray(0, count);
   }
 

@@ -30,7 +30,7 @@ export class ExponentialAverage implements Operator {
   }
 
   restate(id: number, scale: number, shift: number): void {
-    this.#averages[id] = this.#averages[id] * scale + shift * Math.min(this.#seen[id] / this.#bars, 1);
+    if (this.#seen[id] > 0) this.#averages[id] = this.#averages[id] * scale + shift;
   }
 }
 

@@ -147,6 +147,10 @@ test("a price that goes flat has no deviation, and is not above its own mean", (
   ]);
 });
 
+test("a flat price is its own exponential average", () => {
+  expect(on(Array(9).fill(0.1), close.ema(7)).slice(6)).toEqual([0.1, 0.1, 0.1]);
+});
+
 test("a huge value leaves no trace once it is out of the window", () => {
   const closes = [1, 1e15, 0.3, 0.7, 0.2, 0.4, 0.6];
   expect(on(closes, close.sum(4))[5]).toBeCloseTo(1.6, 12);
