@@ -23,8 +23,12 @@ type Reportable = Comparison | Rolling | Sweep | WalkForward | AlphaStudy;
 
 type Files = Readonly<Record<string, FileContents>>;
 
-function writePage(folder: string, page: Page, summary: object, files: Files = {}): string {
-  writeOutputFolder(folder, summary, { ...files, [REPORT_FILE]: renderPage(page) });
+/** The page is built last. It leaves V8 a larger heap, which the long files' rows would otherwise fill with garbage. */
+function writePage(folder: string, buildPage: () => Page, summary: object, files: Files = {}): string {
+  function* page(): Generator<string> {
+    yield renderPage(buildPage());
+  }
+  writeOutputFolder(folder, summary, { ...files, [REPORT_FILE]: page() });
   return join(folder, REPORT_FILE);
 }
 
@@ -42,23 +46,28 @@ export function writeCommandReport(
 ): string {
   const commands = { command, runCommand };
   if ("portfolios" in result) {
-    return writePage(folder, comparisonPage(result, command), comparisonSummary(result), resultFiles(result));
+    return writePage(
+      folder,
+      () => comparisonPage(result, command),
+      comparisonSummary(result),
+      resultFiles(result),
+    );
   }
   if ("windows" in result) {
     const files = { "windows.csv": windowsCsv(result) };
-    return writePage(folder, rollingPage(result, commands), rollingSummary(result), files);
+    return writePage(folder, () => rollingPage(result, commands), rollingSummary(result), files);
   }
   if ("runs" in result) {
-    return writePage(folder, sweepPage(result, commands), sweepSummary(result), {
+    return writePage(folder, () => sweepPage(result, commands), sweepSummary(result), {
       "runs.csv": runsCsv(result),
     });
   }
   if ("folds" in result) {
     const files = { "folds.csv": foldsCsv(result), ...resultFiles(result.comparison) };
-    return writePage(folder, walkForwardPage(result, commands), walkForwardSummary(result), files);
+    return writePage(folder, () => walkForwardPage(result, commands), walkForwardSummary(result), files);
   }
   if ("market" in result && "alphas" in result)
-    return writePage(folder, alphaStudyPage(result, command), summariseStudy(result));
+    return writePage(folder, () => alphaStudyPage(result, command), summariseStudy(result));
   throw new InputError(
     "writeReport takes the awaited result of compare, rolling, sweep, walkForward or analyseAlphas. " +
       "For a strategy alone, use compare with baselines: false.",
@@ -67,5 +76,5 @@ export function writeCommandReport(
 
 /** Writes a page of tables and charts, with `summary` as `summary.json`. Returns the path of the page. */
 export function writeChartReport(folder: string, report: ChartReport, summary: object): string {
-  return writePage(folder, chartPage(report), summary);
+  return writePage(folder, () => chartPage(report), summary);
 }
