@@ -135,6 +135,12 @@ export {
 export { type RunningWorker, startWorker, type WorkerOptions } from "./research/jobs/redis/worker.js";
 export { type Holdings, type Positions, readHoldings, readPositions } from "./research/orders/holdings.js";
 export { type OrderPlan, type OrdersOptions, orders } from "./research/orders/orders.js";
+export type { PlannedOrder, PlannedPosition } from "./research/orders/planned.js";
+export type { PaperOrder, Slippage } from "./research/paper/evening.js";
+export type { Expectation } from "./research/paper/expectation.js";
+export type { PaperOptions } from "./research/paper/options.js";
+export { type PaperEvening, type PaperResult, paper } from "./research/paper/paper.js";
+export { type BrokerFill, readFills } from "./research/paper/read-fills.js";
 export type { BacktestResult, Metrics } from "./research/result.js";
 export type { RunOptions } from "./research/run-options.js";
 export type {

@@ -1,7 +1,7 @@
 import { type Calendar, marketCalendar } from "../market/calendar.js";
 import { PriceRows } from "../market/price-rows.js";
 import { delist, payDividend, splitOrder, splitShares } from "./corporate-actions.js";
-import { cashTransfer } from "./events.js";
+import { cashTransfer, type LedgerEvent } from "./events.js";
 import { sellToRaise } from "./forced-sales.js";
 import { Ledger } from "./ledger.js";
 import { roundToLots } from "./lots.js";
@@ -12,6 +12,8 @@ import type { Warn } from "./warnings.js";
 
 export interface BrokerSettings extends FillSettings {
   readonly cash: number;
+  /** The shares that the account opens with, by symbol id. */
+  readonly holdings?: ReadonlyMap<number, number>;
   /** What is paid in at the close of a calendar index, or taken out if negative. */
   readonly cashFlows?: (index: number, isFirstDay: boolean) => number;
   /** 0 for fractional shares. */
@@ -71,20 +73,34 @@ export class Broker {
     this.warn = warn;
   }
 
-  /** The first day opens the account with its cash. */
-  advanceTo(index: number): void {
-    const { filler, settings } = this;
-    const previous = this.index;
-    this.index = index;
-    filler.traded = 0;
-    filler.costs = 0;
-    if (previous < 0) this.ledger.apply(index, cashTransfer("deposit", settings.cash));
+  /** The first day opens the account. `trade` stands in for the simulated fills. */
+  advanceTo(index: number, trade?: () => void): void {
+    const { settings } = this;
+    const previous = this.#startDay(index);
+    if (previous < 0) this.#open();
     else this.#accrueInterest(previous);
-    if (this.#calendar.isEventful[index]) this.#applyCorporateActions();
-    this.fillOrders();
-    this.delisted = this.#calendar.isEventful[index] ? this.#settleDelistings() : NONE;
+    if (previous >= 0 && this.#calendar.isEventful[index]) this.#applyCorporateActions();
+    if (trade) trade();
+    else this.fillOrders();
+    if (this.#calendar.isEventful[index]) this.delisted = this.#settleDelistings();
     this.markToMarket();
     if (settings.cashFlows) this.#transferCash(settings.cashFlows(index, previous < 0));
+  }
+
+  /** In place of `advanceTo`, for a day whose events are on record. It leaves the orders as they are. */
+  replay(index: number, events: readonly LedgerEvent[]): void {
+    const previous = this.#startDay(index);
+    // A contribution is the day's last event. On the first day, the deposits before it open the account.
+    const last = events.at(-1);
+    const isOpening = previous < 0 && events.length === 1;
+    const flow = last?.type === "deposit" && last.quantity === 0 && !isOpening ? last : undefined;
+    for (const event of events) {
+      if (event.type === "fill") this.filler.record(event);
+      else if (event.type === "borrow") this.#chargeBorrowing(previous, -event.cash);
+      else if (event !== flow) this.ledger.apply(index, event);
+    }
+    this.markToMarket();
+    if (flow) this.#deposit(flow.cash);
   }
 
   /** Adds to the symbol's market order, in whole lots. An order that closes a position may be for any number of shares. */
@@ -147,6 +163,32 @@ export class Broker {
     return close / (this.#calendar.splits.get(this.index)?.get(symbolId) ?? 1);
   }
 
+  /** Returns the calendar index of the day before, or −1. */
+  #startDay(index: number): number {
+    const previous = this.index;
+    this.index = index;
+    this.filler.traded = 0;
+    this.filler.costs = 0;
+    this.deposited = 0;
+    this.delisted = NONE;
+    return previous;
+  }
+
+  #open(): void {
+    const { ledger, index, settings } = this;
+    ledger.apply(index, cashTransfer("deposit", settings.cash));
+    for (const [symbolId, quantity] of settings.holdings ?? []) {
+      ledger.apply(index, {
+        type: "deposit",
+        symbolId,
+        quantity,
+        price: this.closes.at(symbolId, index),
+        cash: 0,
+      });
+    }
+    this.filler.exits.review(ledger.held);
+  }
+
   #accrueInterest(since: number): void {
     const { riskFreeRates, costs, barsPerYear, market } = this.settings;
     const { ledger, index } = this;
@@ -157,20 +199,20 @@ export class Broker {
         : (cash * (riskFreeRates[since] + costs.marginRate) * (market.days[index] - market.days[since])) /
           DAYS_PER_YEAR;
     if (interest !== 0) ledger.apply(index, cashTransfer("interest", interest));
-    if (this.#shortValue > 0 && costs.borrowRate > 0) this.#chargeBorrowing(since);
+    if (this.#shortValue > 0 && costs.borrowRate > 0)
+      this.#chargeBorrowing(since, (this.#shortValue * costs.borrowRate) / barsPerYear);
   }
 
-  #chargeBorrowing(since: number): void {
-    const { costs, barsPerYear } = this.settings;
+  #chargeBorrowing(since: number, amount: number): void {
     const { ledger, closes } = this;
     const { held, positions } = ledger;
-    const rate = costs.borrowRate / barsPerYear;
+    const rate = amount / this.#shortValue;
     for (let i = 0; i < held.length; i++) {
       const shares = ledger.shares(held[i]);
       if (shares < 0) positions.addBorrowing(held[i], -shares * closes.at(held[i], since) * rate);
     }
-    ledger.apply(this.index, cashTransfer("borrow", -this.#shortValue * rate));
-    this.filler.costs += this.#shortValue * rate;
+    ledger.apply(this.index, cashTransfer("borrow", -amount));
+    this.filler.costs += amount;
   }
 
   #applyCorporateActions(): void {
@@ -198,13 +240,15 @@ export class Broker {
 
   /** A withdrawal is known beforehand, so any sales that it needs are made at the same close. It takes at most the equity. */
   #transferCash(amount: number): void {
-    this.deposited = 0;
     if (amount < 0 || this.#isOverdrawn) this.#raiseCash(amount);
+    if (amount !== 0 && this.equity > 0) this.#deposit(Math.max(amount, -this.equity));
+  }
+
+  #deposit(amount: number): void {
     const { equity } = this;
-    if (amount === 0 || equity <= 0) return;
-    this.deposited = Math.max(amount, -equity);
-    this.ledger.apply(this.index, cashTransfer("deposit", this.deposited));
-    this.equity += this.deposited;
+    this.deposited = amount;
+    this.ledger.apply(this.index, cashTransfer("deposit", amount));
+    this.equity += amount;
     this.#units *= this.equity / equity;
   }
 

@@ -32,6 +32,7 @@ const TYPES: readonly LedgerEvent["type"][] = [
   "delisting",
   "interest",
   "borrow",
+  "correction",
 ];
 const FILL = 0;
 

@@ -20,7 +20,7 @@ export interface Fill {
 
 /** Any other change to cash or shares. `quantity` and `cash` are the changes. */
 export interface Transfer {
-  readonly type: "deposit" | "dividend" | "split" | "delisting" | "interest" | "borrow";
+  readonly type: "deposit" | "dividend" | "split" | "delisting" | "interest" | "borrow" | "correction";
   readonly symbolId: number;
   readonly quantity: number;
   /** What each share was paid or valued at; NaN where no price applies. */

@@ -17,6 +17,10 @@ export class Exits {
     this.#orders = orders;
   }
 
+  get rules(): readonly ExitRule[] {
+    return this.#rules;
+  }
+
   get hasRules(): boolean {
     return this.#rules.length > 0;
   }
@@ -25,7 +29,15 @@ export class Exits {
   setRules(rules: readonly ExitRule[]): void {
     for (const order of this.#orders.listResting()) if (order.rule) this.#orders.close(order, "cancelled");
     this.#rules = rules;
-    for (const symbolId of this.#ledger.held) this.#applyRules(symbolId, []);
+    this.review(this.#ledger.held);
+  }
+
+  /** Brings the exits of these symbols into step with their positions, as a fill does. */
+  review(symbolIds: Iterable<number>): void {
+    for (const symbolId of symbolIds) {
+      this.#fit(symbolId);
+      if (this.#ledger.shares(symbolId) !== 0) this.#applyRules(symbolId, []);
+    }
   }
 
   /** Call it once a fill is booked. It returns the new or moved exits that may still fire on the same bar. */
@@ -33,11 +45,8 @@ export class Exits {
     const orders = this.#orders;
     const { symbolId, sibling } = order;
     const shares = this.#ledger.shares(symbolId);
-    if (sibling) orders.close(sibling, "cancelled");
-    for (const exit of orders.findResting(symbolId)) {
-      const fitted = exit.isExit ? fitToPosition(exit.quantity, shares) : exit.quantity;
-      if (fitted !== exit.quantity) orders.resize(exit, fitted);
-    }
+    if (sibling && order.status !== "open") orders.close(sibling, "cancelled");
+    this.#fit(symbolId);
     const live: OrderRecord[] = [];
     const closing = fitToPosition(-quantity, shares);
     if (closing !== 0) {
@@ -48,6 +57,15 @@ export class Exits {
     }
     if (shares !== 0) this.#applyRules(symbolId, live);
     return live;
+  }
+
+  #fit(symbolId: number): void {
+    for (const exit of this.#orders.findResting(symbolId)) {
+      const fitted = exit.isExit
+        ? fitToPosition(exit.quantity, this.#ledger.shares(symbolId))
+        : exit.quantity;
+      if (fitted !== exit.quantity) this.#orders.resize(exit, fitted);
+    }
   }
 
   #applyRules(symbolId: number, live: OrderRecord[]): void {

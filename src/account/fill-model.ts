@@ -33,8 +33,8 @@ export class CloseFill implements FillModel {
     return this.#closes.row(index).map((close, id) => (Number.isNaN(opens[id]) ? Number.NaN : close));
   }
 
-  countQuietDays({ kind }: OrderRecord): number {
-    return kind === "market" ? 0 : 1;
+  countQuietDays(): number {
+    return 0;
   }
 
   match({ kind, symbolId }: OrderRecord, index: number): number {

@@ -1,6 +1,6 @@
 import type { Market } from "../data/market.js";
 import { EventLog } from "./event-log.js";
-import { type Fill, NO_SYMBOL, outlay, type Transfer } from "./events.js";
+import { type Fill, type LedgerEvent, NO_SYMBOL, outlay, type Transfer } from "./events.js";
 import { Positions } from "./positions.js";
 
 /** A fill that would leave less than this share of a position, by an error of floating point, closes it. */
@@ -12,6 +12,8 @@ export class Ledger {
   readonly positions: Positions;
   /** All that cash has earned, less what borrowed cash has cost. */
   interest = 0;
+  /** Called with each event once it is booked. A fill is used again afterwards. */
+  onEvent: ((event: LedgerEvent) => void) | undefined;
   #cash = 0;
   /** By symbol id. */
   readonly #shares: Float64Array;
@@ -53,6 +55,7 @@ export class Ledger {
     if (quantity === 0 && cash === 0) return;
     this.#cash += cash;
     this.log.addTransfer(index, event);
+    this.onEvent?.(event);
     if (event.type === "interest") this.interest += cash;
     if (symbolId === NO_SYMBOL) return;
     this.positions.addTransfer(index, event, this.#shares[symbolId]);
@@ -65,6 +68,7 @@ export class Ledger {
     if (Math.abs(before + fill.quantity) < DUST * Math.abs(before)) fill.quantity = -before;
     this.#cash -= outlay(fill);
     this.log.addFill(index, fill);
+    this.onEvent?.(fill);
     this.positions.addFill(index, fill, before);
     this.#addShares(symbolId, fill.quantity);
   }

@@ -13,6 +13,8 @@ export class OrderBook {
   readonly watch = new OrderWatch();
   restingCount = 0;
   marketCount = 0;
+  /** The id of the latest order. */
+  lastId = 0;
   /** The latest market order of each symbol. These are reused, because allocating them would be most of their cost. */
   readonly #market: readonly OrderRecord[];
   /** By symbol id: the quantity of that order while it is open, which is quicker to read from a column. */
@@ -21,7 +23,6 @@ export class OrderBook {
   #resting: OrderRecord[] = [];
   /** By symbol id. A list is replaced and never changed, so it can be looped over while its orders close. */
   readonly #restingBySymbol: (readonly OrderRecord[])[];
-  #lastId = 0;
 
   constructor(symbolCount: number) {
     this.#market = Array.from({ length: symbolCount }, (_, symbolId) => new OrderRecord(symbolId, "market"));
@@ -129,7 +130,7 @@ export class OrderBook {
   }
 
   #open(order: OrderRecord): void {
-    order.id = ++this.#lastId;
+    order.id = ++this.lastId;
     order.status = "open";
     this.onChange?.(order);
   }

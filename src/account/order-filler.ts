@@ -33,6 +33,7 @@ interface FreshExit {
   readonly from: number;
 }
 
+const MOMENTS: readonly Moment[] = ["open", "intraday", "close"];
 const NO_FILLS: readonly Fill[] = [];
 /** A gap at the open takes less than this share off the orders of an account that is fully invested. */
 const USUAL_CUT = 0.05;
@@ -91,9 +92,41 @@ export class OrderFiller {
     for (const order of expiring) orders.close(order, "expired");
   }
 
+  /** Only these, with no day passing for the others. */
+  fillMarketOrders(): void {
+    const resting = this.#orders.listResting().filter(({ kind }) => kind === "market");
+    this.#trade([...this.#quoteMarketOrders(), ...this.#match(resting, "open")], NO_FILLS, 0);
+  }
+
   fillAtClose(orders: readonly OrderRecord[]): void {
     this.#trade(this.#match(orders, "close"), NO_FILLS, 0);
     if (this.#freshExits.length > 0) this.#freshExits = [];
+  }
+
+  /**
+   * In place of `fillOrders`, for a day whose fills are known from elsewhere. It moves the trailing stops and gives the price
+   * at which each order would have filled, but books nothing. `book` is called before any order expires.
+   */
+  shadowOrders(book: (simulated: ReadonlyMap<OrderRecord, number>) => void): void {
+    const { reached, expiring } = this.#scanResting();
+    const simulated = new Map<OrderRecord, number>();
+    const fills = this.#quoteMarketOrders();
+    for (const order of reached) {
+      const before = fills.length;
+      for (const moment of MOMENTS) if (fills.length === before) fills.push(...this.#match([order], moment));
+    }
+    this.#price(fills);
+    for (const { order, price } of fills) simulated.set(order, price);
+    book(simulated);
+    for (const order of expiring) this.#orders.close(order, "expired");
+  }
+
+  /** Books a fill as it is given, without touching any order. */
+  record(fill: Fill): void {
+    this.#ledger.applyFill(this.#books.index, fill);
+    this.traded += Math.abs(fill.quantity) * fill.price;
+    this.costs += fill.fee + fill.quantity * (fill.price - fill.quote);
+    this.onFill?.(fill);
   }
 
   /** Finds the orders that today's prices may fill, and counts today's bar against those that expire. */

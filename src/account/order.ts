@@ -87,6 +87,17 @@ export class OrderRecord {
     return this.kind === "stop-loss" || this.kind === "take-profit";
   }
 
+  takeTerms(order: Order): void {
+    this.quantity = order.quantity;
+    this.limit = order.limit ?? Number.NaN;
+    this.stop = order.stop ?? Number.NaN;
+    this.trail = order.trail ?? Number.NaN;
+    this.stopLoss = order.stopLoss ?? Number.NaN;
+    this.takeProfit = order.takeProfit ?? Number.NaN;
+    this.barsLeft = order.expiresBars ?? Infinity;
+    this.atClose = order.at === "close";
+  }
+
   /** A copy for a strategy or a listener, without the fields that do not apply. */
   describe(symbols: readonly string[]): PlacedOrder {
     const { id, kind, quantity, status, limit, stop, trail, stopLoss, takeProfit, barsLeft } = this;
@@ -104,16 +115,10 @@ export class OrderRecord {
 
 /** The record of a checked order. A trailing stop starts from the latest `close`. */
 export function recordOrder(symbolId: number, order: Order, close: number): OrderRecord {
-  const { quantity, limit = Number.NaN, stop = Number.NaN, trail = Number.NaN } = order;
+  const { quantity, limit = 0, stop = 0, trail = 0 } = order;
   const plainKind = limit > 0 ? "limit" : trail > 0 ? "trailing-stop" : "market";
   const record = new OrderRecord(symbolId, stop > 0 ? (limit > 0 ? "stop-limit" : "stop") : plainKind);
-  record.quantity = quantity;
-  record.limit = limit;
-  record.stop = trail > 0 ? close * (1 + Math.sign(quantity) * trail) : stop;
-  record.trail = trail;
-  record.stopLoss = order.stopLoss ?? Number.NaN;
-  record.takeProfit = order.takeProfit ?? Number.NaN;
-  record.barsLeft = order.expiresBars ?? Infinity;
-  record.atClose = order.at === "close";
+  record.takeTerms(order);
+  if (trail > 0) record.stop = close * (1 + Math.sign(quantity) * trail);
   return record;
 }

@@ -18,6 +18,10 @@ export interface PositionRecord {
   readonly borrowing: number;
 }
 
+type Trade = Pick<Fill, "quantity" | "price" | "quote" | "fee"> & {
+  readonly order: { readonly symbolId: number };
+};
+
 // The cells of one position. Those that every fill changes come first, so that they share a line of the cache.
 const ENTRY_PRICE = 0;
 const SHARES = 1;
@@ -51,7 +55,7 @@ export class Positions {
     return this.#open[symbolId * WIDTH + OPENED_AT];
   }
 
-  addFill(index: number, fill: Fill, before: number): void {
+  addFill(index: number, fill: Trade, before: number): void {
     const { quantity, price, fee } = fill;
     const cells = this.#open;
     const at = fill.order.symbolId * WIDTH;
@@ -74,7 +78,11 @@ export class Positions {
     const cells = this.#open;
     const at = symbolId * WIDTH;
     if (type === "dividend") cells[at + DIVIDENDS] += cash;
-    else if (type === "split") {
+    else if (type === "correction") {
+      const fee = -cash - quantity * price;
+      if (quantity === 0) cells[at + FEES] += fee;
+      else this.addFill(index, { order: { symbolId }, quantity, price, quote: price, fee }, before);
+    } else if (type === "split") {
       const ratio = (before + quantity + cash / price) / before;
       cells[at + ENTRY_PRICE] /= ratio;
       cells[at + SHARES] *= ratio;
@@ -128,7 +136,7 @@ export class Positions {
     cells[at + ENTRY_PRICE] = price;
     cells[at + SHARES] = after;
     cells[at + COST] = after * price;
-    cells[at + FEES] = (fee * after) / quantity;
+    cells[at + FEES] += (fee * after) / quantity;
     cells[at + SLIPPAGE] = after * (price - quote);
     cells[at + OPENED_AT] = index;
   }

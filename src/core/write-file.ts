@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { closeSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, linkSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
 /**
@@ -32,5 +32,24 @@ export function writing<Result>(path: string, write: () => Result): Result {
   } catch (error) {
     if (error instanceof Error) error.message = `${path} could not be written: ${error.message}`;
     throw error;
+  }
+}
+
+/**
+ * Creates a file that is whole and on the disk once it can be seen. It returns false if the file exists, so of several
+ * processes that try at once, exactly one succeeds.
+ */
+export function createFileOnce(path: string, contents: string): boolean {
+  const draft = join(dirname(path), `.${randomUUID()}.tmp`);
+  mkdirSync(dirname(path), { recursive: true });
+  try {
+    writing(path, () => writeFileSync(draft, contents, { flush: true }));
+    writing(path, () => linkSync(draft, path));
+    return true;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "EEXIST") return false;
+    throw error;
+  } finally {
+    rmSync(draft, { force: true });
   }
 }

@@ -38,12 +38,12 @@ export function buildPipeline(phase: Phase, run: Run): Pipeline {
     .ticks(startIndex, phase.lastIndex)
     .pipe(
       openDay(phase, run, universe, timetable),
-      settleAccount(run),
+      settleAccount(run, phase.playback),
       selectUniverse(stages, universe, timetable),
       updateAlphas(stages, run, insights, timetable, clock),
       applyRules(stages, run, insights),
       constructPortfolio(stages, run, insights),
-      manageRisk(stages.risk, run, insights),
+      manageRisk(stages.risk, run, insights, phase.live),
       recordTargets(run.settings, targets),
       placeOrders(stages, run.settings, targets),
     );

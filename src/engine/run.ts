@@ -22,6 +22,14 @@ export function openRun(settings: RunSettings, onLog?: (line: LogLine) => void):
   return { settings, broker, account: new AccountView(broker), journal };
 }
 
+/** What a run needs in order to go on with an account that has a record. */
+export interface Playback {
+  /** Takes the broker to a day's close, in place of its `advanceTo`. */
+  settle(index: number): void;
+  /** Whether to rebalance on a day, given whether the schedule is due. */
+  rebalances(index: number, isDue: boolean): boolean;
+}
+
 /** One strategy trading from one calendar index to another, both included. */
 export interface Phase {
   readonly stages: StageSet;
@@ -32,4 +40,5 @@ export interface Phase {
    * simulated account, because only that one has a history to judge.
    */
   readonly live?: Run;
+  readonly playback?: Playback;
 }

@@ -1,6 +1,7 @@
 import { type Cell, formatCsv } from "../data/csv.js";
 import type { Parameters } from "../engine/strategy/strategy.js";
 import type { OrderPlan } from "../research/orders/orders.js";
+import { ORDER_TERMS } from "../research/orders/planned.js";
 import type { Rolling, Sweep, WalkForward } from "../research/search/results.js";
 import { infinityAsText } from "./format.js";
 import { sideOf } from "./order-table.js";
@@ -38,20 +39,31 @@ export function foldsCsv({ folds, simulated }: WalkForward): string {
   return recordsCsv(records, simulated);
 }
 
-/** A row for each order. The quantity of a sale is negative. */
-export function ordersCsv({ date, orders, positions, simulated }: OrderPlan): string {
+/** A row for each order. The quantity of a sale is negative. Terms get columns only where some order has one. */
+export function ordersCsv({
+  date,
+  orders,
+  positions,
+  simulated,
+}: Pick<OrderPlan, "date" | "orders" | "positions" | "simulated">): string {
   const targets = new Map(positions.map(({ symbol, target }) => [symbol, target]));
+  const hasTerms = orders.some((order) => ORDER_TERMS.some((term) => order[term] !== undefined));
   return markedCsv(
-    ["date", "symbol", "side", "quantity", "price", "cost", "target"],
-    orders.map(({ symbol, quantity, price, cost }) => [
-      date,
-      symbol,
-      sideOf(quantity),
-      quantity,
-      price,
-      cost,
-      targets.get(symbol),
-    ]),
+    [
+      "date",
+      "symbol",
+      "side",
+      "quantity",
+      "price",
+      "cost",
+      "target",
+      ...(hasTerms ? ["kind", ...ORDER_TERMS] : []),
+    ],
+    orders.map((order) => {
+      const { symbol, quantity, price, cost, kind = "market" } = order;
+      const terms = hasTerms ? [kind, ...ORDER_TERMS.map((term) => order[term])] : [];
+      return [date, symbol, sideOf(quantity), quantity, price, cost, targets.get(symbol), ...terms];
+    }),
     simulated,
   );
 }

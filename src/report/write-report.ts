@@ -3,6 +3,7 @@ import type { FileContents } from "../core/draft-folder.js";
 import { InputError } from "../core/errors.js";
 import type { AlphaStudy } from "../research/analyse-alphas.js";
 import type { Comparison } from "../research/compare.js";
+import type { PaperResult } from "../research/paper/paper.js";
 import type { Rolling, Sweep, WalkForward } from "../research/search/results.js";
 import { summariseStudy } from "./alpha-study-tables.js";
 import { alphaStudyPage } from "./html/alpha-study-page.js";
@@ -10,16 +11,18 @@ import { type ChartReport, chartPage } from "./html/chart-page.js";
 import { comparisonPage } from "./html/comparison-page.js";
 import { REPORT_FILE, renderPage } from "./html/document.js";
 import type { Page } from "./html/page.js";
+import { paperPage } from "./html/paper-page.js";
 import { rollingPage } from "./html/rolling-page.js";
 import { sweepPage } from "./html/sweep-page.js";
 import { walkForwardPage } from "./html/walk-forward-page.js";
 import { writeOutputFolder } from "./output-folder.js";
-import { foldsCsv, runsCsv, windowsCsv } from "./records-csv.js";
+import { eveningFigures } from "./paper-text.js";
+import { foldsCsv, ordersCsv, runsCsv, windowsCsv } from "./records-csv.js";
 import { resultFiles } from "./result-files.js";
 import { rollingSummary, sweepSummary, walkForwardSummary } from "./search-summary.js";
 import { comparisonSummary } from "./summary.js";
 
-type Reportable = Comparison | Rolling | Sweep | WalkForward | AlphaStudy;
+type Reportable = Comparison | Rolling | Sweep | WalkForward | AlphaStudy | PaperResult;
 
 type Files = Readonly<Record<string, FileContents>>;
 
@@ -45,6 +48,15 @@ export function writeCommandReport(
   runCommand?: string,
 ): string {
   const commands = { command, runCommand };
+  if ("opened" in result) {
+    const summary = {
+      ...eveningFigures(result),
+      metrics: result.result.metrics,
+      expectation: result.expectation,
+    };
+    const files = { ...resultFiles(result.comparison), "orders.csv": ordersCsv(result) };
+    return writePage(folder, paperPage(result, command), summary, files);
+  }
   if ("portfolios" in result) {
     return writePage(
       folder,

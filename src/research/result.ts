@@ -130,7 +130,12 @@ export function buildResult(
     parameters: strategy.parameters,
     metrics: {
       ...curveMetrics(curves.unitValue, settings, firstIndex),
-      moneyWeightedReturn: moneyWeightedReturn(settings.cash, curves.deposits, broker.equity, barsPerYear),
+      moneyWeightedReturn: moneyWeightedReturn(
+        curves.equity[0] - curves.deposits[0],
+        curves.deposits,
+        broker.equity,
+        barsPerYear,
+      ),
       ...measureActivity(
         { ...curves, squaredExposure: journal.squaredExposure },
         journal.targets.rebalances(),

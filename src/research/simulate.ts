@@ -10,14 +10,14 @@ import type { Settings } from "./settings.js";
 import type { Span } from "./span.js";
 
 /** A strategy and the days that it trades. */
-export interface Leg extends Span, Pick<Phase, "live"> {
+export interface Leg extends Span, Pick<Phase, "live" | "playback"> {
   readonly strategy: PreparedStrategy;
 }
 
 /** The days of one leg, including those before it on which the alphas build their records. */
 export function runLeg(leg: Leg, run: Run, onProgress: Listeners["onProgress"]): Observable<TargetDay> {
-  const { strategy, firstIndex, lastIndex, live } = leg;
-  const { days, startIndex } = buildPipeline({ stages: strategy.stages, firstIndex, lastIndex, live }, run);
+  const { strategy, lastIndex } = leg;
+  const { days, startIndex } = buildPipeline({ ...leg, stages: strategy.stages }, run);
   if (!onProgress) return days;
   const before = startIndex - 1;
   return days.pipe(

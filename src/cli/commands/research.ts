@@ -3,6 +3,7 @@ import type { DateRange } from "../../research/search/results.js";
 import { addDataFlags } from "../data-flags.js";
 import { collectNamed, parseNumber, STRATEGY_FILE } from "../flags.js";
 import type { OrdersFlags } from "../orders.js";
+import type { PaperFlags } from "../paper.js";
 import { addRunFlags } from "../run-flags.js";
 import type { RollingFlags, SweepFlags, WalkForwardFlags } from "../search.js";
 import type { WorkerFlags } from "../worker.js";
@@ -83,6 +84,18 @@ export function addResearchCommands(program: Command): void {
     );
   redescribe(orders, "--cash", "the cash beside your holdings (default: that in their file)");
   redescribe(orders, "--out", "write summary.json and orders.csv there");
+
+  const paper = addRunFlags(program.command("paper"))
+    .description("follow a strategy in a paper account, and print tonight's orders")
+    .argument("<strategy>", STRATEGY_FILE)
+    .option("--csv", "print the orders as CSV")
+    .optionsGroup("Account:")
+    .requiredOption("--account <folder>", "where the account is kept; the first call opens it")
+    .option("--holdings <file>", "a table of symbol and quantity to open with")
+    .option("--fills <file>", "the broker's trades, in place of the simulated fills of the new days")
+    .action(async (file: string, flags: PaperFlags) => (await import("../paper.js")).runPaper(file, flags));
+  redescribe(paper, "--from", "the day at whose close the account opens (default: the latest)");
+  redescribe(paper, "--cash", "the cash to open with (default: 1000000, or with --holdings the file's)");
 
   addDataFlags(program.command("worker"))
     .description("do the runs of searches that are started with --redis")

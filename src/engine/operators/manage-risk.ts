@@ -15,8 +15,10 @@ export function manageRisk(
   models: readonly RiskModel[],
   { account, broker, settings }: Run,
   active: ActiveInsights,
+  live: Run | undefined,
 ): MonoTypeOperatorFunction<TargetDay> {
   broker.filler.exits.setRules(models.flatMap((model) => toExitRules(model, broker)));
+  live?.broker.filler.exits.setRules(broker.filler.exits.rules);
   if (models.length === 0) return identity;
   return map((day) => {
     const { today } = day;

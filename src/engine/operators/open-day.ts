@@ -7,7 +7,7 @@ import type { Universe } from "../universe.js";
 
 /** Turns a calendar index into a day: its date, the history up to it, and whether a rebalance is due. */
 export function openDay(
-  { stages, firstIndex, lastIndex, live }: Phase,
+  { stages, firstIndex, lastIndex, live, playback }: Phase,
   run: Run,
   universe: Universe,
   timetable: Timetable,
@@ -32,7 +32,7 @@ export function openDay(
       log: (message) => run.journal.addLog(index, String(message)),
       isTrading: index >= firstIndex,
       mayOrder: index >= firstIndex,
-      isRebalance: isLive || isRebalanceDue(),
+      isRebalance: isLive || (playback ? playback.rebalances(index, isRebalanceDue()) : isRebalanceDue()),
       run: isLive ? live : run,
     };
   });

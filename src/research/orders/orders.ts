@@ -1,15 +1,20 @@
 import { lastValueFrom } from "rxjs";
 import * as z from "zod";
+import { CloseFill } from "../../account/fill-model.js";
+import { IDLE_SHARE } from "../../account/lots.js";
+import type { PlacedOrder } from "../../account/order.js";
 import { InputError } from "../../core/errors.js";
 import { parseOptions } from "../../core/options.js";
-import { openRun } from "../../engine/run.js";
+import { openRun, type Run } from "../../engine/run.js";
 import type { StrategySource } from "../../engine/strategy/strategy.js";
 import { sum } from "../../math/statistics.js";
 import { prepareRun } from "../backtest.js";
+import { describeWarning } from "../result-notes.js";
 import { type RunOptions, runShape } from "../run-options.js";
 import { runLeg } from "../simulate.js";
 import type { Holdings } from "./holdings.js";
-import { openLiveRun } from "./live-run.js";
+import { findHoldings } from "./opening.js";
+import { listPlannedPositions, type PlannedOrder, type PlannedPosition, planOrder } from "./planned.js";
 
 export interface OrdersOptions extends Omit<RunOptions, "cash" | "onLog"> {
   /** Default: none. */
@@ -18,33 +23,13 @@ export interface OrdersOptions extends Omit<RunOptions, "cash" | "onLog"> {
   readonly cash: number;
 }
 
-/** A symbol that is held, or has a target. */
-export interface PlannedPosition {
-  readonly symbol: string;
-  /** The latest close. */
-  readonly price: number;
-  readonly held: number;
-  readonly weight: number;
-  readonly target: number;
-}
-
-export interface PlannedOrder {
-  readonly symbol: string;
-  /** Negative for a sale. */
-  readonly quantity: number;
-  /** The latest close. */
-  readonly price: number;
-  /** The fee and slippage, in cash. */
-  readonly cost: number;
-}
-
 export interface OrderPlan {
   readonly name: string;
   /** Of the latest bar, at whose close everything is valued. */
   readonly date: string;
   readonly equity: number;
   readonly positions: readonly PlannedPosition[];
-  /** Sales first. Purchases shrink pro rata to the cash there will be, costs included. */
+  /** Sales, then purchases, which shrink pro rata to the cash there will be, and then limits and stops. */
   readonly orders: readonly PlannedOrder[];
   readonly costs: number;
   readonly cashAfter: number;
@@ -65,46 +50,65 @@ export async function orders(strategy: StrategySource, options: OrdersOptions): 
   const { holdings, cash, onProgress } = checked;
   const { leg, settings } = prepareRun(strategy, { ...checked, cash: runShape.cash.parse(undefined) });
   const { market } = settings;
-  const live = openLiveRun(settings, leg.lastIndex, holdings, cash);
-  const paper = openRun(settings);
-  await lastValueFrom(runLeg({ ...leg, live }, paper, onProgress));
-  const date = market.dates[leg.lastIndex];
-  const [decision] = live.journal.targets.read();
-  if (!decision)
-    throw new InputError(`The strategy's backtest runs out of equity by ${date}. Give a later --from.`);
-
-  const { account, broker, journal } = live;
-  const { equity } = account;
-  const positions = [...decision.weights]
-    .filter(([symbol, target]) => target !== 0 || account.quantity(symbol) !== 0)
-    .sort(([a], [b]) => (a < b ? -1 : 1))
-    .map(([symbol, target]) => ({
-      symbol,
-      price: account.price(symbol),
-      held: account.quantity(symbol),
-      weight: account.weight(symbol),
-      target,
-    }));
-  broker.fillOrders();
-  const planned = broker.ledger.log.trades().map(({ symbol, quantity, price: slipped, fee }) => {
-    const price = account.price(symbol);
-    return { symbol, quantity, price, cost: fee + quantity * (slipped - price) };
+  const live = openRun({
+    ...settings,
+    cash,
+    holdings: findHoldings(market, leg.lastIndex, holdings, cash),
+    cashFlows: undefined,
+    fills: new CloseFill(market),
   });
-  const halted = account.symbols.filter((symbol) => account.pending(symbol) !== 0);
+  const { account, broker, journal } = live;
+  broker.advanceTo(leg.lastIndex);
+  const simulated = openRun(settings);
+  await lastValueFrom(runLeg({ ...leg, live }, simulated, onProgress));
+  const date = market.dates[leg.lastIndex];
+  if (simulated.broker.equity <= 0) {
+    throw new InputError(`The strategy's backtest runs out of equity by ${date}. Give a later --from.`);
+  }
+
+  const { equity } = account;
+  const positions = listPlannedPositions(live);
+  // That purchases for targets shrink to the cash is expected.
+  broker.filler.notableCut = leg.strategy.stages.rules.onBar ? IDLE_SHARE : Infinity;
+  const { immediate, resting, halted } = rehearseOrders(live);
   return {
     name: leg.strategy.name,
     date,
     equity,
     positions,
-    orders: planned,
-    costs: sum(planned.map(({ cost }) => cost)),
-    cashAfter: cash - sum(planned.map(({ quantity, price, cost }) => quantity * price + cost)),
+    orders: [...immediate, ...resting],
+    costs: sum(immediate.map(({ cost }) => cost)),
+    cashAfter: cash - sum(immediate.map(({ quantity, price, cost }) => quantity * price + cost)),
     simulated: market.simulated,
     notes: [
       ...market.notes,
       ...[...journal.notes.keys()].map((note) => `At this rebalance, ${note.replace(/\.$/, "")}.`),
-      ...paper.journal.log.filter((line) => line.date === date).map(({ message }) => message),
+      ...[...journal.warnings].map(([warning, tally]) => describeWarning(warning, tally, market)),
+      ...simulated.journal.log.filter((line) => line.date === date).map(({ message }) => message),
       ...halted.map((symbol) => `${symbol} did not trade on ${date}, so it has no order.`),
     ],
+  };
+}
+
+/** Fills the market orders at the latest close, to see what the cash pays for. The exits are then those of the new holdings. */
+function rehearseOrders({ broker, account }: Run): {
+  immediate: PlannedOrder[];
+  resting: PlannedOrder[];
+  halted: string[];
+} {
+  const given = new Map(account.orders.map((order) => [order.id, order]));
+  const immediate: PlannedOrder[] = [];
+  broker.filler.onFill = ({ order, quantity }) => {
+    immediate.push(planOrder({ ...(given.get(order.id) as PlacedOrder), quantity }, broker));
+  };
+  broker.filler.fillMarketOrders();
+  const hasOwnExits = new Set(
+    immediate.filter(({ stopLoss, takeProfit }) => stopLoss ?? takeProfit).map(({ symbol }) => symbol),
+  );
+  const open = account.orders.filter(({ id, symbol }) => given.has(id) || !hasOwnExits.has(symbol));
+  return {
+    immediate,
+    resting: open.filter(({ kind }) => kind !== "market").map((order) => planOrder(order, broker)),
+    halted: open.filter(({ kind }) => kind === "market").map(({ symbol }) => symbol),
   };
 }
