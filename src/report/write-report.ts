@@ -55,7 +55,7 @@ export function writeCommandReport(
       expectation: result.expectation,
     };
     const files = { ...resultFiles(result.comparison), "orders.csv": ordersCsv(result) };
-    return writePage(folder, paperPage(result, command), summary, files);
+    return writePage(folder, () => paperPage(result, command), summary, files);
   }
   if ("portfolios" in result) {
     return writePage(

@@ -135,6 +135,7 @@ async function advance(
     ...noteMissedActions(options.market, history.days),
     ...(reported?.notes ?? []),
     ...noteTonight(run, player),
+    ...market.notes,
   ];
   return {
     record: isWorthKeeping ? { ...heading, days: complete, closes } : undefined,

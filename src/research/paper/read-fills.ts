@@ -83,7 +83,8 @@ type FillTable = Table<keyof typeof COLUMNS>;
 const PURCHASE = /^(b|bot|bto|btc)$|\b(buy|bought|purchased?|cover|reinvest(ment| shares))\b/i;
 const SALE = /^(s|ss|sld|sto|stc)$|\b(sell|sold|sale|short)\b/i;
 /** In a column of order or account types, which says nothing of the side. */
-const NO_SIDE = /^(market|limit|stop.*|cash|margin|trade|fill|stock|equity)?$/i;
+const NO_SIDE = /^(market|limit|stop.*|cash|margin|trade|fill|stock|equity)$/i;
+const NO_TRADE = /div|interest|transfer|journal|split|merger|spin|deposit|withdraw|tax|fee|adjust|sweep/i;
 const UNFILLED = /^(cancel|reject|expire|open|pending|new|working)/i;
 
 /** Reads a broker's export of trades. `notes` say what was skipped, such as dividends and transfers. */
@@ -122,9 +123,17 @@ function nameOtherRow(table: FillTable, row: number): string | undefined {
   // Interactive Brokers lists each execution and lot below its order.
   if (table.has("detail") && detail !== "Order") return detail || "total";
   if (PURCHASE.test(side) || SALE.test(side)) return undefined;
-  if (!NO_SIDE.test(side)) return side;
-  const isEmpty = isMissing(table.text(row, "quantity")) && isMissing(table.text(row, "price"));
-  return isEmpty ? table.cells(row).find((cell) => cell !== "") : undefined;
+  const [hasQuantity, hasPrice] = (["quantity", "price"] as const).map(
+    (name) => !isMissing(table.text(row, name)),
+  );
+  if (NO_TRADE.test(side) || !(hasQuantity || hasPrice)) return side || table.cells(row).find(Boolean);
+  if (!table.has("side") || NO_SIDE.test(side) || /^[-−(]/.test(table.text(row, "quantity")))
+    return undefined;
+  throw table.cellError(
+    row,
+    "side",
+    'is not a side. Write "buy" or "sell", or remove a row that is no trade',
+  );
 }
 
 function readTrades(table: FillTable): BrokerFill[] {

@@ -34,6 +34,7 @@ export function undoRestatements(
   records: readonly PaperRecord[],
 ): { market: Market; notes: string[] } {
   const notes: string[] = [];
+  const newest = records.findLast(({ days }) => days.length > 0)?.closes;
   const securities = market.securities.map((security) => {
     const anchors = records.flatMap(({ closes }) =>
       Object.hasOwn(closes, security.symbol) ? [closes[security.symbol]] : [],
@@ -41,7 +42,7 @@ export function undoRestatements(
     const steps = findSteps(security, anchors);
     const latest = steps.at(-1);
     if (!latest) return security;
-    if (latest.date === anchors.at(-1)?.date) {
+    if (latest.date === newest?.[security.symbol]?.date) {
       const what = latest.isSplit ? `a split of ${Number(latest.ratio.toPrecision(6))} for 1` : "a dividend";
       notes.push(
         `The prices of ${security.symbol} up to ${latest.date} have been restated, which is taken as ${what} after that day.`,

@@ -129,6 +129,13 @@ Trades,Data,ClosedLot,Stocks,USD,BBB,2024-01-02,5,18,,`,
   expect(notes).toHaveLength(noteCount);
 });
 
+test.each(["Kauf", ""])("a side of %j is refused, and not skipped", async (side) => {
+  const folder = folderWith({
+    "fills.csv": `date,side,symbol,quantity,price\n2024-03-14,${side},AAA,1,10\n`,
+  });
+  await expect(readFills(join(folder, "fills.csv"))).rejects.toThrow('is not a side. Write "buy" or "sell"');
+});
+
 test("the command keeps its first call's flags, says stale data first, and takes fills", () => {
   const rows = (count) =>
     ["date,close", ...["02", "03", "06"].slice(0, count).map((day) => `2020-01-${day},10`), ""].join("\n");
