@@ -41,6 +41,7 @@ function tabulateFigures(
   const quantiles = ({ quantileReturns }: HorizonFigures): readonly Figure[] =>
     showsQuantiles ? quantileReturns : [];
   return {
+    deciding: ["rank IC", "spread"],
     header: [
       corner,
       "rank IC",

@@ -23,7 +23,7 @@ export function formatVariants(history: readonly Variant[]): string {
       `The last run covered other days, ${formatRange(before)}. Give --from to compare like with like.`,
     );
   }
-  const { count, bestSharpe, luckySharpe, deflatedSharpe, falseAlarm } = tallyVariants(history);
+  const { count, bestSharpe, luckySharpe, deflatedSharpe, falseAlarm, words } = tallyVariants(history);
   lines.push("", `${counted(count, "variant")} tried.`);
   if (count === 1) return lines.join("\n");
   lines[lines.length - 1] +=
@@ -34,5 +34,5 @@ export function formatVariants(history: readonly Variant[]): string {
         `The chance that it is truly above that (the deflated Sharpe ratio) is ${formatPercent(deflatedSharpe, 0)}.`,
     );
   }
-  return lines.join("\n");
+  return [...lines, ...(words ? [words] : [])].join("\n");
 }

@@ -27,7 +27,7 @@ export function summariseNotes(
 
 function summariseRebalances({ notes, targets: { rebalanceCount } }: Journal): string[] {
   return [...notes].map(([text, { indices, total, symbols }]) => {
-    const share = `${indices.size} of ${rebalanceCount} rebalances (${Math.round((100 * indices.size) / rebalanceCount)}%)`;
+    const share = `${indices.size} of ${rebalanceCount} ${rebalanceCount === 1 ? "rebalance" : "rebalances"} (${Math.round((100 * indices.size) / rebalanceCount)}%)`;
     const clause = text.replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase()).replace(/\.$/, "");
     const named = symbols.size > 0 ? `: ${[...symbols].sort().join(", ")}` : "";
     return `At ${share}, ${clause}${total > 0 ? ` (${total} in all)` : ""}${named}.`;
@@ -40,7 +40,7 @@ export function describeWarning(
   { dates, symbols }: Market,
 ): string {
   const [first] = indices;
-  const when = indices.size === 1 ? dates[first] : `${indices.size} days from ${dates[first]}`;
+  const when = indices.size === 1 ? dates[first] : `${indices.size} trading days from ${dates[first]}`;
   const extent =
     size > 0 ? `, by ${indices.size === 1 ? "" : "up to "}${Math.ceil(100 * size)}% of equity` : "";
   const names = [...symbolIds].sort((a, b) => a - b).map((id) => symbols[id]);

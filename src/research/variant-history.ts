@@ -21,6 +21,8 @@ export interface VariantTally extends Pick<Overfitting, "deflatedSharpe" | "luck
   readonly bestSharpe: number | null;
   /** The chance that one of `count` independent variants without skill falls outside its 95% interval. */
   readonly falseAlarm: number;
+  /** Whether the best is overfit, as a sweep says it. That needs all of them to have run on the same days. */
+  readonly words?: string;
 }
 
 export function toVariant({ portfolios: [strategy], dates }: Comparison): Variant {
@@ -33,7 +35,15 @@ export function toVariant({ portfolios: [strategy], dates }: Comparison): Varian
 export function tallyVariants(history: readonly Variant[]): VariantTally {
   const variants = sortByMetric(distinctRuns(history), "sharpe");
   const [best] = variants;
-  const { deflatedSharpe, luckySharpe } = measureOverfitting(variants, best.days, best.barsPerYear);
+  const { deflatedSharpe, luckySharpe, words } = measureOverfitting(variants, best.days, best.barsPerYear);
+  const isSameDays = variants.every(({ from, to }) => from === best.from && to === best.to);
   const count = variants.length;
-  return { count, bestSharpe: best.sharpe, deflatedSharpe, luckySharpe, falseAlarm: 1 - 0.95 ** count };
+  return {
+    count,
+    bestSharpe: best.sharpe,
+    deflatedSharpe,
+    luckySharpe,
+    falseAlarm: 1 - 0.95 ** count,
+    words: isSameDays ? words : undefined,
+  };
 }

@@ -58,7 +58,7 @@ test("without caps the market-cap row is empty and says why, and the prior is ca
 });
 
 test.each([
-  ["the median cap", undefined, [6, 2, 1, 2], /At 1 of 1 rebalances.*the median one: D\.$/],
+  ["the median cap", undefined, [6, 2, 1, 2], /At 1 of 1 rebalance .*the median one: D\.$/],
   ["one from its traded value", [3, 2, 4, 11], [6, 2, 1, 11], /in proportion to its traded value: D\.$/],
 ])("a symbol with no cap is given %s, and is named", async (_, volumes, caps, note) => {
   const stock = (at, marketCap) => ({ close: [1, 1], volume: volumes && [volumes[at], 0], marketCap });

@@ -34,11 +34,11 @@ function forecastPlot({ risk: { months } }: BacktestResult): Block[] {
       ...{ kind: "plot", style: "lines", steps: true, folded: true, xUnit: "day", unit: "percent" },
       title: "Predicted and realised volatility",
       caption:
-        "At each month's end: that of the holdings over the year before, and the portfolio's over the month after.",
+        "At each month's end with holdings: that of the holdings over the year before, and the portfolio's over the month after.",
       x: months.map(({ date }) => toDay(date)),
       series: [
-        { name: "predicted", colour: 0, values: line("predicted") },
-        { name: "realised", colour: "grey", values: line("realised") },
+        { name: "predicted", colour: 0, dots: true, values: line("predicted") },
+        { name: "realised", colour: 1, dots: true, values: line("realised") },
       ],
     },
   ];
