@@ -20,7 +20,9 @@ export function sumFrom(values: ArrayLike<number>, start: number, end: number): 
 
 /** An average starts as the mean of its first `bars` values. After that it moves `rate` of the way to each value. */
 export function smooth(average: number, value: number, seen: number, bars: number, rate: number): number {
-  return average + (seen < bars ? 1 / (seen + 1) : rate) * (value - average);
+  const share = seen < bars ? 1 / (seen + 1) : rate;
+  // Each bar waits for one product and one sum of the last. The test keeps a flat price exactly on its average.
+  return value === average ? average : (1 - share) * average + share * value;
 }
 
 export function exponentialAverage(values: ArrayLike<number>, bars: number, column?: Float64Array): number {

@@ -7,6 +7,7 @@ import {
   formatBeliefs,
   InsightWeighting,
   ManualViews,
+  Random,
   readBeliefs,
   sampleMarket,
 } from "../../src/index.js";
@@ -106,6 +107,30 @@ describe("belief files", () => {
       new BeliefFileAlpha({ files: [join(folder, "a.csv"), join(folder, "r.csv")] }),
     );
     expect(replayed.trades).toEqual(original.trades);
+  });
+
+  test("may be calibrated, and a file of noise then gets little say", async () => {
+    const market = sampleMarket({ symbols: 8, years: 4 });
+    const random = new Random("beliefs");
+    const beliefs = market.dates
+      .filter((_, day) => day % 21 === 0)
+      .flatMap((date) =>
+        market.symbols.slice(0, 5).map((symbol) => ({
+          date,
+          symbol,
+          expectedReturn: 0.05 * random.normal(),
+          horizonBars: 21,
+          confidence: 0.9,
+        })),
+      );
+    const files = join(folderWith({ "b.csv": formatBeliefs(beliefs).absolute }), "b.csv");
+    const measureSay = async (calibrate) => {
+      const strategy = strategyWith({ alphas: [new BeliefFileAlpha({ files, calibrate })] });
+      return (await backtest(strategy, { market })).alphaSummaries[0].meanSay;
+    };
+    expect(await measureSay(false)).toBeGreaterThan(0.8);
+    expect(await measureSay(true)).toBeLessThan(0.1);
+    expect(() => new BeliefFileAlpha({ files, trust: 0.5 })).toThrow(/only with calibrate/);
   });
 
   test("pass the contract", () => {

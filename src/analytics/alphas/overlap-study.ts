@@ -42,7 +42,8 @@ export class OverlapStudy {
       demean(theirs);
       return theirs;
     });
-    if (!returns) return;
+    // With so few symbols, the regression would leave nothing whatever the alphas said.
+    if (!returns || ids.length <= exposures.length + 1) return;
     const residuals = copyVector(ranks);
     removeExposures([residuals, ...exposures]);
     const isRedundant = ranks.some(Boolean) && !residuals.some(Boolean);

@@ -17,7 +17,7 @@ function formatYears(years: number): string {
   if (years < 0.1) return "under 0.1 years";
   return years > CENTURY
     ? `over ${CENTURY} years`
-    : `${years < 10 ? years.toFixed(1) : Math.round(years)} years`;
+    : `${years < 9.95 ? years.toFixed(1) : Math.round(years)} years`;
 }
 
 export function judge(rankIcs: OverlappingSeries, barsPerYear: number): Verdict {

@@ -54,7 +54,7 @@ export async function readFields(
 ): Promise<FieldFile> {
   const whole = await readTable(file, { ...options, onTable: undefined, columns: COLUMNS });
   const periodColumn = findPeriodColumn(whole);
-  const table = whole.slice(0, dataRange(whole, periodColumn)[1]);
+  const table = whole.slice(...dataRange(whole, periodColumn));
   const { used, dateColumns, ...dating } = readDates(table, periodColumn, options);
   const { cells, matches, named } = table.header;
   const taken = [...used, ...dateColumns, ...named, ...[...matches.values()].flat()];
