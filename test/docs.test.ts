@@ -31,9 +31,19 @@ test("every sample runs, and one that fails is noticed", () => {
   expect(outcomes).toEqual({ ...expected, "broken.ts": expect.stringMatching(/^\w*Error/) });
 });
 
-test("the README shows its strategy's real output", () => {
-  const [, code, output] = /```ts\n(.*?)```.*?```text\n(.*?)```/s.exec(pages[0].text);
-  expect(credence(["run", "mine.ts"], { cwd: folderWith({ "mine.ts": code }) }).stdout).toBe(output);
+/** Each command that is followed by its output, in which a line of "…" stands for lines that are left out. */
+test.each(["README.md", "docs/tutorial.md"])("%s shows what its commands really print", (name) => {
+  const { text } = pages.find(({ page }) => page === name);
+  const [, file, code] = /Save this as `(.*?)`:\n\n```ts\n(.*?)```/s.exec(text);
+  const cwd = folderWith({ [file]: code });
+  const shown = [...text.matchAll(/^(?:npx credence (.*)|npm start.*)\n```\n\n```text\n([^`]*)```/gm)];
+  expect(shown).toHaveLength(text.split("```text").length - 1);
+  for (const [, command, output] of shown) {
+    const { stdout } = credence(command?.split(" ") ?? ["run", projectPath("strategies/bayesian-views.ts")], {
+      cwd,
+    });
+    for (const part of output.split("…\n")) expect(stdout).toContain(part);
+  }
 });
 
 test("the manual names every export", async () => {
