@@ -1,3 +1,4 @@
+import { DateTime } from "luxon";
 import * as z from "zod";
 import { DAY_MILLISECONDS, type Day, indexFrom, parseDay, weekday } from "../../data/day.js";
 import type { Market } from "../../data/market.js";
@@ -14,26 +15,22 @@ export const durationSchema: z.ZodType<Duration> = z.custom<Duration>(
   "must be a whole number of years, months, weeks or days, such as 2y, 6m, 4w or 90d",
 );
 
-const UNITS: Record<string, { months: number; days: number }> = {
-  y: { months: 12, days: 0 },
-  m: { months: 1, days: 0 },
-  w: { months: 0, days: 7 },
-  d: { months: 0, days: 1 },
+const UNITS: Record<string, "years" | "months" | "weeks" | "days"> = {
+  y: "years",
+  m: "months",
+  w: "weeks",
+  d: "days",
 };
 
 /** The day that is `times` each duration after `start`. A month on from 31 January is the end of February. */
 export function after(start: Day, ...terms: readonly (readonly [Duration, times: number])[]): Day {
-  let months = 0;
-  let days = 0;
-  for (const [duration, times] of terms) {
-    const unit = UNITS[duration.slice(-1).toLowerCase()];
-    months += unit.months * Number.parseInt(duration, 10) * times;
-    days += unit.days * Number.parseInt(duration, 10) * times;
-  }
-  const date = new Date(start * DAY_MILLISECONDS);
-  const [year, month] = [date.getUTCFullYear(), date.getUTCMonth() + months];
+  const length = { years: 0, months: 0, weeks: 0, days: 0 };
+  for (const [duration, times] of terms)
+    length[UNITS[duration.slice(-1).toLowerCase()]] += Number.parseInt(duration, 10) * times;
   return (
-    Math.min(Date.UTC(year, month, date.getUTCDate()), Date.UTC(year, month + 1, 0)) / DAY_MILLISECONDS + days
+    DateTime.fromMillis(start * DAY_MILLISECONDS, { zone: "utc" })
+      .plus(length)
+      .toMillis() / DAY_MILLISECONDS
   );
 }
 
