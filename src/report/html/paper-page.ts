@@ -38,7 +38,8 @@ export function paperPage(paper: PaperResult, command?: string): Page {
 }
 
 function tableBlocks(title: string, table: ReportTable): Block[] {
-  return table.rows.length > 0 ? [{ ...table, kind: "table", title }] : [];
+  const symbolColumn = table.header.indexOf("Symbol");
+  return table.rows.length > 0 ? [{ ...table, kind: "table", title, symbolColumn }] : [];
 }
 
 function tonightSection(paper: PaperResult): Section {
