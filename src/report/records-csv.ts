@@ -1,7 +1,7 @@
 import { type Cell, formatCsv } from "../data/csv.js";
 import type { Parameters } from "../engine/strategy/strategy.js";
 import type { OrderPlan } from "../research/orders/orders.js";
-import { ORDER_TERMS } from "../research/orders/planned.js";
+import { ORDER_TERMS, type PlannedPosition } from "../research/orders/planned.js";
 import type { Rolling, Sweep, WalkForward } from "../research/search/results.js";
 import { infinityAsText } from "./format.js";
 import { sideOf } from "./order-table.js";
@@ -45,7 +45,9 @@ export function ordersCsv({
   orders,
   positions,
   simulated,
-}: Pick<OrderPlan, "date" | "orders" | "positions" | "simulated">): string {
+}: Pick<OrderPlan, "date" | "orders" | "simulated"> & {
+  readonly positions: readonly PlannedPosition[];
+}): string {
   const targets = new Map(positions.map(({ symbol, target }) => [symbol, target]));
   const hasTerms = orders.some((order) => ORDER_TERMS.some((term) => order[term] !== undefined));
   return markedCsv(

@@ -28,7 +28,8 @@ export interface OrderPlan {
   /** Of the latest bar, at whose close everything is valued. */
   readonly date: string;
   readonly equity: number;
-  readonly positions: readonly PlannedPosition[];
+  /** A holding that nothing set a target for has its own weight as one. */
+  readonly positions: readonly Required<PlannedPosition>[];
   /** Sales, then purchases, which shrink pro rata to the cash there will be, and then limits and stops. */
   readonly orders: readonly PlannedOrder[];
   readonly costs: number;
@@ -67,7 +68,10 @@ export async function orders(strategy: StrategySource, options: OrdersOptions): 
   }
 
   const { equity } = account;
-  const positions = listPlannedPositions(live);
+  const positions = listPlannedPositions(live).map((held) => ({
+    ...held,
+    target: held.target ?? held.weight,
+  }));
   // That purchases for targets shrink to the cash is expected.
   broker.filler.notableCut = leg.strategy.stages.rules.onBar ? IDLE_SHARE : Infinity;
   const { immediate, resting, halted } = rehearseOrders(live);
