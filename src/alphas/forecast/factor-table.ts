@@ -1,5 +1,6 @@
 import type { History } from "../../market/history.js";
-import { type Matrix, zeros } from "../../math/linalg/matrix.js";
+import type { Matrix } from "../../math/linalg/matrix.js";
+import { newVector } from "../../math/linalg/vector.js";
 import type { FactorReader } from "../custom-factor.js";
 import type { FactorColumn } from "./factors.js";
 
@@ -8,11 +9,7 @@ export function toFactorColumn({ name, target, warmUpBars, read }: FactorReader)
     name,
     target,
     lookbackBars: Math.max(warmUpBars - 1, 0),
-    values({ close }, first, history, symbol): Float64Array {
-      const values = new Float64Array(close.length);
-      values.set(read(history, symbol, close.length - first), first);
-      return values;
-    },
+    write: (out, { first, history, symbol }) => out.set(read(history, symbol, out.length - first), first),
   };
 }
 
@@ -29,11 +26,13 @@ export function factorTable(
 ): Matrix {
   const bars = history.ohlcv(symbol, count);
   const skipped = longestLookback(factors);
-  const table = zeros(bars.close.length - skipped, factors.length);
-  const { rows, columns, data } = table;
+  const [rows, columns] = [bars.close.length - skipped, factors.length];
+  const data = newVector(rows * columns);
+  const values = newVector(bars.close.length);
+  const source = { bars, first: skipped, spare: newVector(values.length), history, symbol };
   factors.forEach((factor, column) => {
-    const values = factor.values(bars, skipped, history, symbol);
+    factor.write(values, source);
     for (let row = 0; row < rows; row++) data[row * columns + column] = values[skipped + row];
   });
-  return table;
+  return { rows, columns, data };
 }

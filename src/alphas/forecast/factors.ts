@@ -2,7 +2,18 @@ import type { ForecastTarget } from "../../learn/forecaster.js";
 import type { History } from "../../market/history.js";
 import type { Ohlcv } from "../../market/period-bars.js";
 import { averageTrueRange, exponentialAverage, relativeStrength } from "../../market/smoothing.js";
-import { copyVector, newVector } from "../../math/linalg/vector.js";
+import { mean } from "../../math/statistics.js";
+
+/** What a factor is computed from. */
+export interface FactorSource {
+  readonly bars: Ohlcv;
+  /** The first bar whose value is wanted, which is at least the factor's `lookbackBars`. */
+  readonly first: number;
+  /** As long as the bars, for working in. */
+  readonly spare: Float64Array;
+  readonly history: History;
+  readonly symbol: string;
+}
 
 /** A factor as a whole column, which is far quicker than taking an indicator of each bar's window. */
 export interface FactorColumn {
@@ -11,122 +22,148 @@ export interface FactorColumn {
   readonly lookbackBars: number;
   /** What is forecast: the mean over the horizon, or the value at its end. */
   readonly target: ForecastTarget["kind"];
-  /**
-   * One for each bar, from that bar and earlier ones, or NaN where there is none. Those before `first`, which is at
-   * least `lookbackBars`, may be anything.
-   */
-  values(bars: Ohlcv, first: number, history: History, symbol: string): Float64Array;
+  /** Writes each bar's value, from that bar and earlier ones, or NaN where there is none. */
+  write(out: Float64Array, source: FactorSource): void;
 }
 
 /** After this many bars, the slowest exponential average has forgotten all but 0.1% of where it began. */
 const SETTLING_BARS = 100;
 
 // Each of these has a loop of its own, which is several times as fast as one that calls a function for each bar.
+// They write from bar `first` on into `out`, since a new vector costs more than the arithmetic on it.
 
 /** `values` ÷ `base` as it was `lag` bars before, less 1. */
-function change(values: Float64Array, base: Float64Array, lag = 0): Float64Array {
-  const changes = newVector(values.length).fill(Number.NaN, 0, lag);
-  for (let bar = lag; bar < values.length; bar++) changes[bar] = values[bar] / base[bar - lag] - 1;
-  return changes;
-}
-
-function rollingMean(values: Float64Array, bars: number, first: number): Float64Array {
-  const means = newVector(values.length);
-  for (let last = first; last < values.length; last++) {
-    let total = 0;
-    for (let bar = last + 1 - bars; bar <= last; bar++) total += values[bar];
-    means[last] = total / bars;
-  }
-  return means;
-}
-
-function rollingDeviation(
+function change(
+  out: Float64Array,
   values: Float64Array,
+  base: Float64Array,
+  first: number,
+  lag = 0,
+): Float64Array {
+  for (let bar = first; bar < values.length; bar++) out[bar] = values[bar] / base[bar - lag] - 1;
+  return out;
+}
+
+/** Each window is summed afresh, so its mean is the same whatever came before it. Four at once share their reads. */
+function rollingMean(out: Float64Array, values: Float64Array, bars: number, first: number): Float64Array {
+  let last = first;
+  for (; last + 3 < values.length; last += 4) {
+    const start = last + 1 - bars;
+    let a = 0;
+    let b = 0;
+    let c = 0;
+    let d = 0;
+    let oldest = values[start];
+    let second = values[start + 1];
+    let third = values[start + 2];
+    for (let bar = start + 3; bar <= last + 3; bar++) {
+      const newest = values[bar];
+      a += oldest;
+      b += second;
+      c += third;
+      d += newest;
+      oldest = second;
+      second = third;
+      third = newest;
+    }
+    out[last] = a / bars;
+    out[last + 1] = b / bars;
+    out[last + 2] = c / bars;
+    out[last + 3] = d / bars;
+  }
+  for (; last < values.length; last++) out[last] = mean(values.subarray(last + 1 - bars, last + 1));
+  return out;
+}
+
+/** `means` may be `out`. */
+function rollingDeviation(
+  out: Float64Array,
+  values: Float64Array,
+  means: Float64Array,
   bars: number,
   first: number,
-  means = rollingMean(values, bars, first),
 ): Float64Array {
-  const deviations = newVector(values.length);
   for (let last = first; last < values.length; last++) {
     let squares = 0;
-    for (let bar = last + 1 - bars, mean = means[last]; bar <= last; bar++)
-      squares += (values[bar] - mean) ** 2;
-    deviations[last] = Math.sqrt(squares / (bars - 1));
+    for (let bar = last + 1 - bars, centre = means[last]; bar <= last; bar++) {
+      const distance = values[bar] - centre;
+      squares += distance * distance;
+    }
+    out[last] = Math.sqrt(squares / (bars - 1));
   }
-  return deviations;
+  return out;
 }
 
-function emaColumn(values: Float64Array, bars: number): Float64Array {
-  const averages = newVector(values.length);
-  exponentialAverage(values, bars, averages);
-  return averages;
+function logOverMean(out: Float64Array, values: Float64Array, bars: number, first: number): void {
+  rollingMean(out, values, bars, first);
+  for (let bar = first; bar < values.length; bar++) out[bar] = Math.log(values[bar] / out[bar]);
 }
 
-function logOverMean(values: Float64Array, bars: number, first: number): Float64Array {
-  const logs = rollingMean(values, bars, first);
-  for (let bar = first; bar < values.length; bar++) logs[bar] = Math.log(values[bar] / logs[bar]);
-  return logs;
+function tradedValue(out: Float64Array, { bars: { close, volume }, first, spare }: FactorSource): void {
+  for (let bar = 0; bar < close.length; bar++) spare[bar] = close[bar] * volume[bar];
+  logOverMean(out, spare, 60, first);
 }
 
-function tradedValue({ close, volume }: Ohlcv, first: number): Float64Array {
-  const traded = copyVector(close);
-  for (let bar = 0; bar < close.length; bar++) traded[bar] *= volume[bar];
-  return logOverMean(traded, 60, first);
-}
-
-function atrOverClose(bars: Ohlcv): Float64Array {
+function atrOverClose(out: Float64Array, { bars, first }: FactorSource): void {
   const { close } = bars;
-  const ranges = newVector(close.length);
-  averageTrueRange(bars, 14, ranges);
-  for (let bar = 0; bar < close.length; bar++) ranges[bar] /= close[bar];
-  return ranges;
+  averageTrueRange(bars, 14, out);
+  for (let bar = first; bar < close.length; bar++) out[bar] /= close[bar];
 }
 
-function bollinger({ close }: Ohlcv, first: number): Float64Array {
-  const scores = rollingMean(close, 20, first);
-  const deviations = rollingDeviation(close, 20, first, scores);
+function returnDeviation(out: Float64Array, { bars: { close }, first, spare }: FactorSource): void {
+  const returns = change(spare, close, close, first - 19, 1);
+  rollingDeviation(out, returns, rollingMean(out, returns, 20, first), 20, first);
+}
+
+function macd(out: Float64Array, { bars: { close }, first, spare }: FactorSource): void {
+  exponentialAverage(close, 12, out);
+  exponentialAverage(close, 26, spare);
+  change(out, out, spare, first);
+}
+
+function bollinger(out: Float64Array, { bars: { close }, first, spare }: FactorSource): void {
+  const means = rollingMean(out, close, 20, first);
+  const deviations = rollingDeviation(spare, close, means, 20, first);
   for (let bar = first; bar < close.length; bar++) {
     const isFlat = deviations[bar] < 1e-12 * close[bar];
-    scores[bar] = isFlat ? 0 : (close[bar] - scores[bar]) / deviations[bar];
+    out[bar] = isFlat ? 0 : (close[bar] - means[bar]) / deviations[bar];
   }
-  return scores;
 }
 
-function rsiColumn({ close }: Ohlcv): Float64Array {
-  const shares = newVector(close.length);
-  relativeStrength(close, 14, shares);
-  return shares;
+function overEarlierClose(price: "open" | "high" | "low" | "close", lag: number): FactorColumn["write"] {
+  return (out, { bars, first }) => change(out, bars[price], bars.close, first, lag);
 }
 
-const flow = (name: string, lookbackBars: number, values: FactorColumn["values"]): FactorColumn => ({
-  name,
-  lookbackBars,
-  target: "mean",
-  values,
-});
-const level = (name: string, lookbackBars: number, values: FactorColumn["values"]): FactorColumn => ({
-  name,
-  lookbackBars,
-  target: "last",
-  values,
-});
+function overMeanClose(bars: number): FactorColumn["write"] {
+  return (out, { bars: { close }, first }) => change(out, close, rollingMean(out, close, bars, first), first);
+}
 
 /** The bar itself, then standard measures of scale, volatility, trend and momentum. All are ratios. */
 export const STANDARD_FACTORS: readonly FactorColumn[] = [
-  flow("open", 1, ({ open, close }) => change(open, close, 1)),
-  flow("high", 1, ({ high, close }) => change(high, close, 1)),
-  flow("low", 1, ({ low, close }) => change(low, close, 1)),
-  flow("close", 1, ({ close }) => change(close, close, 1)),
-  flow("volume", 19, ({ volume }, first) => logOverMean(volume, 20, first)),
-  flow("traded-value", 59, tradedValue),
-  level("atr", SETTLING_BARS, atrOverClose),
-  level("deviation", 20, ({ close }, first) => rollingDeviation(change(close, close, 1), 20, first)),
-  level("sma-5", 4, ({ close }, first) => change(close, rollingMean(close, 5, first))),
-  level("sma-60", 59, ({ close }, first) => change(close, rollingMean(close, 60, first))),
-  level("macd", SETTLING_BARS, ({ close }) => change(emaColumn(close, 12), emaColumn(close, 26))),
-  level("bollinger", 19, bollinger),
-  level("rsi", SETTLING_BARS, rsiColumn),
-  level("rate-of-change", 10, ({ close }) => change(close, close, 10)),
+  { name: "open", lookbackBars: 1, target: "mean", write: overEarlierClose("open", 1) },
+  { name: "high", lookbackBars: 1, target: "mean", write: overEarlierClose("high", 1) },
+  { name: "low", lookbackBars: 1, target: "mean", write: overEarlierClose("low", 1) },
+  { name: "close", lookbackBars: 1, target: "mean", write: overEarlierClose("close", 1) },
+  {
+    name: "volume",
+    lookbackBars: 19,
+    target: "mean",
+    write: (out, { bars, first }) => logOverMean(out, bars.volume, 20, first),
+  },
+  { name: "traded-value", lookbackBars: 59, target: "mean", write: tradedValue },
+  { name: "atr", lookbackBars: SETTLING_BARS, target: "last", write: atrOverClose },
+  { name: "deviation", lookbackBars: 20, target: "last", write: returnDeviation },
+  { name: "sma-5", lookbackBars: 4, target: "last", write: overMeanClose(5) },
+  { name: "sma-60", lookbackBars: 59, target: "last", write: overMeanClose(60) },
+  { name: "macd", lookbackBars: SETTLING_BARS, target: "last", write: macd },
+  { name: "bollinger", lookbackBars: 19, target: "last", write: bollinger },
+  {
+    name: "rsi",
+    lookbackBars: SETTLING_BARS,
+    target: "last",
+    write: (out, { bars }) => relativeStrength(bars.close, 14, out),
+  },
+  { name: "rate-of-change", lookbackBars: 10, target: "last", write: overEarlierClose("close", 10) },
 ];
 
 /** The daily return's place among the factors. */

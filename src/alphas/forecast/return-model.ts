@@ -8,6 +8,7 @@ import {
 } from "../../learn/boosting/boosting.js";
 import type { Forecaster, ForecastProblem, Origin } from "../../learn/forecaster.js";
 import type { Matrix } from "../../math/linalg/matrix.js";
+import { sum } from "../../math/statistics.js";
 import { CLOSE_COLUMN, type FactorColumn } from "./factors.js";
 import { fitScaler, type Scaler, standardise } from "./scaler.js";
 import { splitByDate } from "./splits.js";
@@ -61,6 +62,7 @@ export function leastRows({ forecaster, horizonBars }: Method): number {
   return forecaster.inputRows + 16 * (horizonBars + 1);
 }
 
+/** The windows' factors are used up: they are standardised in place. */
 export async function fitReturnModel(
   method: Method,
   windows: readonly SymbolWindow[],
@@ -102,7 +104,7 @@ export async function fitReturnModel(
   return { ...predictor, starts, ...estimateErrors(misses, last, windows, POOLED_FORECASTS * horizon) };
 }
 
-/** The simple return over the horizon from the last row of each table of factors. */
+/** The simple return over the horizon from the last row of each table of factors, which is used up. */
 export async function predictReturns(
   method: Method,
   model: ReturnModel,
@@ -143,7 +145,7 @@ async function forecast(
       `The forecaster "${forecaster.name}" must predict { rows: ${rows}, columns: ${columns}, data }: a row for each origin and a column for each target.`,
     );
   }
-  if (!forecasts.data.every(Number.isFinite)) {
+  if (!Number.isFinite(sum(forecasts.data))) {
     throw new InputError(
       `The forecaster "${forecaster.name}" predicted a value that is not a finite number.`,
     );

@@ -18,18 +18,10 @@ export function splitByDate(
   { inputRows, horizon }: { inputRows: number; horizon: number },
   shares: readonly number[],
 ): Splits {
-  const counts = new Map<string, number>();
-  for (const own of dates) {
-    for (const date of own.slice(inputRows - 1, own.length - horizon))
-      counts.set(date, (counts.get(date) ?? 0) + 1);
-  }
-  const distinct = [...counts.keys()].sort();
-  let total = 0;
-  const upTo = distinct.map((date) => {
-    total += counts.get(date) ?? 0;
-    return total;
-  });
-  const starts = shares.map((share) => distinct[countUpTo(upTo, Math.floor(share * total))]);
+  const starts = cutDates(
+    dates.map((own) => own.slice(inputRows - 1, own.length - horizon)),
+    shares,
+  );
   const parts = Array.from({ length: shares.length + 1 }, (): Origin[] => []);
   dates.forEach((own, series) => {
     const ends = starts.map((start) => own.findLastIndex((date) => date < start) + 1).concat(own.length);
@@ -40,4 +32,24 @@ export function splitByDate(
     });
   });
   return { parts, starts };
+}
+
+/** The dates that lie at the given shares of all the lists' dates, in order. */
+function cutDates(lists: readonly (readonly string[])[], shares: readonly number[]): string[] {
+  const counts = new Map<string, number>();
+  // Most symbols have the same dates as the one before, and are counted with it.
+  for (let first = 0, end = 0; first < lists.length; first = end) {
+    const own = lists[first];
+    const isSame = (other: readonly string[]): boolean =>
+      other.length === own.length && other.every((date, row) => date === own[row]);
+    while (end < lists.length && isSame(lists[end])) end++;
+    for (const date of own) counts.set(date, (counts.get(date) ?? 0) + end - first);
+  }
+  const distinct = [...counts.keys()].sort();
+  let total = 0;
+  const upTo = distinct.map((date) => {
+    total += counts.get(date) ?? 0;
+    return total;
+  });
+  return shares.map((share) => distinct[countUpTo(upTo, Math.floor(share * total))]);
 }

@@ -1,10 +1,11 @@
 import * as z from "zod";
 import { count, parseOptions } from "../../core/options.js";
 import { type Matrix, zeros } from "../../math/linalg/matrix.js";
-import { mean } from "../../math/statistics.js";
-import type { Forecaster, ForecastProblem, ForecastTarget, ForecastTraining, Origin } from "../forecaster.js";
-import { type ArimaModel, type ArimaOrder, arimaPredictor, fitArima } from "./arima.js";
+import type { Forecaster, ForecastProblem, ForecastTraining, Origin } from "../forecaster.js";
+import { type ArimaModel, type ArimaOrder, fitArima } from "./arima.js";
 import { fitAutoArima } from "./auto-order.js";
+import { linearRule } from "./linear-rule.js";
+import { withKernels } from "./workspace.js";
 
 export interface ArimaOptions {
   /** Default `{ p: 2, d: 0, q: 1 }`. `"auto"` chooses each of the three from 0 to 2, for each column. */
@@ -37,16 +38,23 @@ export class ArimaForecaster implements Forecaster<ArimaModel[]> {
   /** Fits on each series from the first input row to the last target row of its training origins. */
   fit({ series, targets, horizon, train, onProgress }: ForecastTraining<ArimaModel[]>): ArimaModel[] {
     const spans = new Map<number, { start: number; end: number }>();
-    for (const origin of train) {
+    for (const { first, length } of findRuns(train)) {
+      const origin = train[first];
       const { start, end } = spans.get(origin.series) ?? { start: Infinity, end: 0 };
       spans.set(origin.series, {
         start: Math.min(start, origin.row + 1 - this.inputRows),
-        end: Math.max(end, origin.row + 1 + horizon),
+        end: Math.max(end, origin.row + length + horizon),
       });
     }
+    // The same vectors take each column in turn.
+    const parts = Array.from(spans, ([index, span]) => ({
+      ...span,
+      index,
+      into: new Float64Array(span.end - span.start),
+    }));
     return targets.map(({ column }, done) => {
-      const values = Array.from(spans, ([index, { start, end }]) =>
-        copyColumn(series[index], column, start, end),
+      const values = parts.map(({ index, start, end, into }) =>
+        copyColumn(series[index], column, start, end, into),
       );
       const order = this.#order;
       const model = order === "auto" ? fitAutoArima(values, HIGHEST_AUTO_ORDER) : fitArima(values, order);
@@ -58,48 +66,45 @@ export class ArimaForecaster implements Forecaster<ArimaModel[]> {
   predict(models: ArimaModel[], problem: ForecastProblem, origins: readonly Origin[]): Matrix {
     const { series, targets, horizon } = problem;
     const forecasts = zeros(origins.length, targets.length);
-    targets.forEach(({ column, kind }, target) => {
-      const { constant, weights } = linearRule(models[target], this.inputRows, horizon, kind);
-      for (let index = 0; index < origins.length; index++) {
-        const { columns, data } = series[origins[index].series];
-        let total = constant;
-        let at = (origins[index].row + 1 - weights.length) * columns + column;
-        for (let i = 0; i < weights.length; i++, at += columns) total += weights[i] * data[at];
-        forecasts.data[index * targets.length + target] = total;
+    const { inputRows } = this;
+    const rules = targets.map(({ kind }, target) => linearRule(models[target], inputRows, horizon, kind));
+    const runs = findRuns(origins);
+    const room = inputRows + runs.reduce((most, { length }) => Math.max(most, length), 0) + 8;
+    withKernels((kernels) => {
+      const weights = rules.map((rule) => kernels.copyIn(rule.weights));
+      const [from, to] = [kernels.allocate(8 * room), kernels.allocate(8 * room)];
+      const [values, out] = [kernels.f64(from, room), kernels.f64(to, room)];
+      for (const { first, length } of runs) {
+        const { series: index, row } = origins[first];
+        for (let target = 0; target < targets.length; target++) {
+          copyColumn(series[index], targets[target].column, row + 1 - inputRows, row + length, values);
+          kernels.run.slideWeights(from, weights[target], inputRows, rules[target].constant, to, length);
+          for (let i = 0; i < length; i++) forecasts.data[(first + i) * targets.length + target] = out[i];
+        }
       }
     });
     return forecasts;
   }
 }
 
-/** A forecast is a constant plus a weighted sum of the window's values. */
-interface Rule {
-  readonly constant: number;
-  readonly weights: Float64Array;
+/** The stretches of the list in which each origin is the row after the one before, so that their windows overlap. */
+function findRuns(origins: readonly Origin[]): { first: number; length: number }[] {
+  const runs: { first: number; length: number }[] = [];
+  origins.forEach(({ series, row }, index) => {
+    const follows = index > 0 && origins[index - 1].series === series && origins[index - 1].row === row - 1;
+    if (follows) runs[runs.length - 1].length++;
+    else runs.push({ first: index, length: 1 });
+  });
+  return runs;
 }
 
-const rules = new WeakMap<ArimaModel, Map<string, Rule>>();
-
-/** Each weight is the forecast from a window with a single 1, so the filter runs once a model, not once a forecast. */
-function linearRule(model: ArimaModel, rows: number, horizon: number, kind: ForecastTarget["kind"]): Rule {
-  const known = rules.get(model) ?? new Map<string, Rule>();
-  rules.set(model, known);
-  const key = `${rows} ${horizon} ${kind}`;
-  let rule = known.get(key);
-  if (rule) return rule;
-  const zero = new Float64Array(rows);
-  const summary = (path: Float64Array): number => (kind === "mean" ? mean(path) : path[horizon - 1]);
-  const centred = arimaPredictor({ ...model, mean: 0 }, rows);
-  rule = {
-    constant: summary(arimaPredictor(model, rows)(zero, horizon)),
-    weights: zero.map((_, i) => summary(centred(zero.with(i, 1), horizon))),
-  };
-  known.set(key, rule);
-  return rule;
-}
-
-function copyColumn({ columns, data }: Matrix, column: number, start: number, end: number): Float64Array {
-  const values = new Float64Array(end - start);
-  for (let i = 0; i < values.length; i++) values[i] = data[(start + i) * columns + column];
-  return values;
+function copyColumn(
+  { columns, data }: Matrix,
+  column: number,
+  start: number,
+  end: number,
+  into: Float64Array,
+): Float64Array {
+  for (let row = start; row < end; row++) into[row - start] = data[row * columns + column];
+  return into;
 }

@@ -2,6 +2,7 @@ import { InputError } from "../../core/errors.js";
 import { sum } from "../../math/statistics.js";
 import { type ArmaCoefficients, ArmaFilter } from "./arma-filter.js";
 import { minimise } from "./minimise.js";
+import { type PackedSeries, withPackedSeries } from "./packed-series.js";
 
 export interface ArimaOrder {
   /** Autoregressive terms. */
@@ -36,7 +37,8 @@ export function difference(values: Float64Array, times: number): Float64Array {
  */
 export function fitArima(series: readonly Float64Array[], { p, d, q }: ArimaOrder): ArimaModel {
   const parts = series.map((values) => difference(values, d));
-  const size = sum(parts.map(({ length }) => length));
+  const lengths = parts.map(({ length }) => length);
+  const size = sum(lengths);
   const parameters = p + q + Number(d === 0);
   if (size <= parameters + 1) {
     throw new InputError(`ARIMA(${p}, ${d}, ${q}) cannot be fitted to ${size} values. Give it more data.`);
@@ -48,21 +50,25 @@ export function fitArima(series: readonly Float64Array[], { p, d, q }: ArimaOrde
     return { ar: [], ma: [], d, mean: centre, variance: 0, logLikelihood: Infinity, bic: -Infinity };
   }
 
-  const longest = parts.reduce((most, { length }) => Math.max(most, length), 0);
-  const modelAt = (point: readonly number[]): ArimaModel => {
+  const modelAt = (packed: PackedSeries, point: readonly number[]): ArimaModel => {
     const ar = stationary(point.slice(0, p));
     const ma = stationary(point.slice(p, p + q)).map((coefficient) => -coefficient);
     const mean = centre + spread * (point[p + q] ?? 0);
-    const filter = new ArmaFilter({ ar, ma }, longest);
-    const variance = sum(parts.map((values) => filter.run(values, mean))) / size;
-    const logDeterminant = sum(parts.map(({ length }) => filter.logDeterminant(length)));
+    const filter = new ArmaFilter({ ar, ma }, packed.longest);
+    const variance = filter.run(packed, mean) / size;
+    const logDeterminant = filter.logDeterminant(lengths);
     const logLikelihood = -(size * (Math.log(2 * Math.PI * variance) + 1) + logDeterminant) / 2;
     const bic = (parameters + 1) * Math.log(size) - 2 * logLikelihood;
     return { ar, ma, d, mean, variance, logLikelihood, bic };
   };
   const start = new Array<number>(parameters).fill(0);
   if (p > 0) start[0] = Math.atanh(lagProduct(parts, centre, 1) / (size * spread ** 2));
-  return modelAt(minimise((point) => -modelAt(point).logLikelihood / size, start));
+  return withPackedSeries(parts, (packed) =>
+    modelAt(
+      packed,
+      minimise((point) => -modelAt(packed, point).logLikelihood / size, start),
+    ),
+  );
 }
 
 /** Gives the expected next `steps` values of any series of up to `length` values, under a fitted model. */
@@ -72,7 +78,7 @@ export function arimaPredictor(
 ): (values: Float64Array, steps: number) => Float64Array {
   const filter = new ArmaFilter(model, length);
   return (values, steps) => {
-    filter.run(difference(values, model.d), model.mean);
+    withPackedSeries([difference(values, model.d)], (packed) => filter.run(packed, model.mean));
     const path = new Float64Array(steps);
     for (let step = 0; step < steps; step++) path[step] = model.mean + filter.advance();
     for (let times = model.d - 1; times >= 0; times--) {

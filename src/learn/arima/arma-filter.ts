@@ -1,4 +1,6 @@
 import { dot } from "../../math/linalg/matrix.js";
+import { sum } from "../../math/statistics.js";
+import { LANES, type PackedSeries } from "./packed-series.js";
 
 /** y_t = Σ ar_i y_{t−i} + ε_t + Σ ma_j ε_{t−j}, stationary and invertible. */
 export interface ArmaCoefficients {
@@ -17,7 +19,7 @@ const MAX_DOUBLINGS = 60;
  * not depend on the data, so they are computed once for all series.
  */
 export class ArmaFilter {
-  /** After `run`: the expected state one step after the last value. Its first entry is the forecast. */
+  /** After `run` on one series: the expected state one step after the last value. Its first entry is the forecast. */
   readonly state: Float64Array;
   readonly #ar: Float64Array;
   /** Steps × states. The last step's gain and variance hold from then on. */
@@ -26,7 +28,7 @@ export class ArmaFilter {
 
   /** `length` is that of the longest series to filter. */
   constructor({ ar, ma }: ArmaCoefficients, length: number) {
-    const size = Math.max(ar.length, ma.length + 1);
+    const size = Math.max(ar.length, ma.length + 1, 2);
     this.#ar = new Float64Array(size);
     this.#ar.set(ar);
     this.state = new Float64Array(size + 1);
@@ -35,35 +37,45 @@ export class ArmaFilter {
     [this.#gains, this.#variances] = kalmanGains(this.#ar, noise, length);
   }
 
-  /** Filters `values` − `mean`, and returns Σ v_t² ÷ F_t over the one-step errors v and their variances F. */
-  run(values: Float64Array, mean: number): number {
-    const { state } = this;
-    const ar = this.#ar;
-    const gains = this.#gains;
-    const variances = this.#variances;
-    const size = ar.length;
-    const last = variances.length - 1;
-    state.fill(0);
-    let squares = 0;
-    // The state's first entry. Each step waits for it, so it is kept out of memory.
-    let forecast = 0;
-    for (let t = 0; t < values.length; t++) {
-      const step = Math.min(t, last);
-      const value = values[t] - mean;
-      const error = value - forecast;
-      squares += (error * error) / variances[step];
-      forecast = ar[0] * value + state[1] + gains[step * size] * error;
-      for (let i = 1; i < size; i++) state[i] = ar[i] * value + state[i + 1] + gains[step * size + i] * error;
-    }
-    state[0] = forecast;
-    return squares;
+  /** Filters each series less `mean`, and returns Σ v_t² ÷ F_t over the one-step errors v and their variances F. */
+  run({ kernels, quads, longest }: PackedSeries, mean: number): number {
+    return kernels.scoped(() => {
+      const size = this.#ar.length;
+      const count = this.#variances.length;
+      const ar = kernels.copyIn(this.#ar);
+      const gains = kernels.copyIn(this.#gains);
+      const variances = kernels.copyIn(this.#variances);
+      const state = kernels.allocate(8 * LANES * (size + 1));
+      const sums = kernels.f64(kernels.allocate(8 * LANES * longest), LANES * longest);
+      let squares = 0;
+      for (const { values, lengths, steps } of quads) {
+        kernels.run.filterQuad(
+          values,
+          steps,
+          mean,
+          size,
+          ar,
+          gains,
+          variances,
+          count,
+          state,
+          sums.byteOffset,
+        );
+        for (let lane = 0; lane < lengths.length; lane++) {
+          if (lengths[lane] > 0) squares += sums[LANES * (lengths[lane] - 1) + lane];
+        }
+      }
+      const states = kernels.f64(state, LANES * size);
+      for (let i = 0; i < size; i++) this.state[i] = states[LANES * i];
+      return squares;
+    });
   }
 
-  /** Σ ln F_t over a series of this length. */
-  logDeterminant(length: number): number {
-    let product = 1;
-    for (const variance of this.#variances.subarray(0, length)) product *= variance;
-    return Math.log(product);
+  /** Σ ln F_t over series of these lengths. */
+  logDeterminant(lengths: readonly number[]): number {
+    const products = [1];
+    for (let t = 0; t < this.#variances.length; t++) products.push(products[t] * this.#variances[t]);
+    return sum(lengths.map((length) => Math.log(products[Math.min(length, products.length - 1)])));
   }
 
   /** Returns the next forecast, less the mean, and moves the state on by a step with no value seen. */

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { InputError } from "../../core/errors.js";
 import { count, fraction, parseOptions } from "../../core/options.js";
-import type { Matrix } from "../../math/linalg/matrix.js";
+import { dot, type Matrix } from "../../math/linalg/matrix.js";
 import { Random } from "../../math/random.js";
 import { mean, sum } from "../../math/statistics.js";
 import { addGains, addTree, type Tree } from "./tree.js";
@@ -118,10 +118,10 @@ function sampleRows(weights: Float64Array, rowShare: number, random: Random): vo
 
 /** Gives the sum of squared errors as each tree is added. */
 function runningError({ features, labels }: LabelledRows, base: number): (tree: Tree) => number {
-  const errors = Float64Array.from(labels, (label) => base - label);
+  const errors = new Float64Array(labels).map((label) => base - label);
   return (tree) => {
     addTree(tree, features, errors);
-    return errors.reduce((total, error) => total + error * error, 0);
+    return dot(errors, errors);
   };
 }
 

@@ -2,7 +2,9 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { arimaPredictor, fitArima } from "../../../src/learn/arima/arima.js";
 import { ArimaForecaster } from "../../../src/learn/arima/arima-forecaster.js";
+import { ArmaFilter } from "../../../src/learn/arima/arma-filter.js";
 import { fitAutoArima, kpss } from "../../../src/learn/arima/auto-order.js";
+import { withPackedSeries } from "../../../src/learn/arima/packed-series.js";
 import { realisedTargets } from "../../../src/learn/forecaster.js";
 import { fromRows } from "../../../src/math/linalg/matrix.js";
 import { Random } from "../../../src/math/random.js";
@@ -99,4 +101,36 @@ test("refuses bad input by name", () => {
   expect(() => new ArimaForecaster({ order: [1, 0, 1] })).toThrow(/order.*"auto" or \{ p, d, q \}/);
   expect(() => fitArima([Float64Array.of(1, 2, 4)], { p: 2, d: 0, q: 1 })).toThrow(/3 values/);
   expect(() => fitArima([Float64Array.of(1, 2, Number.NaN)], { p: 0, d: 0, q: 0 })).toThrow(/finite/);
+});
+
+test("series of any lengths, filtered together, give the sum of what each gives alone", () => {
+  const coefficients = fc.array(
+    fc.integer({ min: -20, max: 20 }).map((n) => n / 100),
+    { maxLength: 4 },
+  );
+  const lengths = fc.array(fc.nat(90), { minLength: 1, maxLength: 9 });
+  fc.assert(
+    fc.property(coefficients, coefficients, lengths, (ar, ma, counts) => {
+      const series = counts.map((length, seed) => autoregression([0.4], length, seed));
+      const filter = new ArmaFilter({ ar, ma }, 90);
+      const squares = (some) => withPackedSeries(some, (packed) => filter.run(packed, 0.1));
+      expect(squares(series)).toBe(series.reduce((total, values) => total + squares([values]), 0));
+    }),
+  );
+});
+
+test("a forecast is the model's own, whichever origins are asked for with it", () => {
+  const series = [4, 5].map((seed) =>
+    fromRows(Array.from(autoregression([0.5, -0.3], 90, seed), (value) => [value])),
+  );
+  const problem = { series, targets: [{ column: 0, kind: "last" }], horizon: 3 };
+  const model = fitArima([series[0].data], { p: 3, d: 0, q: 2 });
+  const run = (index, from, length) => Array.from({ length }, (_, i) => ({ series: index, row: from + i }));
+  const origins = [...run(0, 15, 19), ...run(1, 34, 3), ...run(1, 89, 1), ...run(0, 20, 8)];
+  const predict = arimaPredictor(model, 16);
+  const expected = origins.map(
+    (at) => predict(series[at.series].data.subarray(at.row - 15, at.row + 1), 3)[2],
+  );
+  const { data } = new ArimaForecaster({ inputRows: 16 }).predict([model], problem, origins);
+  expect([...data]).toEqual(near(expected, 12));
 });
