@@ -1,87 +1,83 @@
 // Training steps (forward, backward, clipping, Adam) beside PyTorch, from the same weights on the same batches.
+// Each side may use two cores, and PyTorch is timed on one thread too, in case that is faster.
+import { DataParallel } from "../../src/learn/networks/data-parallel.js";
+import { iTransformerNetwork } from "../../src/learn/networks/itransformer.js";
 import { lstmNetwork } from "../../src/learn/networks/lstm.js";
-import type { Network } from "../../src/learn/networks/network.js";
+import { range } from "../../src/learn/networks/network.js";
+import { buildReplica } from "../../src/learn/networks/replica.js";
 import { Adam } from "../../src/learn/tensor/adam.js";
-import { EncoderLayer } from "../../src/learn/tensor/encoder-layer.js";
-import { Graph } from "../../src/learn/tensor/graph.js";
-import { collectParameters, Linear, readWeights, writeWeights } from "../../src/learn/tensor/layers.js";
-import { meanSquaredError } from "../../src/learn/tensor/losses.js";
-import { meanRows } from "../../src/learn/tensor/rows.js";
+import { readWeights, writeWeights } from "../../src/learn/tensor/layers.js";
 import { Random } from "../../src/math/random.js";
 import { agree, type PeerTiming, report, runPeer, time } from "../harness.js";
 
 const BATCH = 128;
-const COLUMNS = 14;
-const WIDTH = 64;
 const LEARNING_RATE = 0.001;
-
-function lstm(graph: Graph, inputRows: number): Network {
-  const targets = [{ column: 0, kind: "mean" } as const];
-  return lstmNetwork(graph, { inputRows, columns: COLUMNS, horizon: 1, targets }, { width: WIDTH });
-}
-
-function transformer(graph: Graph, tokens: number): Network {
-  const embedding = new Linear(graph, COLUMNS, WIDTH);
-  const layers = [0, 1].map(
-    () => new EncoderLayer(graph, { width: WIDTH, heads: 4, feedForwardWidth: 2 * WIDTH }),
-  );
-  const output = new Linear(graph, WIDTH, 1);
-  const lengths = new Array(BATCH).fill(tokens);
-  return {
-    parameters: collectParameters(embedding, ...layers, output),
-    forward(windows) {
-      const encoded = layers.reduce((x, layer) => layer.forward(x, { lengths }), embedding.forward(windows));
-      return output.forward(meanRows(encoded, lengths));
-    },
-  };
-}
+const settings = { width: 64, heads: 4, layers: 2, feedForwardWidth: 128, dropout: 0 };
 
 const cases = [
-  { model: "lstm", create: lstm, rows: 12, steps: 32, target: 0.8, work: "LSTM, hidden 64, 12 days" },
+  { name: "lstm", build: lstmNetwork, rows: 12, columns: 14, steps: 32, work: "LSTM, hidden 64, 12 days" },
   {
-    model: "transformer",
-    create: transformer,
-    rows: 32,
+    name: "itransformer",
+    build: iTransformerNetwork,
+    rows: 14,
+    columns: 32,
     steps: 4,
-    target: 0.6,
-    work: "transformer, 2 layers 64 wide, 32 tokens",
+    work: "iTransformer, 2 layers 64 wide, 32 tokens",
   },
-];
+] as const;
 
-for (const { model, create, rows, steps, target, work } of cases) {
+for (const { name, build, rows, columns, steps, work } of cases) {
   const random = new Random("bench", work);
-  const graph = new Graph(random);
-  const network = create(graph, rows);
-  const weights = readWeights(network);
-  const size = BATCH * rows * COLUMNS;
-  const windows = Float32Array.from({ length: steps * size }, () => random.normal());
-  const targets = Float32Array.from(
-    { length: steps * BATCH },
-    (_, i) => windows[(i + 1) * rows * COLUMNS - 1],
-  );
+  const shape = { inputRows: rows, columns, horizon: 1, targets: [{ column: 0, kind: "mean" } as const] };
+  const replica = buildReplica((graph) => build(graph, shape, settings), shape, random);
+  const weights = readWeights(replica.network);
+  const windows = Float32Array.from({ length: steps * BATCH * rows * columns }, () => random.normal());
+  const series = [{ rows: steps * BATCH * rows, columns, data: Float64Array.from(windows) }];
+  const origins = range(steps * BATCH).map((i) => ({ series: 0, row: (i + 1) * rows - 1 }));
+  const targets = Float32Array.from(origins, ({ row }) => windows[(row + 1) * columns - 1]);
 
-  const ours = await time(() => {
-    writeWeights(network, weights);
-    const adam = new Adam(network.parameters, { maxGradientNorm: 1 });
-    return Array.from({ length: steps }, (_, step) => {
-      const loss = graph.differentiate(() => {
-        const batch = graph.tensor(BATCH * rows, COLUMNS, windows.subarray(step * size, (step + 1) * size));
-        return meanSquaredError(network.forward(batch), targets.subarray(step * BATCH, (step + 1) * BATCH));
+  const timeOn = async (threads: number) => {
+    const model = new DataParallel(replica, { name, shape, settings }, BATCH, threads);
+    const timing = await time(() => {
+      writeWeights(replica.network, weights);
+      const adam = new Adam(replica.network.parameters, { maxGradientNorm: 1 });
+      return range(steps).map((step) => {
+        const loss = model.differentiate(series, {
+          origins: origins.slice(step * BATCH, (step + 1) * BATCH),
+          targets: targets.subarray(step * BATCH, (step + 1) * BATCH),
+          targetWeights: [1],
+          seed: step,
+        });
+        adam.step(LEARNING_RATE);
+        return loss;
       });
-      adam.step(LEARNING_RATE);
-      return loss;
-    });
-  }, 10);
-  const peer = runPeer<{ timing: PeerTiming; losses: number[] }>(
-    "networks",
-    { model, steps, batch: BATCH, rows, width: WIDTH, rate: LEARNING_RATE, weights, windows, targets },
-    process.env.CREDENCE_BENCH_TORCH,
+    }, 10);
+    model.close();
+    return { ...timing, weights: readWeights(replica.network) };
+  };
+  const one = await timeOn(1);
+  const two = await timeOn(2);
+  agree("the weights on one thread and on two", one.weights, two.weights, 0);
+
+  const given = { name, steps, batch: BATCH, rows, width: settings.width, rate: LEARNING_RATE };
+  const peers = [1, 2].map((threads) =>
+    runPeer<{ timing: PeerTiming; losses: number[] }>(
+      "networks",
+      { ...given, threads, weights, windows, targets },
+      process.env.CREDENCE_BENCH_TORCH,
+    ),
+  );
+  const peer = peers[0].timing.seconds < peers[1].timing.seconds ? peers[0] : peers[1];
+  console.error(
+    one.seconds,
+    two.seconds,
+    peers.map((p) => p.timing.seconds),
   );
   report({
-    work: `training: ${work}, ${steps} batches of ${BATCH}`,
-    ours,
+    work: `training on two cores: ${work}, ${steps} batches of ${BATCH}`,
+    ours: { seconds: two.seconds, peakMb: two.peakMb },
     peer: peer.timing,
-    target,
-    agreement: agree("each step's loss", ours.result, peer.losses, 1e-4),
+    target: 1,
+    agreement: agree("each step's loss", two.result, peer.losses, 1e-4),
   });
 }

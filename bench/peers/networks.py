@@ -1,12 +1,12 @@
-"""PyTorch's own fused modules and optimiser, on one thread."""
+"""PyTorch's own fused modules and optimiser, on the number of threads that is given."""
 
 import torch
 import torch.nn.functional as F
 from harness import inputs, reply, timed
 from torch import nn
 
-torch.set_num_threads(1)
 given = inputs()
+torch.set_num_threads(given["threads"])
 steps, batch, width = given["steps"], given["batch"], given["width"]
 windows = torch.from_numpy(given["windows"]).view(steps, batch, given["rows"], -1)
 targets = torch.from_numpy(given["targets"]).view(steps, batch, 1)
@@ -30,19 +30,20 @@ class Lstm(nn.Module):
         fill([self.lstm.bias_ih_l0, *self.output.parameters()], rest)
 
 
-class Transformer(nn.Module):
+class ITransformer(nn.Module):
     def __init__(self):
         super().__init__()
-        self.embedding = nn.Linear(columns, width)
+        self.identities = nn.Parameter(torch.zeros(columns, width))
+        self.embedding = nn.Linear(given["rows"], width)
         layers = [nn.TransformerEncoderLayer(width, 4, 2 * width, 0.0, "gelu", batch_first=True) for _ in range(2)]
         self.layers = nn.Sequential(*layers)
         self.output = nn.Linear(width, 1)
 
     def forward(self, x):
-        return self.output(self.layers(self.embedding(x)).mean(1))
+        return self.output(self.layers(self.embedding(x.transpose(1, 2)) + self.identities))[:, 0]
 
     def load(self, weights):
-        order = [*self.embedding.parameters()]
+        order = [self.identities, *self.embedding.parameters()]
         for layer in self.layers:
             attention = layer.self_attn
             for pair in zip(attention.in_proj_weight.chunk(3), attention.in_proj_bias.chunk(3)):
@@ -57,7 +58,7 @@ def fill(tensors, values):
         tensor.copy_(piece.view_as(tensor))
 
 
-model = {"lstm": Lstm, "transformer": Transformer}[given["model"]]()
+model = {"lstm": Lstm, "itransformer": ITransformer}[given["name"]]()
 parameters = [parameter for parameter in model.parameters() if parameter.requires_grad]
 
 
@@ -77,4 +78,5 @@ def train():
 
 
 timing, losses = timed("torch", train, 10)
+timing["name"] += " on one thread" if given["threads"] == 1 else " on two threads"
 reply(timing=timing, losses=losses)

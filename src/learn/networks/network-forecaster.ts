@@ -2,11 +2,16 @@ import { InputError } from "../../core/errors.js";
 import type { Matrix } from "../../math/linalg/matrix.js";
 import { Random } from "../../math/random.js";
 import type { Forecaster, ForecastProblem, ForecastTraining, Origin } from "../forecaster.js";
-import { Graph } from "../tensor/graph.js";
-import { writeWeights } from "../tensor/layers.js";
-import type { Network, NetworkShape } from "./network.js";
+import { countWeights, writeWeights } from "../tensor/layers.js";
+import { DataParallel } from "./data-parallel.js";
+import type { NetworkShape } from "./network.js";
 import type { NetworkOptions, Settled } from "./options.js";
-import { forecast, type Model, train } from "./training.js";
+import { type BuildNetwork, buildReplica, type NetworkSpec } from "./replica.js";
+import { defaultThreads } from "./replica-threads.js";
+import { train } from "./training.js";
+
+/** Less work than this is over before another thread could join in. */
+const WINDOWS_WORTH_THREADS = 2048;
 
 /** A fitted network. */
 export interface NetworkState {
@@ -16,36 +21,51 @@ export interface NetworkState {
   readonly weights: Float32Array;
 }
 
+interface Job {
+  readonly shape: NetworkShape;
+  /** The weights to start from. Without them, `random` draws some. */
+  readonly state?: NetworkState;
+  readonly random?: Random;
+  readonly windows: number;
+  readonly batchSize?: number;
+}
+
 /** What the networks have in common: one model pooled over the series, trained by `train`. */
 export abstract class NetworkForecaster implements Forecaster<NetworkState> {
   readonly inputRows: number;
   readonly settingsKey: string;
   readonly #settings: Settled<NetworkOptions>;
-  readonly #create: (graph: Graph, shape: NetworkShape) => Network;
+  readonly #build: BuildNetwork;
 
   protected constructor(
-    readonly name: string,
+    readonly name: NetworkSpec["name"],
     settings: Settled<NetworkOptions>,
-    create: (graph: Graph, shape: NetworkShape) => Network,
+    build: BuildNetwork,
   ) {
     this.inputRows = settings.inputRows;
-    this.settingsKey = JSON.stringify(settings);
+    this.settingsKey = JSON.stringify({ ...settings, threads: undefined });
     this.#settings = settings;
-    this.#create = create;
+    this.#build = build;
   }
 
   fit(training: ForecastTraining<NetworkState>): NetworkState {
     const { previous, seed } = training;
     const { trainingWindows, refitWindows = trainingWindows / 4 } = this.#settings;
     const shape = this.#shapeOf(training);
-    const model = this.#model(shape, new Random(this.name, seed, training.train.length), previous);
+    const random = new Random(this.name, seed, training.train.length);
     const windows = previous ? refitWindows : trainingWindows;
-    return { version: 1, shape, weights: train(model, training, { ...this.#settings, windows }) };
+    const batchSize = Math.min(this.#settings.batchSize, training.train.length);
+    const weights = this.#withModel({ shape, state: previous, windows, batchSize, random }, (model) =>
+      train(model, training, { ...this.#settings, windows, batchSize }, random),
+    );
+    return { version: 1, shape, weights };
   }
 
   predict(state: NetworkState, problem: ForecastProblem, origins: readonly Origin[]): Matrix {
     const shape = problem.series.length > 0 ? this.#shapeOf(problem) : state.shape;
-    const data = forecast(this.#model(shape, new Random(), state), problem, origins);
+    const data = this.#withModel({ shape, state, windows: origins.length }, (model) =>
+      model.forecast(problem.series, origins),
+    );
     return { rows: origins.length, columns: problem.targets.length, data };
   }
 
@@ -54,18 +74,25 @@ export abstract class NetworkForecaster implements Forecaster<NetworkState> {
     return { inputRows: this.inputRows, columns: series[0].columns, horizon, targets: plainTargets };
   }
 
-  #model(shape: NetworkShape, random: Random, state?: NetworkState): Model {
-    const graph = new Graph(random);
-    const network = this.#create(graph, shape);
+  #withModel<Result>(job: Job, work: (model: DataParallel) => Result): Result {
+    const { shape, state, windows, batchSize = 0, random } = job;
+    const spec = { name: this.name, shape, settings: this.#settings };
+    const replica = buildReplica(this.#build, shape, random);
     if (state) {
-      const size = network.parameters.reduce((sum, parameter) => sum + parameter.size, 0);
+      const size = countWeights(replica.network);
       if (state.weights.length !== size || JSON.stringify(state.shape) !== JSON.stringify(shape)) {
         throw new InputError(
           `This ${this.name} fit is for other columns, targets, horizon or options. Fit it afresh.`,
         );
       }
-      writeWeights(network, state.weights);
+      writeWeights(replica.network, state.weights);
     }
-    return { graph, network, inputRows: this.inputRows };
+    const threads = windows < WINDOWS_WORTH_THREADS ? 1 : (this.#settings.threads ?? defaultThreads());
+    const model = new DataParallel(replica, spec, batchSize, threads);
+    try {
+      return work(model);
+    } finally {
+      model.close();
+    }
   }
 }

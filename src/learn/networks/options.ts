@@ -17,6 +17,8 @@ export interface NetworkOptions {
   readonly weightDecay?: number;
   /** Training stops after this many validation checks in a row without a new best. Default 3. */
   readonly patience?: number;
+  /** Up to four are used, and their number changes no result. Default: one a core, or one inside a worker thread. */
+  readonly threads?: number;
 }
 
 export interface TransformerOptions extends NetworkOptions {
@@ -34,7 +36,7 @@ export interface TransformerOptions extends NetworkOptions {
 
 /** Options once their defaults are in, except those that follow from others. */
 export type Settled<Options> = Required<Omit<Options, Derived>> & Pick<Options, Derived & keyof Options>;
-type Derived = "refitWindows" | "feedForwardWidth";
+type Derived = "refitWindows" | "threads" | "feedForwardWidth";
 
 type Schema<Options> = { [Name in keyof Settled<Options>]-?: z.ZodType<Settled<Options>[Name]> };
 
@@ -50,6 +52,7 @@ export function networkSchema(inputRows: number, trainingWindows: number): Schem
     learningRate: positive.default(0.003),
     weightDecay: z.number().min(0, "must be 0 or more").default(0.01),
     patience: count().default(3),
+    threads: count().optional(),
   };
 }
 

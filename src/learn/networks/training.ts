@@ -1,68 +1,25 @@
 import { InputError } from "../../core/errors.js";
-import { type ForecastProblem, type ForecastTraining, type Origin, realisedTargets } from "../forecaster.js";
+import type { Random } from "../../math/random.js";
+import { type ForecastTraining, type Origin, realisedTargets } from "../forecaster.js";
 import { Adam } from "../tensor/adam.js";
-import { type Graph, Tensor } from "../tensor/graph.js";
 import { readWeights } from "../tensor/layers.js";
-import { meanSquaredError } from "../tensor/losses.js";
-import type { Network } from "./network.js";
+import type { DataParallel } from "./data-parallel.js";
 
 const MAX_GRADIENT_NORM = 1;
 const CHECKS = 8;
 const MAX_VALIDATION_WINDOWS = 2048;
-const PREDICTION_BATCH = 64;
 
 export interface TrainingPlan {
   readonly windows: number;
+  /** At most the number of training origins. */
   readonly batchSize: number;
   readonly learningRate: number;
   readonly weightDecay: number;
   readonly patience: number;
 }
 
-/** A network, with the graph that holds it. */
-export interface Model {
-  readonly graph: Graph;
-  readonly network: Network;
-  readonly inputRows: number;
-}
-
-function forward(
-  { graph, network, inputRows }: Model,
-  { series }: ForecastProblem,
-  origins: readonly Origin[],
-): Tensor {
-  const { columns } = series[0];
-  const windows = new Tensor(graph, origins.length * inputRows, columns);
-  const { values } = windows;
-  let next = 0;
-  for (const origin of origins) {
-    const { data, rows } = series[origin.series];
-    if (origin.row + 1 < inputRows || origin.row >= rows) {
-      throw new InputError(
-        `Series ${origin.series} does not have ${inputRows} rows that end at row ${origin.row}.`,
-      );
-    }
-    const end = (origin.row + 1) * columns;
-    for (let at = end - inputRows * columns; at < end; at++) values[next++] = data[at];
-  }
-  return network.forward(windows);
-}
-
-/** Origins × targets. */
-export function forecast(model: Model, problem: ForecastProblem, origins: readonly Origin[]): Float64Array {
-  const forecasts = new Float64Array(origins.length * problem.targets.length);
-  for (let first = 0; first < origins.length; first += PREDICTION_BATCH) {
-    const batch = origins.slice(first, first + PREDICTION_BATCH);
-    forecasts.set(
-      model.graph.infer(() => forward(model, problem, batch)),
-      first * problem.targets.length,
-    );
-  }
-  return forecasts;
-}
-
 /** Batches without end, in a new order on each pass over the origins. */
-function* batches({ random }: Graph, origins: readonly Origin[], size: number): Generator<Origin[], never> {
+function* batches(random: Random, origins: readonly Origin[], size: number): Generator<Origin[], never> {
   const order = [...origins];
   for (;;) {
     random.shuffle(order);
@@ -74,7 +31,7 @@ function* batches({ random }: Graph, origins: readonly Origin[], size: number): 
  * 1 ÷ each target's mean square, so that a mean of returns, which varies little, counts as much as any other.
  * A target that hardly varies at all weighs no more than a mean of independent values would.
  */
-function targetWeights(training: ForecastTraining): number[] {
+function weighTargets(training: ForecastTraining): number[] {
   const { data, rows, columns } = realisedTargets(training, training.train);
   const squares = new Array<number>(columns).fill(0);
   for (let i = 0; i < data.length; i++) squares[i % columns] += data[i] ** 2;
@@ -86,21 +43,29 @@ function targetWeights(training: ForecastTraining): number[] {
  * They are scored after each pass over the training origins, and at least `CHECKS` times in a full schedule.
  * A warm start's own weights compete too, so a refit is never worse there than the fit before it.
  */
-export function train(model: Model, training: ForecastTraining, schedule: TrainingPlan): Float32Array {
-  const { graph, network } = model;
-  const validation = graph.random.shuffle([...training.validation]).slice(0, MAX_VALIDATION_WINDOWS);
+export function train(
+  model: DataParallel,
+  training: ForecastTraining,
+  schedule: TrainingPlan,
+  random: Random,
+): Float32Array {
+  const { network } = model.replica;
+  const { series } = training;
+  const validation = random.shuffle([...training.validation]).slice(0, MAX_VALIDATION_WINDOWS);
   const realised = realisedTargets(training, validation).data;
-  const weights = targetWeights(training);
+  const targetWeights = weighTargets(training);
   const validationError = (): number =>
-    forecast(model, training, validation).reduce(
-      (sum, value, i) => sum + weights[i % weights.length] * (value - realised[i]) ** 2,
-      0,
-    );
+    model
+      .forecast(series, validation)
+      .reduce(
+        (sum, value, i) => sum + targetWeights[i % targetWeights.length] * (value - realised[i]) ** 2,
+        0,
+      );
 
-  const batchSize = Math.min(schedule.batchSize, training.train.length);
+  const { batchSize } = schedule;
   const steps = Math.ceil(schedule.windows / batchSize);
   const stepsToCheck = Math.ceil(Math.min(steps / CHECKS, training.train.length / batchSize));
-  const source = batches(graph, training.train, batchSize);
+  const source = batches(random, training.train, batchSize);
   const adam = new Adam(network.parameters, {
     weightDecay: schedule.weightDecay,
     maxGradientNorm: MAX_GRADIENT_NORM,
@@ -108,9 +73,9 @@ export function train(model: Model, training: ForecastTraining, schedule: Traini
 
   let best = { weights: readWeights(network), error: training.previous ? validationError() : Infinity };
   for (let step = 1, staleChecks = 0; step <= steps && staleChecks < schedule.patience; step++) {
-    const batch = source.next().value;
-    const targets = realisedTargets(training, batch).data;
-    graph.differentiate(() => meanSquaredError(forward(model, training, batch), targets, weights));
+    const origins = source.next().value;
+    const targets = realisedTargets(training, origins).data;
+    model.differentiate(series, { origins, targets, targetWeights, seed: random.integer(2 ** 32) });
     adam.step(schedule.learningRate);
     if (step % stepsToCheck !== 0 && step < steps) continue;
 

@@ -17,12 +17,15 @@ export function lstm(x: Tensor, steps: number, weight: Tensor, bias: Tensor): Te
   requireShape(Number.isInteger(batch) && hidden % 4 === 0, "an LSTM's steps and hidden size");
   requireShape(width === inputs + hidden && bias.size === gateCount, "an LSTM's weight and bias");
 
-  const perStep = (columns: number, count: number): number[] =>
-    Array.from({ length: count }, () => graph.reserve(batch * columns));
-  const joined = perStep(width, steps);
-  const gates = perStep(gateCount, steps);
-  const squashed = perStep(hidden, steps);
-  const cells = [graph.zeros(batch * hidden), ...perStep(hidden, steps)];
+  /** The steps lie end to end, so that one product can take them all. */
+  const perStep = (columns: number): number[] => {
+    const start = graph.reserve(steps * batch * columns);
+    return Array.from({ length: steps }, (_, t) => start + t * batch * columns * FLOAT_BYTES);
+  };
+  const joined = perStep(width);
+  const gates = perStep(gateCount);
+  const squashed = perStep(hidden);
+  const cells = [graph.zeros(batch * hidden), ...perStep(hidden)];
   const out = new Tensor(graph, batch, hidden);
   const inputBytes = inputs * FLOAT_BYTES;
   const W = weight.address;
@@ -56,8 +59,6 @@ export function lstm(x: Tensor, steps: number, weight: Tensor, bias: Tensor): Te
     for (let t = steps - 1; t >= 0; t--) {
       const dGates = gates[t];
       run.lstmStepBackward(batch, hidden, dGates, cells[t], squashed[t], dHidden, dCell);
-      run.addRowsInto(batch, gateCount, 1, dGates, dBias);
-      run.gemm(gateCount, usedAt(t), batch, dGates, 1, gateCount, joined[t], width, 1, dW, width, dW);
       if (t > 0)
         run.gemm(
           batch,
@@ -78,5 +79,23 @@ export function lstm(x: Tensor, steps: number, weight: Tensor, bias: Tensor): Te
         run.gemm(batch, inputs, gateCount, dGates, gateCount, 1, W, width, 1, dX, steps * inputs, dX);
       }
     }
+    run.addRowsInto(steps * batch, gateCount, 1, gates[0], dBias);
+    const addToWeight = (t: number, count: number): void =>
+      run.gemm(
+        gateCount,
+        usedAt(t),
+        count * batch,
+        gates[t],
+        1,
+        gateCount,
+        joined[t],
+        width,
+        1,
+        dW,
+        width,
+        dW,
+      );
+    addToWeight(0, 1);
+    if (steps > 1) addToWeight(1, steps - 1);
   });
 }
