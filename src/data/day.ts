@@ -36,16 +36,3 @@ export function periodNumber(day: Day, period: Period): number {
   const month = date.getUTCFullYear() * 12 + date.getUTCMonth();
   return period === "monthly" ? month : Math.floor(month / (period === "quarterly" ? 3 : 12));
 }
-
-/** How many of the ascending days fall in a year, on average. */
-export function daysPerYear(days: Int32Array): number {
-  return Math.round((365.25 * (days.length - 1)) / (days[days.length - 1] - days[0]));
-}
-
-/** 252, unless the calendar is plainly one of months, of weeks, or (over two years or more) of every day. */
-export function usualBarsPerYear(days: Int32Array): number {
-  const rate = daysPerYear(days);
-  if (days.length >= 24 && Math.abs(rate - 12) <= 1) return 12;
-  if (days.length >= 24 && Math.abs(rate - 52) <= 4) return 52;
-  return days.length >= 730 && rate >= 355 ? 365 : 252;
-}
