@@ -1,6 +1,7 @@
 import type { History } from "../market/history.js";
-import { deviation, mean, sampleCovariance, sum } from "../math/statistics.js";
-import type { DatedPositions } from "./holdings.js";
+import { dot } from "../math/linalg/matrix.js";
+import { deviation, mean, sum } from "../math/statistics.js";
+import { type HeldColumns, keepDays } from "./holdings.js";
 import { finiteOrNull, simpleReturns } from "./metrics.js";
 
 /** A holding's or a sector's part of the portfolio. The shares of the variance add up to 1, and a hedge's is negative. */
@@ -32,7 +33,9 @@ export interface RiskAnalysis {
 export interface HeldRun {
   readonly dates: readonly string[];
   readonly unitValue: Float64Array;
-  readonly positions: Iterable<DatedPositions>;
+  readonly holdings: Iterable<HeldColumns>;
+  /** What the ids stand for. */
+  readonly symbols: readonly string[];
   readonly barsPerYear: number;
 }
 
@@ -42,51 +45,61 @@ const NO_SECTOR = "no sector";
 
 /** Each holding's covariance with the whole, over the last `bars`. Before a symbol listed, its returns count as zeros. */
 function splitVariance(
-  weights: readonly (readonly [string, number])[],
+  symbols: readonly string[],
+  weights: Float64Array,
   history: History,
   bars: number,
 ): number[] {
-  const windows = weights.map(([symbol]) => history.returnsView(symbol, bars));
-  const whole = new Float64Array(Math.max(0, ...windows.map(({ length }) => length)));
+  const windows = symbols.map((symbol) => history.returnsView(symbol, bars));
+  const whole = new Float64Array(windows.reduce((longest, { length }) => Math.max(longest, length), 0));
   if (whole.length < FEWEST_RETURNS) return [];
   windows.forEach((window, i) => {
-    const offset = whole.length - window.length;
-    for (let k = 0; k < window.length; k++) whole[offset + k] += weights[i][1] * window[k];
+    const [offset, weight] = [whole.length - window.length, weights[i]];
+    for (let k = 0; k < window.length; k++) whole[offset + k] += weight * window[k];
   });
-  const padded = new Float64Array(whole.length);
-  return windows.map((window, i) => {
-    padded.fill(0).set(window, whole.length - window.length);
-    return weights[i][1] * sampleCovariance(padded, whole);
-  });
+  // Once the whole has no mean, a holding's own mean drops out of their covariance.
+  const wholeMean = mean(whole);
+  const moves = whole.map((value) => (value - wholeMean) / (whole.length - 1));
+  return windows.map((window, i) => weights[i] * dot(window, moves.subarray(whole.length - window.length)));
+}
+
+type Total = Record<"weight" | "share", number>;
+
+function addShare(totals: Map<string, Total>, name: string, weight: number, share: number): void {
+  const total = totals.get(name);
+  if (total) {
+    total.weight += weight;
+    total.share += share;
+  } else totals.set(name, { weight, share });
 }
 
 /** `history` is that of the run's last day. */
 export function analyseRisk(
-  { dates, unitValue, positions, barsPerYear }: HeldRun,
+  { dates, unitValue, holdings, symbols: names, barsPerYear }: HeldRun,
   history: History,
 ): RiskAnalysis {
   const ends = [...dates.keys()].filter((day) => dates[day].slice(0, 7) !== dates[day + 1]?.slice(0, 7));
-  const held = new Map<string, DatedPositions["weights"]>(ends.map((day) => [dates[day], new Map()]));
-  for (const { date, weights } of positions) if (held.has(date)) held.set(date, weights);
-  const totals = [new Map<string, RiskShare>(), new Map<string, RiskShare>()];
+  const kept = keepDays(holdings, new Set(ends.map((day) => dates[day])));
+  const held = new Map(kept.map((day) => [day.date, day]));
+  const totals = [new Map<string, Total>(), new Map<string, Total>()];
   const months: VolatilityForecast[] = [];
   let counted = 0;
   ends.forEach((day, month) => {
     const then = history.ago(dates.length - 1 - day);
-    const weights = [...(held.get(dates[day]) ?? [])].filter(([, weight]) => weight !== 0);
-    const parts = splitVariance(weights, then, Math.max(barsPerYear, FEWEST_RETURNS));
+    const columns = held.get(dates[day]);
+    if (!columns) return;
+    const symbols = Array.from(
+      columns.ids.filter((_, i) => columns.weights[i] !== 0),
+      (id) => names[id],
+    );
+    const weights = columns.weights.filter((weight) => weight !== 0);
+    const parts = splitVariance(symbols, weights, then, Math.max(barsPerYear, FEWEST_RETURNS));
     const variance = sum(parts);
     if (!(variance > 0)) return;
     counted++;
-    weights.forEach(([symbol, weight], i) => {
-      [symbol, then.sector(symbol) ?? NO_SECTOR].forEach((name, kind) => {
-        const before = totals[kind].get(name) ?? { weight: 0, share: 0 };
-        totals[kind].set(name, {
-          name,
-          weight: before.weight + weight,
-          share: before.share + parts[i] / variance,
-        });
-      });
+    symbols.forEach((symbol, i) => {
+      addShare(totals[0], symbol, weights[i], parts[i] / variance);
+      addShare(totals[1], then.sector(symbol) ?? NO_SECTOR, weights[i], parts[i] / variance);
     });
     const next = simpleReturns(unitValue.subarray(day, (ends[month + 1] ?? day) + 1));
     const realised = (next.length > 1 ? deviation(next) : Math.abs(next[0])) * Math.sqrt(barsPerYear);
@@ -94,8 +107,8 @@ export function analyseRisk(
       months.push({ date: dates[day], predicted: Math.sqrt(variance * barsPerYear), realised });
   });
   const [symbols, sectors] = totals.map((shares) =>
-    [...shares.values()]
-      .map(({ name, weight, share }) => ({ name, weight: weight / counted, share: share / counted }))
+    [...shares]
+      .map(([name, { weight, share }]) => ({ name, weight: weight / counted, share: share / counted }))
       .sort((a, b) => b.share - a.share),
   );
   const overall = (key: "predicted" | "realised"): number | null =>

@@ -2,6 +2,8 @@ export type Cell = string | number | boolean | null | undefined;
 
 const FORMULA_START = /^[=+\-@\t\r]/;
 const PIECE_CHARACTERS = 65_536;
+/** Dates and most symbols, which need neither a guard nor quotes. */
+const PLAIN = /^\w[\w.-]*$/;
 const NEEDS_QUOTES = /[",;\r\n\t]/;
 
 /** Text that a spreadsheet would run as a formula gets a leading apostrophe, which our readers take off. */
@@ -9,6 +11,7 @@ export function formatCell(cell: Cell): string {
   // `String` gives the same text, but caches it in V8's old generation, which millions of numbers then fill.
   if (typeof cell === "number") return Number.isFinite(cell) ? JSON.stringify(cell) : "";
   if (typeof cell !== "string") return cell?.toString() ?? "";
+  if (PLAIN.test(cell)) return cell;
   const text = FORMULA_START.test(cell.replace(/^'+/, "")) ? `'${cell}` : cell;
   return NEEDS_QUOTES.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
@@ -22,7 +25,8 @@ export function unguardCell(text: string): string {
 export function* streamCsv(header: readonly string[], rows: Iterable<readonly Cell[]>): Generator<string> {
   let piece = `${header.map(formatCell).join(",")}\n`;
   for (const row of rows) {
-    piece += `${row.map(formatCell).join(",")}\n`;
+    for (let i = 0; i < row.length; i++) piece += i === 0 ? formatCell(row[i]) : `,${formatCell(row[i])}`;
+    piece += "\n";
     if (piece.length < PIECE_CHARACTERS) continue;
     yield piece;
     piece = "";

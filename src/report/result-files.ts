@@ -1,10 +1,11 @@
-import type { DatedPositions } from "../analytics/holdings.js";
+import type { DatedPositions, HeldColumns } from "../analytics/holdings.js";
 import { PROFIT_PARTS } from "../analytics/profit.js";
-import { type Cell, streamCsv } from "../data/csv.js";
+import { type Cell, formatCell, streamCsv } from "../data/csv.js";
 import { INSIGHT_FIELDS } from "../engine/insights/insight-fault.js";
 import type { Comparison } from "../research/compare.js";
 
 const INSIGHT_COLUMNS = ["date", "alpha", ...INSIGHT_FIELDS] as const;
+const WEIGHT_COLUMNS = ["date", "symbol", "weight"] as const;
 const TRADE_COLUMNS = ["date", "symbol", "quantity", "price", "fee"] as const;
 const PNL_COLUMNS = ["symbol", "sector", "pnl", ...PROFIT_PARTS] as const;
 const ROUND_TRIP_COLUMNS = [
@@ -50,8 +51,8 @@ export function resultFiles({
       ["date", ...names, ...held.map(({ name }) => (names.includes(name) ? `${name} (benchmark)` : name))],
       dates.map((date, day) => [date, ...[...portfolios, ...held].map(({ equity }) => equity[day])]),
     ),
-    "weights.csv": streamCsv(["date", "symbol", "weight"], weightRows(records.targets())),
-    "positions.csv": streamCsv(["date", "symbol", "weight"], weightRows(records.positions())),
+    "weights.csv": streamCsv(WEIGHT_COLUMNS, weightRows(records.targets())),
+    "positions.csv": streamHoldings(records.holdings(), records.market.symbols),
     "trades.csv": streamCsv(TRADE_COLUMNS, toRows(records.trades(), TRADE_COLUMNS)),
     "ledger.csv": streamCsv(LEDGER_COLUMNS, toRows(records.ledger(), LEDGER_COLUMNS)),
     "pnl.csv": streamCsv(PNL_COLUMNS, toRows(strategy.pnl, PNL_COLUMNS)),
@@ -63,6 +64,17 @@ export function resultFiles({
 function* weightRows(days: Iterable<DatedPositions>): Generator<Cell[]> {
   for (const { date, weights } of days) {
     for (const [symbol, weight] of weights) yield [date, symbol, weight];
+  }
+}
+
+/** This is by far the longest file, so each symbol is quoted once and no row becomes an array. */
+function* streamHoldings(days: Iterable<HeldColumns>, symbols: readonly string[]): Generator<string> {
+  yield* streamCsv(WEIGHT_COLUMNS, []);
+  const cells = symbols.map((symbol) => `,${formatCell(symbol)},`);
+  for (const { date, ids, weights } of days) {
+    let piece = "";
+    for (let i = 0; i < ids.length; i++) piece += `${date}${cells[ids[i]]}${formatCell(weights[i])}\n`;
+    yield piece;
   }
 }
 

@@ -1,6 +1,6 @@
 import type { LedgerEntry, Trade } from "../account/event-log.js";
 import { measureActivity } from "../analytics/activity.js";
-import { type DatedPositions, replayPositions } from "../analytics/holdings.js";
+import { type HeldColumns, replayHoldings } from "../analytics/holdings.js";
 import { moneyWeightedReturn } from "../analytics/money-weighted.js";
 import { measureTrades, type RoundTrip, replayRoundTrips } from "../analytics/round-trips.js";
 import type { Market } from "../data/market.js";
@@ -46,8 +46,8 @@ export class ResultRecords {
     return this.#run.broker.ledger.log.replayEntries();
   }
 
-  positions(): Iterable<DatedPositions> {
-    return replayPositions(this.#run.broker.ledger.log, this.market, this.#curves.equity, this.#firstIndex);
+  holdings(): Iterable<HeldColumns> {
+    return replayHoldings(this.#run.broker.ledger.log, this.market, this.#curves.equity, this.#firstIndex);
   }
 
   roundTrips(): Iterable<RoundTrip> {

@@ -1,6 +1,6 @@
 import type { LedgerEntry, Trade } from "../account/event-log.js";
 import { measureActivity } from "../analytics/activity.js";
-import type { DatedPositions } from "../analytics/holdings.js";
+import { type DatedPositions, toPositions } from "../analytics/holdings.js";
 import { excessReturns, simpleReturns } from "../analytics/metrics.js";
 import { moneyWeightedReturn } from "../analytics/money-weighted.js";
 import { profitBySector, type SectorProfit, type SymbolProfit } from "../analytics/profit.js";
@@ -170,7 +170,13 @@ export function buildResult(
     },
     get risk(): RiskAnalysis {
       risk ??= analyseRisk(
-        { dates, unitValue: curves.unitValue, positions: records.positions(), barsPerYear },
+        {
+          dates,
+          unitValue: curves.unitValue,
+          holdings: records.holdings(),
+          symbols: market.symbols,
+          barsPerYear,
+        },
         new History(market, firstIndex + dates.length - 1),
       );
       return risk;
@@ -184,7 +190,7 @@ export function buildResult(
       return ledger;
     },
     get positions(): DatedPositions[] {
-      positions ??= [...records.positions()];
+      positions ??= Array.from(records.holdings(), (day) => toPositions(day, market.symbols));
       return positions;
     },
     get pnl(): SymbolProfit[] {

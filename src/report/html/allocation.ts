@@ -1,4 +1,4 @@
-import type { DatedPositions } from "../../analytics/holdings.js";
+import { type HeldColumns, keepDays } from "../../analytics/holdings.js";
 import { indexFrom } from "../../data/day.js";
 import { History } from "../../market/history.js";
 import type { BacktestResult } from "../../research/result.js";
@@ -12,30 +12,29 @@ const NAMED_SECTORS = 16;
 const NO_SECTOR = "no sector";
 
 /** The holdings on at most `MOST_DATES` of the dates that have any, after a first day in cash. */
-function listHeld({ records, dates }: BacktestResult): { held: DatedPositions[]; total: number } {
-  const all = Array.from(records.positions(), ({ date }) => date);
-  const shown = new Set(thinned(all, MOST_DATES));
-  const held: DatedPositions[] = [];
-  for (const positions of records.positions()) if (shown.has(positions.date)) held.push(positions);
-  const start = all[0] === dates[0] ? [] : [{ date: dates[0], weights: new Map<string, number>() }];
+function listHeld({ records, dates }: BacktestResult): { held: HeldColumns[]; total: number } {
+  const all = Array.from(records.holdings(), ({ date }) => date);
+  const held = keepDays(records.holdings(), new Set(thinned(all, MOST_DATES)));
+  const start =
+    all[0] === dates[0] ? [] : [{ date: dates[0], ids: new Int32Array(0), weights: new Float64Array(0) }];
   return { held: [...start, ...held], total: start.length + all.length };
 }
 
 /** The net weight of each group on each date, the `named` largest first, then the rest as long and short. */
 function stackWeights(
-  held: readonly DatedPositions[],
-  groupOf: (symbol: string, at: number) => string,
+  held: readonly HeldColumns[],
+  groupOf: (symbolId: number, at: number) => string,
   named: number,
 ): Series[] {
   const groups = new Map<string, { values: Float64Array; size: number }>();
-  held.forEach(({ weights }, at) => {
-    for (const [symbol, weight] of weights) {
-      if (weight === 0) continue;
-      const name = groupOf(symbol, at);
+  held.forEach(({ ids, weights }, at) => {
+    for (let i = 0; i < ids.length; i++) {
+      if (weights[i] === 0) continue;
+      const name = groupOf(ids[i], at);
       const group = groups.get(name) ?? { values: new Float64Array(held.length), size: 0 };
-      group.values[at] += weight;
-      group.size += Math.abs(weight);
-      groups.set(name, group);
+      if (group.size === 0) groups.set(name, group);
+      group.values[at] += weights[i];
+      group.size += Math.abs(weights[i]);
     }
   });
   const ranked = [...groups].sort(
@@ -89,12 +88,12 @@ export function allocationSection(result: BacktestResult): Section {
     stack(
       "By symbol",
       caption,
-      stackWeights(held, (symbol) => symbol, NAMED_SYMBOLS),
+      stackWeights(held, (id) => market.symbols[id], NAMED_SYMBOLS),
     ),
   ];
   const sectors = stackWeights(
     held,
-    (symbol, at) => histories[at].sector(symbol) ?? NO_SECTOR,
+    (id, at) => histories[at].sector(market.symbols[id]) ?? NO_SECTOR,
     NAMED_SECTORS,
   );
   if (sectors.some(({ name }) => name !== NO_SECTOR)) {
