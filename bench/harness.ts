@@ -18,13 +18,16 @@ export interface Row {
   readonly work: string;
   readonly ours: Timing;
   readonly peer?: PeerTiming;
+  /** Slower peers that did the same work. */
+  readonly others?: readonly PeerTiming[];
   /** The ratio to reach, or else `limitSeconds`. */
   readonly target?: number;
   readonly limitSeconds?: number;
   readonly agreement?: string;
 }
 
-export function report(row: Row): void {
+/** A string is printed under the table. */
+export function report(row: Row | string): void {
   appendFileSync(process.env.CREDENCE_BENCH_ROWS ?? "/dev/stdout", `${JSON.stringify(row)}\n`);
 }
 
@@ -45,7 +48,10 @@ export async function time<Result>(
 }
 
 export const ONE_THREAD = Object.fromEntries(
-  ["OMP", "OPENBLAS", "MKL", "NUMBA", "RAYON"].map((library) => [`${library}_NUM_THREADS`, "1"]),
+  ["OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "NUMBA_NUM", "RAYON_NUM", "POLARS_MAX"].map((name) => [
+    `${name}_THREADS`,
+    "1",
+  ]),
 );
 
 const scratch = mkdtempSync(join(tmpdir(), "credence-bench-"));
@@ -79,7 +85,8 @@ export function runPeer<Reply>(
     ["-c", '"$@"; exit $?', "sh", python, `bench/peers/${script}.py`, folder],
     {
       input: JSON.stringify(plain),
-      env: { ...process.env, ...ONE_THREAD },
+      // raptorbt would ask PyPI for its newest release.
+      env: { ...process.env, ...ONE_THREAD, RAPTORBT_NO_VERSION_CHECK: "1" },
       stdio: ["pipe", "pipe", "inherit"],
       maxBuffer: 2 ** 30,
     },

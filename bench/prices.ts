@@ -20,10 +20,30 @@ export function densePrices(symbols: number, years: number): Market {
   return marketFromArrays(Object.fromEntries(columns), { dates });
 }
 
+/**
+ * The same, with each day opening at the close before. Credence sizes an order at the close and most peers at the
+ * price of its fill, so only on such prices can their answers agree.
+ */
+export function gaplessPrices(symbols: number, years: number): Market {
+  const { securities, dates } = densePrices(symbols, years);
+  const columns = securities.map(({ close, high, low, volume }, id) => {
+    const open = close.map((_, bar) => close[Math.max(bar - 1, 0)]);
+    const prices = {
+      open,
+      high: high?.map((price, bar) => Math.max(price, open[bar])),
+      low: low?.map((price, bar) => Math.min(price, open[bar])),
+      close,
+      volume,
+    };
+    return [`S${String(id).padStart(3, "0")}`, prices];
+  });
+  return marketFromArrays(Object.fromEntries(columns), { dates });
+}
+
 /** One symbol after another. */
 export function flatten(
   { securities, days }: Market,
-  column: "open" | "high" | "low" | "close",
+  column: "open" | "high" | "low" | "close" | "volume",
 ): Float64Array {
   const values = new Float64Array(securities.length * days.length);
   securities.forEach((security, id) => {

@@ -34,7 +34,7 @@ const duration = (seconds) =>
   seconds >= 1 ? `${seconds.toPrecision(3)} s` : `${Number((seconds * 1000).toPrecision(3))} ms`;
 const memory = (side) => (side.peakMb ? `${Math.round(side.peakMb)} MB` : "");
 
-function formatRow({ work, ours, peer, target, limitSeconds, agreement }) {
+function formatRow({ work, ours, peer, others = [], target, limitSeconds, agreement }) {
   const ratio = peer && peer.seconds / ours.seconds;
   const goal = target ? `${target}x` : limitSeconds ? duration(limitSeconds) : "";
   const missed = ratio < target || ours.seconds > limitSeconds;
@@ -43,6 +43,7 @@ function formatRow({ work, ours, peer, target, limitSeconds, agreement }) {
     duration(ours.seconds),
     peer ? `${peer.name}: ${duration(peer.seconds)}` : "",
     peer ? `${Number(ratio.toPrecision(3))}x` : "",
+    others.map(({ name, seconds }) => `${name}: ${duration(seconds)}`).join("; "),
     missed ? `${goal}, **missed**` : goal,
     [ours, peer ?? {}].map(memory).filter(Boolean).join(" / "),
     agreement ?? "",
@@ -71,8 +72,11 @@ await build({
 });
 
 console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.versions.node}\n`);
-console.log("| work | Credence | peer | ratio | target | peak memory, ours / peer | agreement |");
-console.log("|---|---|---|---|---|---|---|");
+console.log(
+  "| work | Credence | peer | ratio | slower peers | target | peak memory, ours / peer | agreement |",
+);
+console.log("|---|---|---|---|---|---|---|---|");
+const remarks = [];
 for (const name of chosen) {
   const rows = resolve(`bench/.build/${name}.rows`);
   writeFileSync(rows, "");
@@ -83,6 +87,9 @@ for (const name of chosen) {
     process.exitCode = 1;
   }
   for (const line of readFileSync(rows, "utf8").split("\n").filter(Boolean)) {
-    console.log(formatRow(JSON.parse(line)));
+    const row = JSON.parse(line);
+    if (typeof row === "string") remarks.push(row);
+    else console.log(formatRow(row));
   }
 }
+for (const remark of remarks) console.log(`\n${remark}`);

@@ -18,10 +18,12 @@ def inputs():
 
 
 def timed(package, work, runs=3):
-    """The fastest of at least `runs` calls and a second's worth, after one that warms up, and its result."""
+    """The fastest of at least `runs` calls and a second's worth, after one that warms up, and its result.
+    With `runs` of 0, the first call is the only one."""
+    start = time.perf_counter()
     result = work()
-    seconds, run, began = float("inf"), 0, time.perf_counter()
-    while run < runs or time.perf_counter() - began < 1:
+    seconds, run, began = time.perf_counter() - start, 0, time.perf_counter()
+    while runs > 0 and (run < runs or time.perf_counter() - began < 1):
         start = time.perf_counter()
         result = work()
         seconds = min(seconds, time.perf_counter() - start)
