@@ -17,6 +17,10 @@ interface Definition {
   readonly unit: Unit;
   /** Set for a step that remembers, and so must see every day: how many bars pass before its first value. */
   readonly lookbackBars?: number;
+  /** Set for a step that reads earlier bars from the market, and so needs no memory: how far back it reads. */
+  readonly delayBars?: number;
+  /** Set where its value of some bars ago can be had without remembering it. */
+  readonly lagged?: (bars: number) => Expression;
   /** Whether it reads the day's universe. */
   readonly isAcross?: boolean;
   /** Set where it is the same on every day and for every symbol. */
@@ -35,7 +39,7 @@ export interface Expression extends Definition {
 const ids = new Map<string, number>();
 
 export function defineExpression(definition: Definition): Expression {
-  const { name, inputs, lookbackBars = 0, isAcross = false } = definition;
+  const { name, inputs, delayBars = 0, lookbackBars = delayBars, isAcross = false } = definition;
   const key = `${name}(${inputs.map(({ id }) => id)})`;
   if (!ids.has(key)) ids.set(key, ids.size);
   return {

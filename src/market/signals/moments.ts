@@ -1,5 +1,4 @@
 import { clamp } from "../../math/statistics.js";
-import { sumFrom } from "../smoothing.js";
 import { finite } from "./arithmetic.js";
 import type { Operator } from "./expression.js";
 import type { SignalDay } from "./signal-day.js";
@@ -28,16 +27,16 @@ export class RollingSum extends WindowOperator {
   }
 
   update(output: Float64Array, [input]: readonly Float64Array[], { traded, tradedCount }: SignalDay): void {
-    const { values, oldest, bars } = this.windows;
+    const { values, oldest, bars, symbols } = this.windows;
     const sums = this.#sums;
     const divisor = this.#isMean ? bars : 1;
     for (let i = 0; i < tradedCount; i++) {
       const id = traded[i];
       const value = input[id];
       const slot = oldest[id];
-      const at = id * bars + slot;
+      const at = slot * symbols + id;
       const left = values[at];
-      const repeats = value === values[slot === 0 ? at + bars - 1 : at - 1];
+      const repeats = value === values[slot === 0 ? (bars - 1) * symbols + id : at - symbols];
       values[at] = value;
       oldest[id] = slot + 1 === bars ? 0 : slot + 1;
       const sum = sums[id] + (value - left);
@@ -50,19 +49,21 @@ export class RollingSum extends WindowOperator {
   }
 
   #addUp(output: Float64Array, id: number, value: number): void {
-    const { values, bars } = this.windows;
+    const { values, bars, symbols } = this.windows;
     const unknownBars = Number.isNaN(value) ? bars : Math.max(this.#unknownBars[id] - 1, 0);
     this.#unknownBars[id] = unknownBars;
     if (unknownBars > 0) return;
-    this.#sums[id] = sumFrom(values, id * bars, (id + 1) * bars);
+    let sum = 0;
+    for (let at = id; at < values.length; at += symbols) sum += values[at];
+    this.#sums[id] = sum;
     output[id] = this.#sums[id] / (this.#isMean ? bars : 1);
   }
 
   /** The mean of equal values is exactly that value, so that a flat price is never above its own mean. */
   #countRepeat(output: Float64Array, id: number, slot: number, left: number): void {
-    const { values, bars } = this.windows;
-    const value = values[id * bars + slot];
-    const twoAgo = bars > 2 ? values[id * bars + ((slot + bars - 2) % bars)] : left;
+    const { values, bars, symbols } = this.windows;
+    const value = values[slot * symbols + id];
+    const twoAgo = bars > 2 ? values[((slot + bars - 2) % bars) * symbols + id] : left;
     this.#equal[id] = value === twoAgo ? this.#equal[id] + 1 : 2;
     if (this.#equal[id] >= bars) output[id] = this.#isMean ? value : value * bars;
   }
@@ -136,12 +137,12 @@ export class RollingComoment implements Operator {
   }
 
   #addUp(id: number, originX: number, originY: number): void {
-    const { bars } = this.#x;
+    const { bars, symbols } = this.#x;
     const at = id * FIGURES;
     this.#figures.fill(0, at + X, at + KNOWN);
     this.#figures[at + ORIGIN_X] = originX;
     this.#figures[at + ORIGIN_Y] = originY;
-    for (let i = id * bars; i < (id + 1) * bars; i++)
+    for (let i = id; i < bars * symbols; i += symbols)
       this.#include(at, this.#x.values[i], this.#y.values[i], 1);
   }
 

@@ -25,11 +25,15 @@ function lookBack(
 }
 
 export function lag(input: Expression, bars: number): Expression {
-  return bars === 0 ? input : lookBack("lag", [input], bars, input.unit, (symbols) => new Lag(symbols, bars));
+  if (bars === 0) return input;
+  return (
+    input.lagged?.(bars) ?? lookBack("lag", [input], bars, input.unit, (symbols) => new Lag(symbols, bars))
+  );
 }
 
 export function change(input: Expression, bars: number): Expression {
-  return combine("growth", [input, lag(input, bars)]);
+  const growth = combine("growth", [input, lag(input, bars)]);
+  return input.lagged ? { ...growth, lagged: (earlier) => change(lag(input, earlier), bars) } : growth;
 }
 
 export function crossing(above: Expression, below: Expression): Expression {

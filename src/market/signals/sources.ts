@@ -9,6 +9,8 @@ import { SymbolTable } from "../symbol-table.js";
 import { defineExpression, type Expression, type Operator } from "./expression.js";
 import { adjustedBy, PURE, pinUnit, UNKNOWN, type Unit } from "./units.js";
 
+type Price = "open" | "high" | "low" | "close";
+
 function source(name: string, unit: Unit, start: (market: Market) => Operator["update"]): Expression {
   return defineExpression({ name, inputs: [], unit, start: (market) => ({ update: start(market) }) });
 }
@@ -19,7 +21,39 @@ export function constant(value: number): Expression {
 }
 
 /** Missing opens, highs and lows repeat the close. Missing volumes are unknown. */
-export function barColumn(name: "open" | "high" | "low" | "close" | "volume"): Expression {
+export function barColumn(name: Price | "volume"): Expression {
+  const latest = readLatest(name);
+  return name === "volume" ? latest : { ...latest, lagged: (bars) => earlierPrice(name, bars) };
+}
+
+/** The price of `delayBars` ago, adjusted as of the latest bar. */
+function earlierPrice(name: Price, delayBars: number): Expression {
+  return defineExpression({
+    name: `${name} before ${delayBars}`,
+    inputs: [],
+    unit: adjustedBy("price"),
+    delayBars,
+    lagged: (bars) => earlierPrice(name, delayBars + bars),
+    start({ securities }) {
+      const columns = securities.map((security) => security[name] ?? security.close);
+      const adjustments = securities.map(({ actions, factors }) =>
+        actions.length > 0 ? factors : undefined,
+      );
+      return {
+        update(output, _, { bars }): void {
+          for (let id = 0; id < output.length; id++) {
+            const then = bars[id] - delayBars;
+            const factors = adjustments[id];
+            if (then < 0) output[id] = Number.NaN;
+            else output[id] = columns[id][then] * (factors ? factors[then] / factors[bars[id]] : 1);
+          }
+        },
+      };
+    },
+  });
+}
+
+function readLatest(name: Price | "volume"): Expression {
   return source(name, adjustedBy(name === "volume" ? "volume" : "price"), (market) => {
     if (name === "close") {
       const closes = PriceRows.of(market, name);

@@ -3,7 +3,8 @@ import type { SignalDay } from "./signal-day.js";
 
 /**
  * Each symbol's last `bars` values, in a ring of its own. What has not been seen yet is NaN, so a window that is
- * not full is unknown like any other that holds a NaN.
+ * not full is unknown like any other that holds a NaN. The rings mostly turn together, so they are interleaved: a
+ * value is at its place in the ring × `symbols` + its id, and a day's values lie side by side.
  */
 export class Windows {
   readonly values: Float64Array;
@@ -11,7 +12,7 @@ export class Windows {
   readonly oldest: Int32Array;
 
   constructor(
-    symbols: number,
+    readonly symbols: number,
     readonly bars: number,
   ) {
     this.values = new Float64Array(symbols * bars).fill(Number.NaN);
@@ -21,15 +22,16 @@ export class Windows {
   /** Returns the value that leaves the window. */
   push(id: number, value: number): number {
     const slot = this.oldest[id];
-    const left = this.values[id * this.bars + slot];
-    this.values[id * this.bars + slot] = value;
+    const at = slot * this.symbols + id;
+    const left = this.values[at];
+    this.values[at] = value;
     this.oldest[id] = slot + 1 === this.bars ? 0 : slot + 1;
     return left;
   }
 
   restate(id: number, scale: number, shift: number): void {
-    const { values, bars } = this;
-    for (let i = id * bars; i < (id + 1) * bars; i++) values[i] = values[i] * scale + shift;
+    const { values, symbols } = this;
+    for (let at = id; at < values.length; at += symbols) values[at] = values[at] * scale + shift;
   }
 }
 
@@ -69,18 +71,18 @@ export class Extreme extends WindowOperator {
   }
 
   update(output: Float64Array, [input]: readonly Float64Array[], { traded, tradedCount }: SignalDay): void {
-    const { values, oldest, bars } = this.windows;
+    const { values, oldest, bars, symbols } = this.windows;
     const sign = this.#sign;
     const sinceTurn = this.#sinceTurn;
     for (let i = 0; i < tradedCount; i++) {
       const id = traded[i];
-      const start = id * bars;
       this.windows.push(id, sign * input[id]);
       if (oldest[id] === 0) {
-        for (let at = start + bars - 2; at >= start; at--) values[at] = Math.max(values[at], values[at + 1]);
+        for (let at = (bars - 2) * symbols + id; at >= 0; at -= symbols)
+          values[at] = Math.max(values[at], values[at + symbols]);
         sinceTurn[id] = -Infinity;
       } else sinceTurn[id] = Math.max(sinceTurn[id], sign * input[id]);
-      output[id] = sign * Math.max(sinceTurn[id], values[start + oldest[id]]);
+      output[id] = sign * Math.max(sinceTurn[id], values[oldest[id] * symbols + id]);
     }
   }
 
@@ -102,14 +104,14 @@ export class Reduction extends WindowOperator {
   }
 
   update(output: Float64Array, [input]: readonly Float64Array[], { traded, tradedCount }: SignalDay): void {
-    const { values, oldest, bars } = this.windows;
+    const { values, oldest, bars, symbols } = this.windows;
     const window = this.#window;
     for (let i = 0; i < tradedCount; i++) {
       const id = traded[i];
       this.windows.push(id, input[id]);
       let bar = 0;
       for (let slot = oldest[id]; bar < bars; bar++, slot = slot + 1 === bars ? 0 : slot + 1) {
-        window[bar] = values[id * bars + slot];
+        window[bar] = values[slot * symbols + id];
         if (Number.isNaN(window[bar])) break;
       }
       output[id] = bar < bars ? Number.NaN : this.#reduce(window);
