@@ -167,12 +167,16 @@ export class History {
     const { close, volume, factors, actions } = security;
     const last = latestBar(security, this.#index);
     if (!volume || last < 0) return 0;
-    const splits = splitsUpTo(actions, last);
     let total = 0;
-    for (let bar = last + 1 - fit(count, last + 1); bar <= last; bar++) {
+    const first = last + 1 - fit(count, last + 1);
+    if (actionsUpTo(actions, first) === actionsUpTo(actions, last)) {
+      for (let bar = first; bar <= last; bar++) total += close[bar] * volume[bar];
+      return total;
+    }
+    for (let bar = first; bar <= last; bar++) {
       total += (close[bar] * factors[bar] * volume[bar]) / splitsUpTo(actions, bar);
     }
-    return (total * splits) / factors[last];
+    return (total * splitsUpTo(actions, last)) / factors[last];
   }
 
   /** In today's shares. */
@@ -212,7 +216,7 @@ export class History {
   returns(symbol: string, count: number): Float64Array {
     const security = this.#security(symbol);
     const last = latestBar(security, this.#index);
-    const window = new Float64Array(fit(count, Math.max(last, 0)));
+    const window = newVector(fit(count, Math.max(last, 0)));
     for (let i = 0, bar = last - window.length; i < window.length; i++, bar++) {
       window[i] = totalReturn(security, bar, bar + 1);
     }
