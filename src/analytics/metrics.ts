@@ -54,6 +54,16 @@ export function excessReturns(
   return excess;
 }
 
+/** The returns with those below `bound` sorted and first, or all sorted if those are too few to hold the tail. */
+function sortTail(returns: Float64Array, bound: number): Float64Array {
+  const sorted = new Float64Array(returns.length).fill(Infinity);
+  let count = 0;
+  for (let i = 0; i < returns.length; i++) if (returns[i] < bound) sorted[count++] = returns[i];
+  if (count < TAIL * returns.length + 2) return returns.toSorted();
+  sorted.subarray(0, count).sort();
+  return sorted;
+}
+
 /** The figures of any daily equity curve. `riskFreeRates` has an annual rate for each of its days. */
 export function performanceOf(
   equity: ArrayLike<number>,
@@ -68,13 +78,14 @@ export function performanceOf(
   let shortfall = 0;
   for (let i = 0; i < excess.length; i++) if (excess[i] < 0) shortfall += excess[i] ** 2;
   const { depth, bars } = findDrawdowns(equity)[0] ?? { depth: 0, bars: 0 };
-  const sorted = returns.toSorted();
+  const [average, spread] = [mean(returns), deviation(returns)];
+  const sorted = sortTail(returns, average - spread);
   const valueAtRisk = quantile(sorted, TAIL);
   return {
     totalReturn: finiteOrNull(growth - 1),
     cagr: finiteOrNull(cagr),
-    annualReturn: finiteOrNull(mean(returns) * barsPerYear),
-    volatility: finiteOrNull(deviation(returns) * root),
+    annualReturn: finiteOrNull(average * barsPerYear),
+    volatility: finiteOrNull(spread * root),
     sharpe: ratio(mean(excess) * root, deviation(excess)),
     sortino: ratio(mean(excess) * root, Math.sqrt(shortfall / excess.length)),
     calmar: ratio(cagr, -depth),
