@@ -1,3 +1,4 @@
+import { newVector } from "../math/linalg/vector.js";
 import { type Fill, outlay } from "./events.js";
 import type { Ledger } from "./ledger.js";
 import { fitToPosition, IDLE_SHARE, roundToLots } from "./lots.js";
@@ -26,6 +27,16 @@ export interface BuyingPowerModel {
   limitExposure(fills: readonly Fill[], account: Valuation): void;
   /** Cuts purchases to what `cash` and the credit line pay for. */
   afford(purchases: readonly Fill[], cash: number, account: Valuation, reprice: Reprice): void;
+}
+
+/** What some fills take from a budget, as their quantities change. */
+interface Costs {
+  readonly budget: number;
+  /** What the fills leave of it as they were given, which is less than 0. */
+  readonly left: number;
+  findLeft(): number;
+  cost(position: number): number;
+  readonly reprice?: Reprice;
 }
 
 /** Without leverage, short sales may still take the gross exposure this far, as in a US margin account. */
@@ -63,43 +74,39 @@ export class MarginRules implements BuyingPowerModel {
     for (let i = 0; i < fills.length; i++)
       room += Math.abs(closing[i]) * account.lastClose(fills[i].order.symbolId);
     const cost = (i: number): number => Math.abs(fills[i].quantity - closing[i]) * prices[i];
-    this.#ration(fills, closing, room, equity, cost);
+    const findLeft = (): number => fills.reduce((left, _, i) => left - cost(i), room);
+    const left = findLeft();
+    if (left < 0) this.#ration(fills, closing, equity, { budget: room, left, findLeft, cost });
   }
 
   afford(purchases: readonly Fill[], cash: number, { ledger, equity }: Valuation, reprice: Reprice): void {
     const budget = Math.max(cash + this.creditLine(equity), 0);
-    let left = budget;
-    for (let i = 0; i < purchases.length; i++) left -= outlay(purchases[i]);
+    const findLeft = (): number => payFor(purchases, budget);
+    const left = findLeft();
     if (left >= 0) return;
     const cost = (i: number): number => outlay(purchases[i]);
-    this.#ration(purchases, findClosingParts(purchases, ledger), budget, equity, cost, reprice);
+    const costs = { budget, left, findLeft, cost, reprice };
+    this.#ration(purchases, findClosingParts(purchases, ledger), equity, costs);
   }
 
   /** Scales what each fill has beyond its `kept` part, until their costs fit the budget. */
-  #ration(
-    fills: readonly Fill[],
-    kept: readonly number[],
-    budget: number,
-    equity: number,
-    cost: (position: number) => number,
-    reprice?: Reprice,
-  ): void {
+  #ration(fills: readonly Fill[], kept: Float64Array, equity: number, costs: Costs): void {
     const lotSize = this.#lotSize;
-    const findLeft = (): number => {
-      let left = budget;
-      for (let i = 0; i < fills.length; i++) left -= cost(i);
-      return left;
-    };
-    let left = findLeft();
-    if (left >= 0) return;
-    const extras = fills.map(({ quantity }, i) => quantity - kept[i]);
+    const { budget, findLeft, cost, reprice } = costs;
+    let { left } = costs;
+    const extras = newVector(fills.length);
+    let keepsAny = false;
+    for (let i = 0; i < fills.length; i++) {
+      extras[i] = fills[i].quantity - kept[i];
+      keepsAny ||= kept[i] !== 0;
+    }
     const shrink = (scale: number): number => {
       for (let i = 0; i < fills.length; i++)
         fills[i].quantity = kept[i] + roundToLots(extras[i] * scale, lotSize);
       reprice?.(fills);
       return findLeft();
     };
-    const spare = shrink(0);
+    const spare = keepsAny || budget <= 0 ? shrink(0) : budget;
     if (spare <= 0) return;
     let scale = 1;
     // Minimum fees and market impact are not proportional, so the first scale may not be enough.
@@ -128,15 +135,24 @@ export class MarginRules implements BuyingPowerModel {
   }
 }
 
+function payFor(purchases: readonly Fill[], budget: number): number {
+  let left = budget;
+  for (let i = 0; i < purchases.length; i++) left -= outlay(purchases[i]);
+  return left;
+}
+
 /** For each fill, the shares that close a position. Several fills in one symbol cannot close the same shares. */
-function findClosingParts(fills: readonly Fill[], ledger: Ledger): number[] {
-  const closed = new Map<number, number>();
-  const isOneEach = fills.every(({ order }, i) => i === 0 || order.symbolId > fills[i - 1].order.symbolId);
-  return fills.map(({ order: { symbolId }, quantity }) => {
-    if (isOneEach) return fitToPosition(quantity, ledger.shares(symbolId));
-    const before = closed.get(symbolId) ?? 0;
-    const closing = fitToPosition(quantity, ledger.shares(symbolId) + before);
-    closed.set(symbolId, before + closing);
-    return closing;
-  });
+function findClosingParts(fills: readonly Fill[], ledger: Ledger): Float64Array {
+  const parts = newVector(fills.length);
+  let closed: Map<number, number> | undefined;
+  for (let i = 0; i < fills.length; i++) {
+    const { order, quantity } = fills[i];
+    const shares = ledger.shares(order.symbolId);
+    if (shares * quantity >= 0) continue;
+    closed ??= new Map();
+    const before = closed.get(order.symbolId) ?? 0;
+    parts[i] = fitToPosition(quantity, shares + before);
+    closed.set(order.symbolId, before + parts[i]);
+  }
+  return parts;
 }
