@@ -7,10 +7,36 @@ import type { Targets } from "./strategy/stages.js";
 /** The day's final targets by symbol id, once they have been checked. One is filled again each day. */
 export class DayTargets extends TargetColumns {
   readonly ids: Int32Array;
+  /** By symbol id. */
+  readonly #isNamed: Uint8Array;
 
   constructor(symbolCount: number) {
     super(symbolCount);
     this.ids = new Int32Array(symbolCount);
+    this.#isNamed = new Uint8Array(symbolCount);
+  }
+
+  /** Takes the weights other than 0, and adds a target of zero for each other symbol that is held or has an order. */
+  fill(symbolIds: Int32Array, given: Float64Array, { ledger, orders }: Broker): void {
+    const { ids, weights } = this;
+    const isNamed = this.#isNamed.fill(0);
+    let count = 0;
+    // Each is written and then counted or not, which spares a branch that the processor cannot predict.
+    for (let i = 0; i < symbolIds.length; i++) {
+      const isWanted = +(given[i] !== 0);
+      ids[count] = symbolIds[i];
+      weights[count] = given[i];
+      isNamed[symbolIds[i]] = isWanted;
+      count += isWanted;
+    }
+    const hasOrders = !orders.isEmpty;
+    for (let id = 0; id < isNamed.length; id++) {
+      const isHeld = ledger.shares(id) !== 0 || (hasOrders && orders.hasOpen(id));
+      if (+isHeld <= isNamed[id]) continue;
+      ids[count] = id;
+      weights[count++] = 0;
+    }
+    this.count = count;
   }
 
   /** Reads the holdings and their prices. */

@@ -44,4 +44,6 @@ export interface InsightDay extends UniverseDay {
 export interface TargetDay extends InsightDay {
   /** At a rebalance there is one for every holding. On other days there are only those of risk models. */
   readonly targets: Targets;
+  /** Set where the portfolio model has written its targets straight into the `DayTargets`, and `targets` is empty. */
+  readonly isInColumns: boolean;
 }

@@ -42,7 +42,7 @@ export function buildPipeline(phase: Phase, run: Run): Pipeline {
       selectUniverse(stages, universe, timetable),
       updateAlphas(stages, run, insights, timetable, clock),
       applyRules(stages, run, insights),
-      constructPortfolio(stages, run, insights),
+      constructPortfolio(stages, run, insights, targets),
       manageRisk(stages.risk, run, insights, phase.live),
       recordTargets(run.settings, targets),
       placeOrders(stages, run.settings, targets),

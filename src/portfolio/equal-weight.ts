@@ -1,4 +1,5 @@
 import type { PortfolioContext, PortfolioModel, Targets } from "../engine/strategy/stages.js";
+import { newVector } from "../math/linalg/vector.js";
 
 /** The same weight in every symbol of the universe. */
 export class EqualWeight implements PortfolioModel {
@@ -8,5 +9,11 @@ export class EqualWeight implements PortfolioModel {
     const targets = new Map<string, number>();
     for (const symbol of symbols) targets.set(symbol, 1 / symbols.length);
     return targets;
+  }
+
+  /** @internal */
+  targetsInColumn({ slice: { symbols } }: Pick<PortfolioContext, "slice">): Float64Array | undefined {
+    if (this.targets !== EqualWeight.prototype.targets) return undefined;
+    return newVector(symbols.length).fill(1 / symbols.length);
   }
 }

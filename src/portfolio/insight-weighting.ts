@@ -24,6 +24,8 @@ interface Totals {
   readonly areStated: boolean;
 }
 
+type Setting = Omit<PortfolioContext, "insights">;
+
 const shape = {
   longOnly: z.boolean().default(false),
   sizeBy: z.enum(["equal", "score"], 'must be "equal" or "score"').default("equal"),
@@ -36,36 +38,53 @@ const shape = {
 export class InsightWeighting implements PortfolioModel {
   readonly keepsHalted = true;
   readonly #options: Required<InsightWeightingOptions>;
+  /** These are used again at each rebalance. */
+  #stated = newVector(0);
+  #shares = newVector(0);
 
   constructor(options?: InsightWeightingOptions) {
     this.#options = parseOptions("InsightWeighting", shape, options);
   }
 
   targets(context: PortfolioContext): Targets {
-    const { slice, account, note } = context;
-    const { symbols } = slice;
-    const { stated, shares, totalSize, areStated } = this.#addUp(readBatches(context), context);
+    const { symbols } = context.slice;
+    const weights = this.#weigh(context, readBatches(context));
+    const targets = new FreshTargets();
+    for (let i = 0; i < symbols.length; i++) if (weights[i] !== 0) targets.set(symbols[i], weights[i]);
+    return targets;
+  }
+
+  /** @internal */
+  targetsInColumn(context: Setting, batches: readonly InsightBatch[]): Float64Array | undefined {
+    return this.targets === InsightWeighting.prototype.targets ? this.#weigh(context, batches) : undefined;
+  }
+
+  #weigh(context: Setting, batches: readonly InsightBatch[]): Float64Array {
+    const { account, note } = context;
+    const { stated, shares, totalSize, areStated } = this.#addUp(batches, context);
     const weights = stated;
+    const { longOnly } = this.#options;
     let gross = 0;
     for (let i = 0; i < weights.length; i++) {
       weights[i] += shares[i] / (totalSize || 1);
-      if (weights[i] < 0 && this.#options.longOnly) weights[i] = 0;
+      if (longOnly && weights[i] < 0) weights[i] = 0;
       gross += Math.abs(weights[i]);
     }
     const limit = areStated && account.canBorrow ? account.maxGross : 1;
     if (areStated && gross > 1.001 * limit) {
       note(`the insights' weights were scaled down to a gross exposure of ${limit} (see --leverage)`);
     }
-    const targets = new FreshTargets();
-    for (let i = 0; i < weights.length; i++) {
-      if (weights[i] !== 0)
-        targets.set(symbols[i], gross > limit ? (weights[i] * limit) / gross : weights[i]);
-    }
-    return targets;
+    if (gross > limit) for (let i = 0; i < weights.length; i++) weights[i] = (weights[i] * limit) / gross;
+    return weights;
   }
 
-  #addUp(batches: readonly InsightBatch[], { slice: { symbols }, note }: PortfolioContext): Totals {
-    const [stated, shares] = [newVector(symbols.length), newVector(symbols.length)];
+  #addUp(batches: readonly InsightBatch[], { slice: { symbols }, note }: Setting): Totals {
+    if (this.#stated.length !== symbols.length) {
+      this.#stated = newVector(symbols.length);
+      this.#shares = newVector(symbols.length);
+    }
+    const stated = this.#stated.fill(0);
+    const shares = this.#shares.fill(0);
     const isByScore = this.#options.sizeBy === "score";
     let totalSize = 0;
     let areStated = false;

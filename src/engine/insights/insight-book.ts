@@ -1,6 +1,7 @@
 import { InputError } from "../../core/errors.js";
 import type { Market } from "../../data/market.js";
 import { SymbolTable } from "../../market/symbol-table.js";
+import { newIntegers } from "../../math/linalg/vector.js";
 import type { AlphaModel } from "../strategy/stages.js";
 import type { Insight, Scores } from "./insight.js";
 import { InsightBatch, type InsightColumns, NO_VERSUS, writeNumbers, writeVersus } from "./insight-batch.js";
@@ -47,7 +48,7 @@ export class InsightBook {
   /** The same for a score for each of `symbols`. */
   updateScores({ scores, horizonBars }: Scores, symbols: readonly string[], index: number): InsightBatch {
     const all = this.#ids.requireAll(symbols);
-    const ids = new Int32Array(all.length);
+    const ids = newIntegers(all.length);
     let views = 0;
     let neutral = ids.length;
     // Views fill `ids` from the front and zeros from the back. Writing both ends each time spares a branch.

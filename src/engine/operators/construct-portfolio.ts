@@ -1,5 +1,7 @@
 import { map, type OperatorFunction } from "rxjs";
 import { barsBetween } from "../../market/schedule.js";
+import { SymbolTable } from "../../market/symbol-table.js";
+import type { DayTargets } from "../day-targets.js";
 import type { InsightDay, TargetDay } from "../days.js";
 import { keepHalted } from "../halted-holdings.js";
 import type { ActiveInsights } from "../insights/active-insights.js";
@@ -13,12 +15,16 @@ import { expectTargets, sellTheRest } from "../targets.js";
 
 /** Shows the portfolio model each day's new insights, and asks it for targets at a rebalance. */
 export function constructPortfolio(
-  { portfolio, rebalance, alphas }: StageSet,
+  { portfolio, rebalance, alphas, risk, execution }: StageSet,
   simulated: Run,
   active: ActiveInsights,
+  columns: DayTargets,
 ): OperatorFunction<InsightDay, TargetDay> {
   const { riskFreeRates, barsPerYear } = simulated.settings;
   const holdingBars = barsBetween(rebalance, barsPerYear);
+  const ids = SymbolTable.of(simulated.settings.market);
+  // Building a Map is a large part of a daily rebalance, and only risk and execution models need one.
+  const needsMap = risk.length > 0 || execution !== undefined;
 
   let empty: Targets = new Map();
   /** Most days share one empty Map, unless a stage has written in it. */
@@ -32,7 +38,8 @@ export function constructPortfolio(
     return { slice, riskFreeRate: riskFreeRates[today.index], barsPerYear, alphas, holdingBars };
   }
 
-  function findTargets(day: InsightDay): Targets {
+  /** It returns nothing where it has written the targets into `columns`. */
+  function findTargets(day: InsightDay): Targets | undefined {
     const { members } = day;
     const { index, date, run } = day.today;
     const { account, journal } = run;
@@ -50,7 +57,14 @@ export function constructPortfolio(
       note: (text, detail) => journal.addNote(index, text, detail),
       explain: (attribution) => void journal.attributions.push(attribution),
     };
-    const given = portfolio.targets(withInsights(context, active.on(index)));
+    const batches = active.on(index);
+    const isPlain = !needsMap && halted.length === 0 && run === simulated;
+    const weights = isPlain ? portfolio.targetsInColumn?.(context, batches) : undefined;
+    if (weights) {
+      columns.fill(ids.requireAll(slice.symbols), weights, run.broker);
+      return undefined;
+    }
+    const given = portfolio.targets(withInsights(context, batches));
     let targets = expectTargets(given, "the portfolio model's targets()", date);
     if (portfolio.keepsHalted && halted.length > 0) targets = keepHalted(targets, halted, account);
     targets = sellTheRest(targets, account.symbols);
@@ -64,11 +78,7 @@ export function constructPortfolio(
     if (portfolio.observe && (isRebalance || insights.some(({ length }) => length > 0))) {
       portfolio.observe({ ...describe(day), insights: listInsights(insights), isRebalance });
     }
-    return {
-      today,
-      members,
-      insights,
-      targets: isRebalance && today.mayOrder ? findTargets(day) : none(),
-    };
+    const targets = isRebalance && today.mayOrder ? findTargets(day) : none();
+    return { today, members, insights, targets: targets ?? none(), isInColumns: targets === undefined };
   });
 }

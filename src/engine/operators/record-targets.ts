@@ -4,6 +4,7 @@ import type { TargetDay } from "../days.js";
 import { InstructionChecker } from "../instruction-checker.js";
 import { checkLeverage } from "../leverage.js";
 import type { RunSettings } from "../run.js";
+import type { Targets } from "../strategy/stages.js";
 
 /** A weight above this is taken to be a percentage. */
 const LARGEST_WEIGHT = 10;
@@ -16,31 +17,40 @@ export function recordTargets(
   const checker = new InstructionChecker(market, "a target");
   const largestWeight = Math.max(LARGEST_WEIGHT, buyingPower.maxGross);
   const allowed = symbols && new Set(symbols);
-  return tap(({ today, targets }) => {
-    const { index, isRebalance, mayOrder, run } = today;
-    columns.count = 0;
-    if (!mayOrder || !(isRebalance || targets.size > 0)) return;
-    const log = run.journal.targets;
-    log.startDay(index, isRebalance);
-    const weights = targets.values();
-    let net = 0;
-    let gross = 0;
-    let count = 0;
+
+  function check(targets: Targets, index: number): void {
     const { ids, weights: column } = columns;
+    const weights = targets.values();
+    let count = 0;
     for (const symbol of targets.keys()) {
       const weight = weights.next().value as number;
-      const id = checker.check(index, symbol, weight);
+      ids[count] = checker.check(index, symbol, weight);
       if (Math.abs(weight) > largestWeight) checker.refuse(index, symbol, `of ${weight}. Write 35% as 0.35`);
       if (weight !== 0 && allowed?.has(symbol) === false) {
         checker.refuse(index, symbol, "but is not among the run's symbols");
       }
-      log.add(id, weight);
-      ids[count] = id;
       column[count++] = weight;
-      net += weight;
-      gross += Math.abs(weight);
     }
     columns.count = count;
+  }
+
+  return tap(({ today, targets, isInColumns }) => {
+    const { index, isRebalance, mayOrder, run } = today;
+    if (!mayOrder || !(isRebalance || targets.size > 0)) {
+      columns.count = 0;
+      return;
+    }
+    if (!isInColumns) check(targets, index);
+    const { count, ids, weights } = columns;
+    const log = run.journal.targets;
+    log.startDay(index, isRebalance);
+    let net = 0;
+    let gross = 0;
+    for (let i = 0; i < count; i++) {
+      log.add(ids[i], weights[i]);
+      net += weights[i];
+      gross += Math.abs(weights[i]);
+    }
     checkLeverage({ net, gross }, run.broker);
   });
 }

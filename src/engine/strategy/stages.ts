@@ -5,6 +5,7 @@ import type { MarketPrior } from "../../market/equilibrium.js";
 import type { History } from "../../market/history.js";
 import type { Schedule } from "../../market/schedule.js";
 import type { Insight, IssuedInsight, Scores } from "../insights/insight.js";
+import type { InsightBatch } from "../insights/insight-batch.js";
 import type { Attribution } from "./attribution.js";
 
 /** One trading day, as a stage sees it after the close. Nothing in it reaches a later date. */
@@ -122,6 +123,11 @@ export interface PortfolioModel extends Stage {
   /** Called before `targets`, on every day with new insights or a due rebalance, `recordBars` included. */
   observe?(observation: Observation): void;
   targets(context: PortfolioContext): Targets;
+  /** @internal The same as a weight for each of `slice.symbols`, or `undefined` where a subclass has its own `targets`. */
+  targetsInColumn?(
+    context: Omit<PortfolioContext, "insights">,
+    batches: readonly InsightBatch[],
+  ): Float64Array | undefined;
 }
 
 export interface TradingContext {

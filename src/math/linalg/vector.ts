@@ -8,12 +8,25 @@ let used = CHUNK_LENGTH;
 /** A vector of zeros. One that is kept keeps its whole chunk alive, so `slice` what goes into a result. */
 export function newVector(length: number): Float64Array {
   if (length > LONGEST_SHARED) return new Float64Array(length);
+  const offset = reserve(length);
+  return new Float64Array(chunk, offset, length);
+}
+
+/** The same for whole numbers. */
+export function newIntegers(length: number): Int32Array {
+  if (length > LONGEST_SHARED) return new Int32Array(length);
+  const offset = reserve((length + 1) >> 1);
+  return new Int32Array(chunk, offset, length);
+}
+
+/** The byte offset in `chunk`, which it may replace, of room for `length` numbers. */
+function reserve(length: number): number {
   if (used + length >= CHUNK_LENGTH) {
     chunk = new ArrayBuffer(8 * CHUNK_LENGTH);
     used = 0;
   }
   used += length;
-  return new Float64Array(chunk, 8 * (used - length), length);
+  return 8 * (used - length);
 }
 
 export function copyVector(values: ArrayLike<number>): Float64Array {
