@@ -16,18 +16,21 @@ export class OrderBook {
   /** The id of the latest order. */
   lastId = 0;
   /** The latest market order of each symbol. These are reused, because allocating them would be most of their cost. */
-  readonly #market: readonly OrderRecord[];
+  readonly marketRecords: readonly OrderRecord[];
   /** By symbol id: the quantity of that order while it is open, which is quicker to read from a column. */
-  readonly #marketShares: Float64Array;
+  readonly marketColumn: Float64Array;
   /** In the order of placing. Closed ones are dropped when it is next listed. */
   #resting: OrderRecord[] = [];
   /** By symbol id. A list is replaced and never changed, so it can be looped over while its orders close. */
   readonly #restingBySymbol: (readonly OrderRecord[])[];
 
   constructor(symbolCount: number) {
-    this.#market = Array.from({ length: symbolCount }, (_, symbolId) => new OrderRecord(symbolId, "market"));
-    this.#marketShares = new Float64Array(symbolCount);
-    this.#restingBySymbol = this.#market.map(() => NONE);
+    this.marketRecords = Array.from(
+      { length: symbolCount },
+      (_, symbolId) => new OrderRecord(symbolId, "market"),
+    );
+    this.marketColumn = new Float64Array(symbolCount);
+    this.#restingBySymbol = this.marketRecords.map(() => NONE);
   }
 
   get isEmpty(): boolean {
@@ -36,10 +39,10 @@ export class OrderBook {
 
   /** The open market orders, by ascending symbol id. */
   listMarket(): OrderRecord[] {
-    const shares = this.#marketShares;
+    const shares = this.marketColumn;
     const open = new Array<OrderRecord>(this.marketCount);
     for (let id = 0, found = 0; found < open.length; id++)
-      if (shares[id] !== 0) open[found++] = this.#market[id];
+      if (shares[id] !== 0) open[found++] = this.marketRecords[id];
     return open;
   }
 
@@ -63,22 +66,22 @@ export class OrderBook {
   }
 
   hasOpen(symbolId: number): boolean {
-    return this.#marketShares[symbolId] !== 0 || this.#restingBySymbol[symbolId] !== NONE;
+    return this.marketColumn[symbolId] !== 0 || this.#restingBySymbol[symbolId] !== NONE;
   }
 
   findOpen(symbolId: number): readonly OrderRecord[] {
     const resting = this.#restingBySymbol[symbolId];
-    return this.#marketShares[symbolId] === 0 ? resting : [this.#market[symbolId], ...resting];
+    return this.marketColumn[symbolId] === 0 ? resting : [this.marketRecords[symbolId], ...resting];
   }
 
   /** The shares of the symbol's market order. */
   marketShares(symbolId: number): number {
-    return this.#marketShares[symbolId];
+    return this.marketColumn[symbolId];
   }
 
   /** The same, with the shares of those resting orders that count. */
   countPending(symbolId: number, counts: (order: OrderRecord) => boolean): number {
-    let shares = this.#marketShares[symbolId];
+    let shares = this.marketColumn[symbolId];
     if (this.restingCount === 0) return shares;
     for (const order of this.#restingBySymbol[symbolId]) if (counts(order)) shares += order.quantity;
     return shares;
@@ -86,13 +89,13 @@ export class OrderBook {
 
   /** Makes `quantity` the symbol's market order. A quantity of 0 cancels it. */
   placeMarket(symbolId: number, quantity: number): void {
-    const order = this.#market[symbolId];
-    const before = this.#marketShares[symbolId];
+    const order = this.marketRecords[symbolId];
+    const before = this.marketColumn[symbolId];
     if (before === quantity) return;
     if (before !== 0) this.close(order, quantity === 0 ? "cancelled" : "replaced");
     if (quantity === 0) return;
     order.quantity = quantity;
-    this.#marketShares[symbolId] = quantity;
+    this.marketColumn[symbolId] = quantity;
     this.marketCount++;
     this.#open(order);
   }
@@ -113,7 +116,7 @@ export class OrderBook {
       return;
     }
     order.quantity = quantity;
-    if (order === this.#market[order.symbolId]) this.#marketShares[order.symbolId] = quantity;
+    if (order === this.marketRecords[order.symbolId]) this.marketColumn[order.symbolId] = quantity;
     else this.watch.add(order);
     this.onChange?.(order);
   }
@@ -122,8 +125,8 @@ export class OrderBook {
   close(order: OrderRecord, status: Exclude<OrderStatus, "open">): void {
     if (order.status !== "open") return;
     order.status = status;
-    if (order === this.#market[order.symbolId]) {
-      this.#marketShares[order.symbolId] = 0;
+    if (order === this.marketRecords[order.symbolId]) {
+      this.marketColumn[order.symbolId] = 0;
       this.marketCount--;
     } else this.#dropResting(order);
     this.onChange?.(order);

@@ -53,7 +53,7 @@ export class OrderFiller {
   readonly #ledger: Ledger;
   readonly #orders: OrderBook;
   /** By symbol id, for market orders. They are used again each day, since the ledger keeps only their numbers. */
-  readonly #marketFills: (Fill | undefined)[];
+  readonly #marketFills: readonly Fill[];
   #freshExits: FreshExit[] = [];
   /** Whether a sale is waiting today for its market to open. */
   #awaitsSale = false;
@@ -63,7 +63,7 @@ export class OrderFiller {
     this.#books = books;
     this.#ledger = books.ledger;
     this.#orders = books.orders;
-    this.#marketFills = settings.market.symbols.map(() => undefined);
+    this.#marketFills = books.orders.marketRecords.map(blankFill);
     this.exits = new Exits(books.ledger, books.orders);
   }
 
@@ -157,26 +157,24 @@ export class OrderFiller {
     this.#awaitsSale = false;
     if (this.#orders.marketCount === 0) return [];
     const quotes = this.#settings.fills.quotes(this.#books.index);
-    const orders = this.#orders.listMarket();
-    const fills = new Array<Fill>(orders.length);
+    const orders = this.#orders;
+    const shares = orders.marketColumn;
+    const marketFills = this.#marketFills;
+    const total = orders.marketCount;
+    const fills = new Array<Fill>(total);
     let count = 0;
-    for (let i = 0; i < orders.length; i++) {
-      const order = orders[i];
-      const quote = quotes[order.symbolId];
-      if (Number.isNaN(quote)) continue;
-      const fill = this.#marketFills[order.symbolId] ?? this.#addMarketFill(order);
-      fill.quantity = order.quantity;
-      fill.quote = quote;
+    for (let id = 0, seen = 0; seen < total; id++) {
+      if (shares[id] === 0) continue;
+      seen++;
+      if (Number.isNaN(quotes[id])) continue;
+      const fill = marketFills[id];
+      fill.quantity = shares[id];
+      fill.quote = quotes[id];
       fills[count++] = fill;
     }
-    this.#awaitsSale = count < orders.length && this.#hasShutSale(orders);
-    return count < orders.length ? fills.slice(0, count) : fills;
-  }
-
-  #addMarketFill(order: OrderRecord): Fill {
-    const fill = blankFill(order);
-    this.#marketFills[order.symbolId] = fill;
-    return fill;
+    if (count === total) return fills;
+    this.#awaitsSale = this.#hasShutSale(orders.listMarket());
+    return fills.slice(0, count);
   }
 
   #hasShutSale(orders: readonly OrderRecord[]): boolean {

@@ -52,12 +52,12 @@ export function sizeOrders(columns: TargetColumns, { equity, lotSize, costRate }
     const weight = weights[i];
     const quantity = sizeOrder(weight, committed[i], prices[i], equity, lotSize);
     quantities[i] = quantity;
+    if (lotSize === 0) continue;
     if (quantity !== 0) traded += Math.abs(quantity) * prices[i];
     const gap = weight * equity - (committed[i] + quantity) * prices[i];
     if (weight > 0) unplacedLong += gap;
     else if (weight < 0) unplacedShort -= gap;
   }
-  if (lotSize === 0) return;
   const terms = { equity, lotSize, costRate };
   if (unplacedLong > IDLE_SHARE * equity) addLots(columns, 1, unplacedLong - traded * costRate, terms);
   if (unplacedShort > IDLE_SHARE * equity) addLots(columns, -1, unplacedShort - traded * costRate, terms);

@@ -35,6 +35,7 @@ export function withInsights<Context extends object>(
   context: Context,
   batches: readonly InsightBatch[],
 ): Context & HasInsights {
+  if (batches.length === 0) return Object.assign(context, { insights: [] });
   Object.defineProperty(context, source, { value: { batches } });
   return Object.defineProperty(context, "insights", INSIGHTS) as Context & HasInsights;
 }
