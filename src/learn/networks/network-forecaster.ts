@@ -6,7 +6,7 @@ import { countWeights, writeWeights } from "../tensor/layers.js";
 import { DataParallel } from "./data-parallel.js";
 import type { NetworkShape } from "./network.js";
 import type { NetworkOptions, Settled } from "./options.js";
-import { type BuildNetwork, buildReplica, type NetworkSpec } from "./replica.js";
+import { type BuildNetwork, buildReplica, type NetworkSpec, type Replica } from "./replica.js";
 import { defaultThreads } from "./replica-threads.js";
 import { train } from "./training.js";
 
@@ -21,21 +21,14 @@ export interface NetworkState {
   readonly weights: Float32Array;
 }
 
-interface Job {
-  readonly shape: NetworkShape;
-  /** The weights to start from. Without them, `random` draws some. */
-  readonly state?: NetworkState;
-  readonly random?: Random;
-  readonly windows: number;
-  readonly batchSize?: number;
-}
-
 /** What the networks have in common: one model pooled over the series, trained by `train`. */
 export abstract class NetworkForecaster implements Forecaster<NetworkState> {
   readonly inputRows: number;
   readonly settingsKey: string;
   readonly #settings: Settled<NetworkOptions>;
   readonly #build: BuildNetwork;
+  /** The last that `predict` used. Building one costs more than a day's forecasts. */
+  #predictor?: Replica;
 
   protected constructor(
     readonly name: NetworkSpec["name"],
@@ -51,42 +44,52 @@ export abstract class NetworkForecaster implements Forecaster<NetworkState> {
   fit(training: ForecastTraining<NetworkState>): NetworkState {
     const { previous, seed } = training;
     const { trainingWindows, refitWindows = trainingWindows / 4 } = this.#settings;
-    const shape = this.#shapeOf(training);
+    const shape = this.#measure(training);
     const random = new Random(this.name, seed, training.train.length);
     const windows = previous ? refitWindows : trainingWindows;
     const batchSize = Math.min(this.#settings.batchSize, training.train.length);
-    const weights = this.#withModel({ shape, state: previous, windows, batchSize, random }, (model) =>
+    const replica = buildReplica(this.#build, shape, random);
+    if (previous) this.#load(replica, previous);
+    const weights = this.#inParallel(replica, windows, batchSize, (model) =>
       train(model, training, { ...this.#settings, windows, batchSize }, random),
     );
     return { version: 1, shape, weights };
   }
 
   predict(state: NetworkState, problem: ForecastProblem, origins: readonly Origin[]): Matrix {
-    const shape = problem.series.length > 0 ? this.#shapeOf(problem) : state.shape;
-    const data = this.#withModel({ shape, state, windows: origins.length }, (model) =>
+    const shape = problem.series.length > 0 ? this.#measure(problem) : state.shape;
+    if (!this.#predictor || !isSameShape(this.#predictor.shape, shape)) {
+      this.#predictor = buildReplica(this.#build, shape);
+    }
+    this.#load(this.#predictor, state);
+    const data = this.#inParallel(this.#predictor, origins.length, 0, (model) =>
       model.forecast(problem.series, origins),
     );
     return { rows: origins.length, columns: problem.targets.length, data };
   }
 
-  #shapeOf({ series, horizon, targets }: ForecastProblem): NetworkShape {
+  #measure({ series, horizon, targets }: ForecastProblem): NetworkShape {
     const plainTargets = targets.map(({ column, kind }) => ({ column, kind }));
     return { inputRows: this.inputRows, columns: series[0].columns, horizon, targets: plainTargets };
   }
 
-  #withModel<Result>(job: Job, work: (model: DataParallel) => Result): Result {
-    const { shape, state, windows, batchSize = 0, random } = job;
-    const spec = { name: this.name, shape, settings: this.#settings };
-    const replica = buildReplica(this.#build, shape, random);
-    if (state) {
-      const size = countWeights(replica.network);
-      if (state.weights.length !== size || JSON.stringify(state.shape) !== JSON.stringify(shape)) {
-        throw new InputError(
-          `This ${this.name} fit is for other columns, targets, horizon or options. Fit it afresh.`,
-        );
-      }
-      writeWeights(replica.network, state.weights);
+  #load({ network, shape }: Replica, state: NetworkState): void {
+    if (state.weights.length !== countWeights(network) || !isSameShape(state.shape, shape)) {
+      throw new InputError(
+        `This ${this.name} fit is for other columns, targets, horizon or options. Fit it afresh.`,
+      );
     }
+    writeWeights(network, state.weights);
+  }
+
+  /** `windows` is how many the whole of `work` reads, and `batchSize` how many a step of its training does. */
+  #inParallel<Result>(
+    replica: Replica,
+    windows: number,
+    batchSize: number,
+    work: (model: DataParallel) => Result,
+  ): Result {
+    const spec = { name: this.name, shape: replica.shape, settings: this.#settings };
     const threads = windows < WINDOWS_WORTH_THREADS ? 1 : (this.#settings.threads ?? defaultThreads());
     const model = new DataParallel(replica, spec, batchSize, threads);
     try {
@@ -95,4 +98,8 @@ export abstract class NetworkForecaster implements Forecaster<NetworkState> {
       model.close();
     }
   }
+}
+
+function isSameShape(one: NetworkShape, other: NetworkShape): boolean {
+  return JSON.stringify(one) === JSON.stringify(other);
 }

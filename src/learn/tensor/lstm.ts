@@ -30,10 +30,18 @@ export function lstm(x: Tensor, steps: number, weight: Tensor, bias: Tensor): Te
   const inputBytes = inputs * FLOAT_BYTES;
   const W = weight.address;
   const usedAt = (step: number): number => (step === 0 ? inputs : width);
+  /** Every step multiplies by the same weights, so they are packed once. */
+  const packed = (depth: number, columns: number, from: number, down: number, across: number): number => {
+    const to = graph.reserve(depth * 8 * Math.ceil(columns / 8));
+    run.packOperand(depth, columns, from, down, across, to);
+    return to;
+  };
 
+  const toGates = packed(width, gateCount, W, 1, width);
   for (let t = 0; t < steps; t++) {
     const [next, nextDown] = t + 1 < steps ? [joined[t + 1] + inputBytes, width] : [out.address, hidden];
     run.copyRows(batch, inputs, x.address + t * inputBytes, steps * inputs, joined[t], width);
+    const [B, down, across] = t === 0 ? [W, 1, width] : [toGates, 0, 0];
     run.gemm(
       batch,
       gateCount,
@@ -41,9 +49,9 @@ export function lstm(x: Tensor, steps: number, weight: Tensor, bias: Tensor): Te
       joined[t],
       width,
       1,
-      W,
-      1,
-      width,
+      B,
+      down,
+      across,
       gates[t],
       gateCount,
       bias.address,
@@ -56,24 +64,11 @@ export function lstm(x: Tensor, steps: number, weight: Tensor, bias: Tensor): Te
     const dCell = graph.zeros(batch * hidden);
     const dW = weight.gradientOrScratch;
     const dBias = bias.gradientOrScratch;
+    const toHidden = packed(gateCount, hidden, W + inputBytes, width, 1);
     for (let t = steps - 1; t >= 0; t--) {
       const dGates = gates[t];
       run.lstmStepBackward(batch, hidden, dGates, cells[t], squashed[t], dHidden, dCell);
-      if (t > 0)
-        run.gemm(
-          batch,
-          hidden,
-          gateCount,
-          dGates,
-          gateCount,
-          1,
-          W + inputBytes,
-          width,
-          1,
-          dHidden,
-          hidden,
-          0,
-        );
+      if (t > 0) run.gemm(batch, hidden, gateCount, dGates, gateCount, 1, toHidden, 0, 0, dHidden, hidden, 0);
       if (x.tracked) {
         const dX = x.gradient + t * inputBytes;
         run.gemm(batch, inputs, gateCount, dGates, gateCount, 1, W, width, 1, dX, steps * inputs, dX);

@@ -23,6 +23,7 @@ type Procedure =
   | "maxRows"
   | "maxRowsBackward"
   | "multiply"
+  | "packOperand"
   | "scatterRows"
   | "sum"
   | "useGemmWorkspace";

@@ -89,6 +89,15 @@ describe("values", () => {
     );
   });
 
+  it("a product with a packed operand has the same bytes as one without, across block edges", () => {
+    const graph = new Graph(new Random(1));
+    const [x, weight, bias] = [noise(graph, 5, 261), noise(graph, 267, 261), noise(graph, 1, 267)];
+    const [packed, out] = [graph.reserve(261 * 272), graph.tensor(5, 267)];
+    graph.run.packOperand(261, 267, weight.address, 1, 261, packed);
+    graph.run.gemm(5, 267, 261, x.address, 261, 1, packed, 0, 0, out.address, 267, bias.address);
+    expect(out.values.slice()).toEqual(graph.infer(() => linear(x, weight, bias)));
+  });
+
   it("gelu and elu are right to single precision, far into both tails", () => {
     const graph = new Graph(new Random(1));
     const points = Float32Array.from({ length: 2001 }, (_, i) => ((i - 1000) / 200) ** 3);

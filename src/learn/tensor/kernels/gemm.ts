@@ -103,13 +103,14 @@ function multiplyPacked(
   rows: usize,
   columns: usize,
   depth: usize,
+  panels: usize,
   start: usize,
   startStride: usize,
   c: usize,
   stride: usize,
 ): void {
   for (let column: usize = 0; column < columns; column += 8) {
-    const b = packedB + 4 * column * depth;
+    const b = panels + 4 * column * depth;
     for (let row: usize = 0; row < rows; row += 4) {
       const a = packedA + 4 * row * depth;
       const from = start ? start + row * startStride + 4 * column : zeros;
@@ -126,10 +127,31 @@ function multiplyPacked(
   }
 }
 
+/** Where the block of a packed B that starts at depth `k` and at `column` lies, in bytes. */
+function blockOffset(k: usize, column: usize, deep: usize, columns: usize): usize {
+  return 4 * (k * ((columns + 7) & -8) + column * deep);
+}
+
+/** Packs a B that many products share. `to` has room for `depth` rows of `columns` rounded up to a multiple of 8. */
+export function packOperand(
+  depth: usize,
+  columns: usize,
+  b: usize,
+  bDown: usize,
+  bAcross: usize,
+  to: usize,
+): void {
+  for (let k: usize = 0; k < depth; k += DEPTH_BLOCK) {
+    const deep = min(DEPTH_BLOCK, depth - k);
+    pack(b + 4 * k * bDown, 4 * bAcross, 4 * bDown, columns, deep, to + blockOffset(k, 0, deep, columns), 8);
+  }
+}
+
 /**
  * C = start + A × B, for A of `rows` × `depth` and B of `depth` × `columns`. Each operand has a stride down
  * and a stride across, one of which is 1, so a transpose is a swap of the two. `start` is 0 for nothing,
- * `c` to accumulate, or else the address of one row that is added to every row.
+ * `c` to accumulate, or else the address of one row that is added to every row. A B from `packOperand` has
+ * strides of 0.
  */
 export function gemm(
   rows: usize,
@@ -151,12 +173,22 @@ export function gemm(
     const baseDown = base == c ? cDown : 0;
     for (let column: usize = 0; column < columns; column += COLUMN_BLOCK) {
       const wide = min(COLUMN_BLOCK, columns - column);
-      pack(b + 4 * (k * bDown + column * bAcross), 4 * bAcross, 4 * bDown, wide, deep, packedB, 8);
+      const panels = bDown ? packedB : b + blockOffset(k, column, deep, columns);
+      if (bDown) packOperand(deep, wide, b + 4 * (k * bDown + column * bAcross), bDown, bAcross, packedB);
       for (let row: usize = 0; row < rows; row += ROW_BLOCK) {
         const tall = min(ROW_BLOCK, rows - row);
         pack(a + 4 * (row * aDown + k * aAcross), 4 * aDown, 4 * aAcross, tall, deep, packedA, 4);
         const from = base ? base + 4 * (row * baseDown + column) : 0;
-        multiplyPacked(tall, wide, deep, from, 4 * baseDown, c + 4 * (row * cDown + column), 4 * cDown);
+        multiplyPacked(
+          tall,
+          wide,
+          deep,
+          panels,
+          from,
+          4 * baseDown,
+          c + 4 * (row * cDown + column),
+          4 * cDown,
+        );
       }
     }
   }
