@@ -76,3 +76,14 @@ export class Kernels<Exports> {
     return new Int32Array(this.#buffer, address, length);
   }
 }
+
+const shared = new Map<string, Kernels<unknown>>();
+
+/** Runs `work` on this thread's one instance of the named kernels, and then frees what it allocated. */
+export function withKernels<Exports, Result>(
+  name: string,
+  work: (kernels: Kernels<Exports>) => Result,
+): Result {
+  if (!shared.has(name)) shared.set(name, new Kernels(name));
+  return (shared.get(name) as Kernels<Exports>).scoped(work);
+}

@@ -1,11 +1,13 @@
 import * as z from "zod";
 import { count, parseOptions } from "../../core/options.js";
 import { type Matrix, zeros } from "../../math/linalg/matrix.js";
+import { newVector } from "../../math/linalg/vector.js";
+import { withKernels } from "../../math/wasm.js";
 import type { Forecaster, ForecastProblem, ForecastTraining, Origin } from "../forecaster.js";
 import { type ArimaModel, type ArimaOrder, fitArima } from "./arima.js";
 import { fitAutoArima } from "./auto-order.js";
 import { linearRule } from "./linear-rule.js";
-import { withKernels } from "./workspace.js";
+import type { ArimaKernels } from "./packed-series.js";
 
 export interface ArimaOptions {
   /** Default `{ p: 2, d: 0, q: 1 }`. `"auto"` chooses each of the three from 0 to 2, for each column. */
@@ -46,16 +48,12 @@ export class ArimaForecaster implements Forecaster<ArimaModel[]> {
         end: Math.max(end, origin.row + length + horizon),
       });
     }
-    // The same vectors take each column in turn.
-    const parts = Array.from(spans, ([index, span]) => ({
-      ...span,
-      index,
-      into: new Float64Array(span.end - span.start),
-    }));
-    return targets.map(({ column }, done) => {
-      const values = parts.map(({ index, start, end, into }) =>
-        copyColumn(series[index], column, start, end, into),
-      );
+    // Each series gives up all its columns while it is in the processor's cache.
+    const copies = Array.from(spans, ([index, { start, end }]) =>
+      targets.map(({ column }) => copyColumn(series[index], column, start, end, newVector(end - start))),
+    );
+    return targets.map((_, done) => {
+      const values = copies.map((columns) => columns[done]);
       const order = this.#order;
       const model = order === "auto" ? fitAutoArima(values, HIGHEST_AUTO_ORDER) : fitArima(values, order);
       onProgress?.((done + 1) / targets.length);
@@ -70,7 +68,7 @@ export class ArimaForecaster implements Forecaster<ArimaModel[]> {
     const rules = targets.map(({ kind }, target) => linearRule(models[target], inputRows, horizon, kind));
     const runs = findRuns(origins);
     const room = inputRows + runs.reduce((most, { length }) => Math.max(most, length), 0) + 8;
-    withKernels((kernels) => {
+    withKernels("arima", (kernels: ArimaKernels) => {
       const weights = rules.map((rule) => kernels.copyIn(rule.weights));
       const [from, to] = [kernels.allocate(8 * room), kernels.allocate(8 * room)];
       const [values, out] = [kernels.f64(from, room), kernels.f64(to, room)];

@@ -1,7 +1,10 @@
-import { type ArimaKernels, withKernels } from "./workspace.js";
+import { type Kernels, withKernels } from "../../math/wasm.js";
 
 /** How many series the kernel filters at once. */
 export const LANES = 4;
+
+/** The functions of kernels/arima.kernel.ts, which documents their arguments. */
+export type ArimaKernels = Kernels<Record<"filterQuad" | "slideWeights", (...values: number[]) => void>>;
 
 /** Series in the kernel's memory, interleaved in fours. Shorter ones are padded with zeros. */
 export interface PackedSeries {
@@ -15,7 +18,7 @@ export function withPackedSeries<Result>(
   series: readonly Float64Array[],
   work: (packed: PackedSeries) => Result,
 ): Result {
-  return withKernels((kernels) => {
+  return withKernels("arima", (kernels: ArimaKernels) => {
     const quads = Array.from({ length: Math.ceil(series.length / LANES) }, (_, quad) =>
       packQuad(kernels, series.slice(quad * LANES, (quad + 1) * LANES)),
     );

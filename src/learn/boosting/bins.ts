@@ -20,9 +20,9 @@ export function binEdges({ rows, columns, data }: Matrix, column: number): Float
   const sorted = sample.subarray(0, known).sort();
   const steps: number[] = [];
   for (let i = 1; i < known; i++) if (sorted[i] > sorted[i - 1]) steps.push(i);
-  const binOf = (rank: number): number => Math.floor((rank * MAX_BINS) / known);
+  const findBin = (rank: number): number => Math.floor((rank * MAX_BINS) / known);
   const kept =
-    steps.length < MAX_BINS ? steps : steps.filter((rank, i) => binOf(rank) > binOf(steps[i - 1] ?? 0));
+    steps.length < MAX_BINS ? steps : steps.filter((rank, i) => findBin(rank) > findBin(steps[i - 1] ?? 0));
   return Float64Array.from([...kept.map((rank) => sorted[rank - 1] / 2 + sorted[rank] / 2), Infinity]);
 }
 

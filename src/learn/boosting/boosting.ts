@@ -4,8 +4,9 @@ import { count, fraction, parseOptions } from "../../core/options.js";
 import { dot, type Matrix } from "../../math/linalg/matrix.js";
 import { Random } from "../../math/random.js";
 import { mean, sum } from "../../math/statistics.js";
+import { withKernels } from "../../math/wasm.js";
 import { addGains, addTree, type Tree } from "./tree.js";
-import { TreeGrower } from "./tree-grower.js";
+import { type BoostingKernels, TreeGrower } from "./tree-grower.js";
 
 export interface BoostingOptions {
   /** The most trees to grow. Default 200. */
@@ -82,11 +83,26 @@ export function fitBoostedTrees(
   if (validation) checkRows("validation", validation, columns);
 
   const base = mean(train.labels);
-  const grower = new TreeGrower(train.features, train.labels, base, settings);
-  const random = new Random("boosting", seed);
+  const trees = withKernels("boosting", (kernels: BoostingKernels) => {
+    const grower = new TreeGrower(kernels, train.features, train.labels, base, settings);
+    const errorAfter = validation && runningError(validation, base);
+    return growTrees(grower, columns, settings, new Random("boosting", seed), errorAfter);
+  });
+  const gains = new Array<number>(columns).fill(0);
+  for (const tree of trees) addGains(tree, gains);
+  const total = sum(gains) || 1;
+  return { base, trees, importance: gains.map((gain) => gain / total) };
+}
+
+function growTrees(
+  grower: TreeGrower,
+  columns: number,
+  settings: Required<BoostingOptions>,
+  random: Random,
+  errorAfter?: (tree: Tree) => number,
+): Tree[] {
   const order = Array.from({ length: columns }, (_, column) => column);
   const candidates = Math.max(1, Math.floor(columns * settings.columnShare));
-  const errorAfter = validation && runningError(validation, base);
   const trees: Tree[] = [];
   let kept = 0;
   let leastError = Infinity;
@@ -97,12 +113,7 @@ export function fitBoostedTrees(
     const error = errorAfter?.(tree) ?? -trees.length;
     if (error < leastError) [kept, leastError] = [trees.length, error];
   }
-  trees.length = kept;
-
-  const gains = order.map(() => 0);
-  for (const tree of trees) addGains(tree, gains);
-  const total = sum(gains) || 1;
-  return { base, trees, importance: gains.map((gain) => gain / total) };
+  return trees.slice(0, kept);
 }
 
 export function predictBoostedTrees(model: BoostedTrees, features: Matrix): Float64Array {

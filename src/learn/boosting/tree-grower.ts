@@ -1,10 +1,12 @@
 import type { Matrix } from "../../math/linalg/matrix.js";
-import { Kernels } from "../../math/wasm.js";
+import type { Kernels } from "../../math/wasm.js";
 import { binColumn, binEdges } from "./bins.js";
 import type { Tree } from "./tree.js";
 
 type KernelName =
   "squaredErrorPairs" | "fillHistogram" | "subtractHistogram" | "improveSplit" | "partition" | "addToRows";
+
+export type BoostingKernels = Kernels<Record<KernelName, (...values: number[]) => number>>;
 
 export interface TreeSettings {
   readonly maxDepth: number;
@@ -31,7 +33,7 @@ const ROUNDING = 1e-12;
 export class TreeGrower {
   /** 1 for each row that the next tree learns from, and 0 for the rest. */
   readonly weights: Float64Array;
-  readonly #kernels = new Kernels<Record<KernelName, (...values: number[]) => number>>("boosting");
+  readonly #kernels: BoostingKernels;
   readonly #settings: TreeSettings;
   readonly #columns: number;
   readonly #edges: Float64Array[];
@@ -39,9 +41,15 @@ export class TreeGrower {
   readonly #at;
   #candidates: readonly number[] = [];
 
-  constructor(features: Matrix, labels: ArrayLike<number>, base: number, settings: TreeSettings) {
+  constructor(
+    kernels: BoostingKernels,
+    features: Matrix,
+    labels: ArrayLike<number>,
+    base: number,
+    settings: TreeSettings,
+  ) {
     const { rows, columns } = features;
-    const kernels = this.#kernels;
+    this.#kernels = kernels;
     this.#settings = settings;
     this.#columns = columns;
     this.#allRows = new Int32Array(rows).map((_, row) => row);

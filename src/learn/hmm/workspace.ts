@@ -1,5 +1,5 @@
 import { type Matrix, row, zeros } from "../../math/linalg/matrix.js";
-import { Kernels } from "../../math/wasm.js";
+import { type Kernels, withKernels } from "../../math/wasm.js";
 
 /** The functions of kernels/hmm.kernel.ts, which documents their arguments. */
 interface HmmKernels {
@@ -14,8 +14,6 @@ interface HmmKernels {
 }
 
 const BLOCK = 16;
-
-let shared: Kernels<HmmKernels> | undefined;
 
 /** Observations in the kernels' memory, and room beside them. Rows of steps are padded to `width` with zeros. */
 export class Workspace {
@@ -54,6 +52,5 @@ export class Workspace {
 
 /** Runs `work` on the observations, and then frees what it reserved. */
 export function withWorkspace<Result>(observations: Matrix, work: (space: Workspace) => Result): Result {
-  shared ??= new Kernels<HmmKernels>("hmm");
-  return shared.scoped((kernels) => work(new Workspace(kernels, observations)));
+  return withKernels("hmm", (kernels: Kernels<HmmKernels>) => work(new Workspace(kernels, observations)));
 }

@@ -1,6 +1,6 @@
 import type { Matrix } from "../../math/linalg/matrix.js";
 import { sum } from "../../math/statistics.js";
-import { Kernels } from "../../math/wasm.js";
+import { type Kernels, withKernels } from "../../math/wasm.js";
 
 /** The share of the largest feature variance that is added to every variance, as in scikit-learn. */
 const VARIANCE_SMOOTHING = 1e-9;
@@ -9,7 +9,7 @@ const LEAST_VARIANCE = 1e-30;
 /** The entries past a row's end that the kernel may touch. */
 const OVERRUN = 5;
 
-let shared: Kernels<{ columnMoments(...args: number[]): void }> | undefined;
+type MomentKernels = Kernels<{ columnMoments(...args: number[]): void }>;
 
 /** P(class | x) ∝ P(class) ∏ⱼ N(xⱼ; meanⱼ, varianceⱼ), with a mean and a variance for each class and feature. */
 export interface GaussianNaiveBayes {
@@ -30,7 +30,9 @@ export function fitNaiveBayes(
   classes: number,
 ): GaussianNaiveBayes {
   const features = samples.columns;
-  const { means, variances, counts } = measureClasses(samples, labels, classes);
+  const { means, variances, counts } = withKernels("naive-bayes", (kernels: MomentKernels) =>
+    measureClasses(kernels, samples, labels, classes),
+  );
   const total = sum(counts);
   const smoothing = VARIANCE_SMOOTHING * largestVariance(means, variances, counts, total) || LEAST_VARIANCE;
   const logWeights = counts.map((count, label) => {
@@ -62,20 +64,19 @@ export function classProbabilities(model: GaussianNaiveBayes, features: Float64A
 }
 
 function measureClasses(
+  kernels: MomentKernels,
   samples: Matrix,
   labels: ArrayLike<number>,
   classes: number,
 ): { means: Matrix; variances: Matrix; counts: number[] } {
-  shared ??= new Kernels("naive-bayes");
   const { rows, columns, data } = samples;
-  const { top } = shared;
   const size = classes * columns;
-  const x = shared.allocate(8 * (data.length + OVERRUN));
-  const list = shared.allocate(4 * rows);
-  const out = shared.allocate(16 * (size + OVERRUN));
-  shared.f64(x, data.length).set(data);
-  const addresses = shared.i32(list, rows);
-  const moments = shared.f64(out, 2 * (size + OVERRUN));
+  const x = kernels.allocate(8 * (data.length + OVERRUN));
+  const list = kernels.allocate(4 * rows);
+  const out = kernels.allocate(16 * (size + OVERRUN));
+  kernels.f64(x, data.length).set(data);
+  const addresses = kernels.i32(list, rows);
+  const moments = kernels.f64(out, 2 * (size + OVERRUN));
   const counts: number[] = [];
   for (let label = 0; label < classes; label++) {
     let count = 0;
@@ -85,11 +86,10 @@ function measureClasses(
     }
     counts.push(count);
     const [mean, variance] = [label * columns, size + OVERRUN + label * columns];
-    if (count > 0) shared.run.columnMoments(list, count, columns, out + 8 * mean, out + 8 * variance);
+    if (count > 0) kernels.run.columnMoments(list, count, columns, out + 8 * mean, out + 8 * variance);
     else moments.fill(0, mean, mean + columns).fill(0, variance, variance + columns);
   }
   const kept = moments.slice();
-  shared.top = top;
   const matrixAt = (start: number): Matrix => ({
     rows: classes,
     columns,
