@@ -88,10 +88,12 @@ export class CovarianceEstimator {
     const { covariance: method = this.#defaultMethod(symbols.length), halfLifeBars } = this.#settings;
     if (symbols.length === 0) return new FullCovariance(zeros(0, 0));
     if (method === "factor") return this.#estimateFactors(history, symbols, barsPerYear);
-    const returns = history.alignedReturns(symbols, this.windowBars);
-    if (typeof method === "string")
-      return estimateCovariance(returns, { method, halfLifeBars, scale: barsPerYear });
+    if (typeof method === "string") {
+      const views = history.alignedViews(symbols, this.windowBars);
+      return estimateCovariance(views, { method, halfLifeBars, scale: barsPerYear });
+    }
 
+    const returns = history.alignedReturns(symbols, this.windowBars);
     const owner = `On ${history.dates(1)[0]}, the covariance model`;
     const { result } = parseOptions(owner, resultShape, {
       result: method.estimate({ symbols: [...symbols], returns, history }),

@@ -9,6 +9,7 @@ import { checkFieldOptions, type FieldOptions, FieldReader } from "./field-reade
 import { findSeries } from "./find-series.js";
 import { holdingReturn } from "./holding-returns.js";
 import { mergeBars, type Ohlcv, type PeriodBars, periodStarts } from "./period-bars.js";
+import { PriceRows } from "./price-rows.js";
 import { SignalEvaluator } from "./signals/evaluator.js";
 import { expectSignal, type Signal } from "./signals/signal.js";
 import type { UniverseRecord } from "./signals/universe-record.js";
@@ -29,6 +30,7 @@ export interface Post {
 /** What the histories of one strategy's run have in common. */
 export interface HistoryContext {
   readonly ids: SymbolTable;
+  readonly closes: PriceRows;
   readonly prior: MarketPrior;
   readonly barsPerYear: number;
   readonly signals: SignalEvaluator;
@@ -42,7 +44,13 @@ export function historyContext(
   universe?: UniverseRecord,
 ): HistoryContext {
   const signals = new SignalEvaluator(market, universe);
-  return { ids: SymbolTable.of(market), prior, barsPerYear: measureBarsPerYear(market.days), signals };
+  return {
+    ids: SymbolTable.of(market),
+    closes: PriceRows.of(market, "close"),
+    prior,
+    barsPerYear: measureBarsPerYear(market.days),
+    signals,
+  };
 }
 
 /**
@@ -225,10 +233,22 @@ export class History {
 
   /** The total return over the last `bars` bars; NaN without `bars` + 1 closes. */
   trailingReturn(symbol: string, bars: number): number {
-    const security = this.#security(symbol);
+    const id = this.#ids.require(symbol);
+    const security = this.#market.securities[id];
     const last = latestBar(security, this.#index);
     const first = last - fit(bars, Infinity);
-    return first < 0 ? Number.NaN : totalReturn(security, first, last);
+    if (first < 0) return Number.NaN;
+    if (security.barAt) return totalReturn(security, first, last);
+    // Stages ask this of every symbol in turn, and the rows have those closes side by side.
+    const { closes } = this.#context;
+    const { firstIndex } = security;
+    return totalReturn(
+      security,
+      first,
+      last,
+      closes.at(id, firstIndex + first),
+      closes.at(id, firstIndex + last),
+    );
   }
 
   /**
@@ -236,15 +256,27 @@ export class History {
    * youngest symbol has. A halted day's return is 0, and the whole move falls on the day that trading resumes.
    */
   alignedReturns(symbols: readonly string[], count: number): Float64Array[] {
+    const views = this.alignedViews(symbols, count);
+    const length = views[0]?.length ?? 0;
+    const windows = new Float64Array(length * views.length);
+    return views.map((view, position) => {
+      windows.set(view, position * length);
+      return windows.subarray(position * length, (position + 1) * length);
+    });
+  }
+
+  /** @internal The same without a copy. Those of a symbol that has been delisted are padded with zeros. */
+  alignedViews(symbols: readonly string[], count: number): Float64Array[] {
     const securities = symbols.map((symbol) => this.#security(symbol));
     const listed = securities.reduce((latest, { firstIndex }) => Math.max(latest, firstIndex), 0);
     const length = fit(count, Math.max(this.#index - listed, 0));
-    const windows = new Float64Array(length * securities.length);
-    return securities.map((security, position) => {
-      const window = windows.subarray(position * length, (position + 1) * length);
+    return securities.map((security) => {
       const end = this.#index + 1 - security.firstIndex;
-      if (length > 0) window.set(dailyReturns(security).subarray(end - length, end));
-      return window;
+      const view = dailyReturns(security).subarray(end - length, end);
+      if (view.length === length) return view;
+      const padded = new Float64Array(length);
+      padded.set(view);
+      return padded;
     });
   }
 

@@ -1,9 +1,15 @@
 import type { Security } from "../data/market.js";
 
 /** The simple total return from one bar's close to another's. */
-export function totalReturn({ close, factors, actions }: Security, from: number, to: number): number {
-  if (actions.length === 0) return close[to] / close[from] - 1;
-  return (close[to] * factors[to]) / (close[from] * factors[from]) - 1;
+export function totalReturn(
+  { close, factors, actions }: Security,
+  from: number,
+  to: number,
+  fromClose = close[from],
+  toClose = close[to],
+): number {
+  if (actions.length === 0) return toClose / fromClose - 1;
+  return (toClose * factors[to]) / (fromClose * factors[from]) - 1;
 }
 
 const known = new WeakMap<Security, Float64Array>();
