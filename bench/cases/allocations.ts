@@ -1,4 +1,4 @@
-// One rebalance of each risk-based model on 252 days, as a whole backtest, beside skfolio's fit.
+// One rebalance of two risk-based models on 252 days, as a whole backtest, beside skfolio's fit.
 import {
   backtest,
   HierarchicalRiskParity,
@@ -6,14 +6,12 @@ import {
   marketFromArrays,
   type PortfolioModel,
   Random,
-  RiskParity,
   Strategy,
 } from "credence";
 import { agree, type PeerTiming, report, runPeer, time } from "../harness.js";
 
 const BARS = 252;
 const MODELS: Record<string, { create: () => PortfolioModel; target: number }> = {
-  "risk parity": { create: () => new RiskParity({ covariance: "sample" }), target: 40 },
   "hierarchical risk parity": {
     create: () => new HierarchicalRiskParity({ covariance: "sample", distance: "correlation" }),
     target: 40,

@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import { writePrices } from "../data-folder.js";
 import { agree, type PeerTiming, report, runPeer, scratchFolder, type Timing } from "../harness.js";
-import { densePrices } from "../prices.js";
+import { gaplessPrices } from "../prices.js";
 
+const VECTORBT_ENGINES = ["numba", "rust"];
 const scratch = scratchFolder();
 const cache = join(scratch, "cache");
 process.env.CREDENCE_CACHE = cache;
@@ -11,13 +12,17 @@ const timeCommand = (command: string[], runs: number, emptyFirst?: string): Timi
   runPeer("process", { command, runs, emptyFirst });
 const credence = (args: string, runs = 5, emptyFirst?: string): Timing & { output: string } =>
   timeCommand([process.execPath, "dist/cli.js", ...args.split(" ")], runs, emptyFirst);
-const growthOf = ({ output }: { output: string }, row: number): number =>
+const readGrowth = ({ output }: { output: string }, row: number): number =>
   1 + JSON.parse(output).portfolios[row].totalReturn;
 
-/** The peer's job with whichever of vectorbt's engines is faster. The first run fills numba's cache. */
-function peerJob(script: string, ...args: string[]): PeerTiming & { growth: number } {
+/** The peer's job with whichever of the engines is fastest. The first run fills numba's cache. */
+function peerJob(
+  script: string,
+  engines: readonly string[],
+  ...args: string[]
+): PeerTiming & { growth: number } {
   const python = process.env.CREDENCE_BENCH_PYTHON ?? "python3";
-  const [best] = ["numba", "rust"]
+  const [best] = engines
     .map((engine) => timeCommand([python, `bench/peers/${script}.py`, ...args, engine], 2))
     .sort((a, b) => a.seconds - b.seconds);
   return { ...best, ...JSON.parse(best.output) };
@@ -31,15 +36,24 @@ report({
 });
 
 const prices = join(scratch, "prices");
-writePrices(densePrices(500, 20), prices);
+writePrices(gaplessPrices(500, 20), prices);
 const momentum = `run bench/strategies/top-decile.ts --data ${prices} --no-baselines --fee-bps 10 --slippage-bps 0 --fractional --json`;
-const peer = peerJob("momentum-job", prices);
+const peer = peerJob("momentum-job", ["polars"], prices);
+const others = [peerJob("momentum-job", VECTORBT_ENGINES, prices)];
 for (const [when, ours, target] of [
   ["first read", credence(momentum, 3, cache), 2],
   ["later runs", credence(momentum), 8],
 ] as const) {
-  const agreement = agree("final equity", [growthOf(ours, 0)], [peer.growth], 1e-9);
-  report({ work: `process: monthly momentum from 500 CSV files, ${when}`, ours, peer, target, agreement });
+  agree("vectorbt's final equity", [readGrowth(ours, 0)], [others[0].growth], 1e-9);
+  const agreement = agree("final equity", [readGrowth(ours, 0)], [peer.growth], 0.005);
+  report({
+    work: `process: monthly momentum from 500 CSV files, ${when}`,
+    ours,
+    peer,
+    others,
+    target,
+    agreement,
+  });
 }
 
 const data = process.env.CREDENCE_TEST_DATA;
@@ -50,8 +64,8 @@ else {
     ["us-tech", "2016-01-04"],
   ]) {
     const ours = credence(`run bench/strategies/regimes.ts --data ${data}/${name} --from ${from} --json`);
-    const peer = peerJob("main-job", join(data, name), from);
-    const agreement = agree("equal weight's final equity", [growthOf(ours, 1)], [peer.growth], 0.02);
+    const peer = peerJob("main-job", VECTORBT_ENGINES, join(data, name), from);
+    const agreement = agree("equal weight's final equity", [readGrowth(ours, 1)], [peer.growth], 0.02);
     report({
       work: `process: HMM into Black-Litterman with baselines, ${name}`,
       ours,

@@ -1,12 +1,12 @@
 import { type Sweep, type SweepOptions, sampleMarket, sweep } from "credence";
 import { agree, type PeerTiming, report, runPeer, type Timing } from "../harness.js";
-import { densePrices, flatten } from "../prices.js";
+import { flatten, gaplessPrices } from "../prices.js";
 
-const market = densePrices(100, 10);
+const market = gaplessPrices(100, 10);
 const options = { market, feeBps: 10, slippageBps: 0, fractional: true, baselines: false };
 const series = (first: number, length: number, step = 1): number[] =>
   Array.from({ length }, (_, i) => first + i * step);
-const growthsOf = ({ runs }: Sweep): number[] => runs.map(({ metrics }) => 1 + Number(metrics.totalReturn));
+const listGrowths = ({ runs }: Sweep): number[] => runs.map(({ metrics }) => 1 + Number(metrics.totalReturn));
 
 /** One whole sweep, with its tests of overfitting. Threads start cold, and that is counted. */
 async function timeSweep(grid: SweepOptions["grid"], threads: number): Promise<Timing & { result: Sweep }> {
@@ -20,19 +20,22 @@ async function timeSweep(grid: SweepOptions["grid"], threads: number): Promise<T
 }
 
 const { result, ...ours } = await timeSweep({ bars: series(54, 100, 2), count: series(5, 10) }, 1);
-const { peer, growths } = runPeer<{ peer: PeerTiming; growths: number[] }>("sweep", {
+type Answer = { timing: PeerTiming; growths: number[] };
+const { polars, vectorbt } = runPeer<Record<"polars" | "vectorbt", Answer>>("sweep", {
   variants: result.runs.map(({ parameters }) => [parameters.bars, parameters.count]),
   first: market.dates.indexOf(result.from),
   days: market.days,
   open: flatten(market, "open"),
   close: flatten(market, "close"),
 });
+agree("vectorbt's final equities", listGrowths(result), vectorbt.growths, 1e-9);
 report({
   work: "sweep: 1,000 momentum variants, 100 × 2,520 days",
   ours,
-  peer,
+  peer: polars.timing,
+  others: [vectorbt.timing],
   target: 5,
-  agreement: agree("final equities", growthsOf(result), growths, 1e-9),
+  agreement: agree("final equities", listGrowths(result), polars.growths, 0.005),
 });
 
 const larger = { bars: series(53, 200), count: series(5, 20) };
@@ -43,7 +46,7 @@ report({
   ours: { seconds: two.seconds, peakMb: two.peakMb },
   peer: { name: "one thread", seconds: one.seconds, peakMb: one.peakMb },
   target: 1.7,
-  agreement: agree("final equities", growthsOf(two.result), growthsOf(one.result), 0),
+  agreement: agree("final equities", listGrowths(two.result), listGrowths(one.result), 0),
 });
 
 async function timeMainSweep(threads: number): Promise<Timing & { result: Sweep }> {
@@ -59,5 +62,5 @@ report({
   ours: { seconds: paired.seconds },
   peer: { name: "one thread", seconds: alone.seconds },
   target: 1.7,
-  agreement: agree("final equities", growthsOf(paired.result), growthsOf(alone.result), 0),
+  agreement: agree("final equities", listGrowths(paired.result), listGrowths(alone.result), 0),
 });

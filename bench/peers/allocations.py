@@ -5,7 +5,7 @@ import warnings
 from harness import inputs, reply, timed
 from skfolio import RiskMeasure
 from skfolio.cluster import HierarchicalClustering, LinkageMethod
-from skfolio.optimization import HierarchicalRiskParity, MeanRisk, RiskBudgeting
+from skfolio.optimization import HierarchicalRiskParity, MeanRisk
 from skfolio.seriation import HierarchicalSeriation
 
 warnings.simplefilter("ignore")
@@ -13,7 +13,6 @@ given = inputs()
 returns = given["returns"].reshape(given["assets"], -1).T
 tree = HierarchicalClustering(linkage_method=LinkageMethod.SINGLE)
 models = {
-    "risk parity": RiskBudgeting(),
     "hierarchical risk parity": HierarchicalRiskParity(
         seriation_estimator=HierarchicalSeriation(hierarchical_clustering_estimator=tree, optimal_ordering=False)
     ),

@@ -129,9 +129,8 @@ def answer(package, work):
 
 
 tried = [answer("daqp", lambda: by_hand(solve)) for solve in (in_one_call, on_all_assets, on_a_shortlist)]
+if n > bars:
+    tried.append(answer("daqp", by_factors))
 fastest = min(tried, key=lambda tries: tries["timing"]["seconds"])
 fastest["timing"]["name"] = f"numpy and {fastest['timing']['name']}"
-factors = answer("daqp", by_factors) if n > bars else None
-if factors:
-    factors["timing"]["name"] = f"{fastest['timing']['name']}, by our method"
-reply(daqp=fastest, factors=factors, pypfopt=answer("PyPortfolioOpt", with_pypfopt))
+reply(answers=[fastest, answer("PyPortfolioOpt", with_pypfopt)])

@@ -6,10 +6,8 @@ the weights, and returns what a unit of cash has grown to by the last close.
 
 import nanobook
 import numpy as np
-import polars as pl
 import raptorbt
-from polars_backtest.wide import backtest_wide
-from trading import trade
+from trading import prepare_polars, trade
 
 
 def with_vectorbt(engine):
@@ -20,16 +18,7 @@ def with_vectorbt(engine):
 
 
 def with_polars(prices, fee):
-    """It trades and marks at one price, the row after the signal's. So it gets the opens, and then the last close."""
-    dates = np.append(prices.days, prices.days[-1] + 1)
-    frame = pl.DataFrame({"date": dates, **dict(zip(prices.symbols, np.vstack([prices.open, prices.close[-1:]]).T))})
-
-    def run(rows, weights):
-        in_time = rows[rows + 1 < len(prices.days)]
-        position = pl.from_numpy(weights[: len(in_time)], prices.symbols, orient="row").insert_column(0, pl.Series("date", dates[in_time]))
-        return backtest_wide(frame, position, rebalance_indices=in_time.tolist(), fee_ratio=fee, tax_ratio=0, finlab_mode=True)["creturn"][-1]
-
-    return run
+    return prepare_polars(prices.days, prices.open, prices.close, fee)
 
 
 def with_raptorbt(prices, _):

@@ -1,14 +1,14 @@
-"""Many variants at once as column groups, in whichever batch size and engine a trial finds fastest."""
+"""polars-backtest takes one variant at a time. vectorbt takes several as column groups, in whichever batch size and
+engine a trial finds fastest."""
 
 import gc
-import resource
 import time
 from importlib.metadata import version
 
 import numpy as np
 import vectorbt as vbt
 from harness import inputs, reply
-from trading import month_starts
+from trading import month_starts, prepare_polars
 
 given = inputs()
 days, first = given["days"].astype("datetime64[D]"), given["first"]
@@ -58,5 +58,9 @@ gc.freeze()
 batch, engine = min(ways, key=lambda way: clocked(variants[:20], *way)[0])
 seconds, growths = clocked(variants, batch, engine)
 name = f"vectorbt {version('vectorbt')} ({engine}, {batch} variants a call)"
-peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-reply(peer={"name": name, "seconds": seconds, "peakMb": peak}, growths=growths)
+
+trade = prepare_polars(days, opens, close)
+start = time.perf_counter()
+polars_growths = [trade(rows, weights_of(*variant)) for variant in variants]
+polars = {"name": f"polars-backtest {version('polars-backtest')}", "seconds": time.perf_counter() - start}
+reply(polars={"timing": polars, "growths": polars_growths}, vectorbt={"timing": {"name": name, "seconds": seconds}, "growths": growths})
