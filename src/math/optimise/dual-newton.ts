@@ -7,6 +7,7 @@ import { AssetResponse } from "./asset-response.js";
 import { findRoot } from "./find-root.js";
 import { distance, type SumLimit, WEIGHT_TOLERANCE, type WeightLimits } from "./weight-limits.js";
 
+const USUAL_STEPS = 20;
 const MOST_STEPS = 200;
 /** A multiplier grows without end only when the limits contradict each other. */
 const LARGEST_MULTIPLIER = 1e9;
@@ -60,8 +61,9 @@ export class DualNewton {
     for (let steps = 0; steps < MOST_STEPS; steps++) {
       const gradient = this.#gradient();
       const movable = [...gradient.keys()].filter((j) => !this.#isAtZero(j) || gradient[j] > 0);
-      if (movable.every((j) => Math.abs(gradient[j]) < WEIGHT_TOLERANCE / 10))
-        return copyVector(this.#response.weights);
+      // The rounding of thousands of weights can add up to more than the finer tolerance.
+      const tolerance = WEIGHT_TOLERANCE / (steps < USUAL_STEPS ? 10 : 2);
+      if (movable.every((j) => Math.abs(gradient[j]) < tolerance)) return copyVector(this.#response.weights);
       this.#advance(slopes, this.#direction(gradient, movable), gradient, costRate);
       if (!this.#multipliers.every((value) => Math.abs(value) < LARGEST_MULTIPLIER)) break;
     }

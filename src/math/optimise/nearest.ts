@@ -3,8 +3,11 @@ import { newVector } from "../linalg/vector.js";
 import { DualNewton } from "./dual-newton.js";
 import type { WeightLimits } from "./weight-limits.js";
 
-/** With this weight on Σ|w − from| beside the squares, the squares only choose among the least trades. */
-const TRADING_WEIGHT = 100;
+/**
+ * With this weight on Σ|w − from| beside the squares, the squares only choose among the least trades.
+ * A larger one would cost the weights their last digits.
+ */
+const TRADING_WEIGHT = 4;
 
 /** The weights within the limits that are nearest by the sum of squares; `undefined` if there are none. */
 export function nearestWithin(limits: WeightLimits, from: Float64Array): Float64Array | undefined {
@@ -13,7 +16,7 @@ export function nearestWithin(limits: WeightLimits, from: Float64Array): Float64
 
 /** The same, by the amount that must be traded to reach them. */
 export function leastTradeWithin(limits: WeightLimits, held: Float64Array): Float64Array | undefined {
-  return project(limits, held, TRADING_WEIGHT);
+  return project(limits, held, TRADING_WEIGHT) ?? nearestWithin(limits, held);
 }
 
 function project(limits: WeightLimits, from: Float64Array, costRate: number): Float64Array | undefined {

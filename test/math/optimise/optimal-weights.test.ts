@@ -166,6 +166,16 @@ describe("optimalWeights", () => {
   });
 });
 
+it.each([500, 5000])("invests idle cash among %i holdings with no more trading than that", (n) => {
+  seeds(20, (seed) => {
+    const random = new Random(seed);
+    const held = new Float64Array(n).map(() => (random.uniform() < 0.9 ? 0 : (5 * random.uniform()) / n));
+    held[0] = 0.4;
+    const limits = toLimits(n, { minWeight: 0, maxWeight: 0.3, maxGross: Infinity, groups: [] });
+    expect(distance(leastTradeWithin(limits, held), held)).toBeCloseTo(1 - sum(held) + 0.2, 10);
+  });
+});
+
 describe("the plain functions", () => {
   const rows = (a, b, c, d) => [
     [a, b],
