@@ -187,6 +187,11 @@ function checkUnused(source: string, path: string, prices: readonly string[]): v
       `${path} is a folder, and its tables would not be read. Move them up into ${dirname(path)}, or move it away.`,
     );
   }
+  if (isAtTop && isAmongData && statIfPresent(path)?.isDirectory() && isDataFolder(path)) {
+    throw new InputError(
+      `${path} is a data folder of its own, and its prices would not be read. Give it as the data, or move it away.`,
+    );
+  }
   const meant =
     isAtTop && TABLE_EXTENSION.test(name) ? intendedName(stem, [...SIDE_TABLES, "dividends"]) : undefined;
   if (meant)
