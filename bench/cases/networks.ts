@@ -67,16 +67,12 @@ for (const { name, build, rows, columns, steps, work } of cases) {
       process.env.CREDENCE_BENCH_TORCH,
     ),
   );
-  const peer = peers[0].timing.seconds < peers[1].timing.seconds ? peers[0] : peers[1];
-  console.error(
-    one.seconds,
-    two.seconds,
-    peers.map((p) => p.timing.seconds),
-  );
+  const [peer, slower] = peers.sort((a, b) => a.timing.seconds - b.timing.seconds);
   report({
     work: `training on two cores: ${work}, ${steps} batches of ${BATCH}`,
     ours: { seconds: two.seconds, peakMb: two.peakMb },
     peer: peer.timing,
+    others: [slower.timing],
     target: 1,
     agreement: agree("each step's loss", two.result, peer.losses, 1e-4),
   });
