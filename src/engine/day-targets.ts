@@ -16,19 +16,25 @@ export class DayTargets extends TargetColumns {
     this.#isNamed = new Uint8Array(symbolCount);
   }
 
-  /** Takes the weights other than 0, and adds a target of zero for each other symbol that is held or has an order. */
-  fill(symbolIds: Int32Array, given: Float64Array, { ledger, orders }: Broker): void {
+  /** Takes the weights other than 0. */
+  fill(symbolIds: Int32Array, given: Float64Array): void {
     const { ids, weights } = this;
-    const isNamed = this.#isNamed.fill(0);
     let count = 0;
     // Each is written and then counted or not, which spares a branch that the processor cannot predict.
     for (let i = 0; i < symbolIds.length; i++) {
-      const isWanted = +(given[i] !== 0);
       ids[count] = symbolIds[i];
       weights[count] = given[i];
-      isNamed[symbolIds[i]] = isWanted;
-      count += isWanted;
+      count += +(given[i] !== 0);
     }
+    this.count = count;
+  }
+
+  /** Adds a target of zero for each symbol that has none, and is held or has an order. */
+  sellTheRest({ ledger, orders }: Broker): void {
+    const { ids, weights } = this;
+    const isNamed = this.#isNamed.fill(0);
+    let { count } = this;
+    for (let i = 0; i < count; i++) isNamed[ids[i]] = 1;
     const hasOrders = !orders.isEmpty;
     for (let id = 0; id < isNamed.length; id++) {
       const isHeld = ledger.shares(id) !== 0 || (hasOrders && orders.hasOpen(id));

@@ -42,7 +42,7 @@ export interface InsightDay extends UniverseDay {
 }
 
 export interface TargetDay extends InsightDay {
-  /** At a rebalance there is one for every holding. On other days there are only those of risk models. */
+  /** At a rebalance, risk and execution models are shown one for every holding. On other days there are only those of risk models. */
   readonly targets: Targets;
   /** Set where the portfolio model has written its targets straight into the `DayTargets`, and `targets` is empty. */
   readonly isInColumns: boolean;

@@ -23,6 +23,21 @@ export class RowLog {
     return at;
   }
 
+  /** Adds `count` rows at once to a table of two columns. */
+  addPairs(firsts: Int32Array, seconds: Float64Array, count: number): void {
+    for (let row = 0; row < count; ) {
+      if (this.#next === this.cells.length) this.#addChunk();
+      const { cells } = this;
+      let at = this.#next;
+      for (; row < count && at < cells.length; row++, at += 2) {
+        cells[at] = firsts[row];
+        cells[at + 1] = seconds[row];
+      }
+      this.#next = at;
+    }
+    this.length += count;
+  }
+
   #addChunk(): void {
     this.cells = new Float64Array(CHUNK_ROWS * this.#width);
     this.#chunks.push(this.cells);

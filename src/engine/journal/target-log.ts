@@ -32,16 +32,11 @@ export class TargetLog {
     return this.#days.length;
   }
 
-  startDay(index: number, isRebalance: boolean): void {
+  /** Takes the first `count` of each column. */
+  addDay(index: number, isRebalance: boolean, ids: Int32Array, weights: Float64Array, count: number): void {
     this.#days.push({ index, isRebalance, firstRow: this.#rows.length });
     if (isRebalance) this.rebalanceCount++;
-  }
-
-  add(symbolId: number, weight: number): void {
-    const at = this.#rows.addRow();
-    const { cells } = this.#rows;
-    cells[at] = symbolId;
-    cells[at + 1] = weight;
+    this.#rows.addPairs(ids, weights, count);
   }
 
   /** The days from number `first` on. */

@@ -61,11 +61,12 @@ export function constructPortfolio(
     const isPlain = !needsMap && halted.length === 0 && run === simulated;
     const weights = isPlain ? portfolio.targetsInColumn?.(context, batches) : undefined;
     if (weights) {
-      columns.fill(ids.requireAll(slice.symbols), weights, run.broker);
+      columns.fill(ids.requireAll(slice.symbols), weights);
       return undefined;
     }
     const given = portfolio.targets(withInsights(context, batches));
     let targets = expectTargets(given, "the portfolio model's targets()", date);
+    if (isPlain) return targets;
     if (portfolio.keepsHalted && halted.length > 0) targets = keepHalted(targets, halted, account);
     targets = sellTheRest(targets, account.symbols);
     // On a live account's day the risk models still judge the simulated holdings, so those need targets too.

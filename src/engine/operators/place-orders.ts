@@ -25,8 +25,7 @@ export function placeOrders(
     const { account, broker } = run;
     const hasBand = isRebalance && rebalanceBand > 0;
     if (columns.count > 0) {
-      if (broker.orders.restingCount > 0)
-        cancelUnwanted(broker, day.isInColumns ? columns.toMap(market.symbols) : day.targets);
+      if (broker.orders.restingCount > 0) cancelUnwanted(broker, columns.toMap(market.symbols));
       columns.readAccount(broker);
       if (hasBand) columns.dropNear(rebalanceBand, broker.equity);
     }

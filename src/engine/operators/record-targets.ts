@@ -9,7 +9,7 @@ import type { Targets } from "../strategy/stages.js";
 /** A weight above this is taken to be a percentage. */
 const LARGEST_WEIGHT = 10;
 
-/** Checks the day's final targets, and writes them in the journal and in `columns`. */
+/** Checks the day's final targets, adds a rebalance's sales of what has none, and writes them in the journal and in `columns`. */
 export function recordTargets(
   { market, symbols, buyingPower }: RunSettings,
   columns: DayTargets,
@@ -41,13 +41,12 @@ export function recordTargets(
       return;
     }
     if (!isInColumns) check(targets, index);
+    if (isRebalance) columns.sellTheRest(run.broker);
     const { count, ids, weights } = columns;
-    const log = run.journal.targets;
-    log.startDay(index, isRebalance);
+    run.journal.targets.addDay(index, isRebalance, ids, weights, count);
     let net = 0;
     let gross = 0;
     for (let i = 0; i < count; i++) {
-      log.add(ids[i], weights[i]);
       net += weights[i];
       gross += Math.abs(weights[i]);
     }
