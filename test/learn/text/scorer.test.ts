@@ -17,9 +17,9 @@ import { Network } from "../../../src/learn/text/onnx/network.js";
 import { quantise } from "../../../src/learn/text/onnx/quantise.js";
 import { batchesByLength } from "../../../src/learn/text/transformer.js";
 import { fixture, folderWith } from "../../support/files.js";
-import { describeWithModels, headlines, largestGap, modelPath, TINY_BERT } from "./support.js";
+import { describeWithModels, headlines, largestGap, modelPath, TINY_BERT, TINY_ROBERTA } from "./support.js";
 
-const { texts, tiny, distilbert } = fixture("sentiment");
+const { texts, tiny, roberta, distilbert } = fixture("sentiment");
 const emptyCache = () => vi.stubEnv("CREDENCE_CACHE", folderWith());
 beforeEach(() => {
   emptyCache();
@@ -55,6 +55,10 @@ test("scores match Python's, for emoji, several lines and very long texts too, a
     largestGap(await scoreTexts([...texts, "", " \n"], { model: TINY_BERT }), [...tiny, 0, 0]),
   ).toBeLessThan(1e-5);
   expect(env.fetch).not.toHaveBeenCalled();
+});
+
+test("RoBERTa's scores match Python's too", async () => {
+  expect(largestGap(await scoreTexts(texts, { model: TINY_ROBERTA }), roberta)).toBeLessThan(1e-5);
 });
 
 test("labels are matched by name, and a changed folder is scored afresh", async () => {

@@ -5,6 +5,8 @@ import { describeNeeding } from "../../support/needs.js";
 
 /** A BERT classifier with random weights, exported as FinBERT is and with its order of labels. */
 export const TINY_BERT = projectPath("test/fixtures/sentiment/tiny-bert");
+/** The same for RoBERTa, which has another tokeniser, count of positions and head. */
+export const TINY_ROBERTA = projectPath("test/fixtures/sentiment/tiny-roberta");
 
 const models = process.env.CREDENCE_TEST_MODELS;
 export const describeWithModels = (title, body) =>

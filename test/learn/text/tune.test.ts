@@ -15,7 +15,7 @@ import { Network } from "../../../src/learn/text/onnx/network.js";
 import { tune } from "../../../src/learn/text/tune.js";
 import { Random } from "../../../src/math/random.js";
 import { fixture, folderWith, projectPath } from "../../support/files.js";
-import { describeWithModels, headlines, largestGap, modelPath, TINY_BERT } from "./support.js";
+import { describeWithModels, headlines, largestGap, modelPath, TINY_BERT, TINY_ROBERTA } from "./support.js";
 
 const source = { model: TINY_BERT, downloads: "", threads: 1 };
 const settings = { epochs: 2, seed: 0 };
@@ -30,11 +30,14 @@ function keepOnlyNetwork(folder) {
   writeFileSync(join(folder, "credence-model.json"), JSON.stringify(manifest));
 }
 
-test("tuning learns the labels, in the top layers and no others", async () => {
+test.each([
+  ["BERT", TINY_BERT],
+  ["RoBERTa", TINY_ROBERTA],
+])("tuning %s learns the labels, in the top layers and no others", async (_, original) => {
   const model = folderWith();
   const long = { epochs: 60, seed: 0, layers: 1, learningRate: 0.01 };
-  const { validation } = await tune(source, headlines(), model, long);
-  const [base, tuned] = [networkOf(TINY_BERT), networkOf(model)];
+  const { validation } = await tune({ ...source, model: original }, headlines(), model, long);
+  const [base, tuned] = [networkOf(original), networkOf(model)];
   const moved = findLayers(base).map(({ weights }) =>
     weights.some((name) => largestGap(base.weight(name).values, tuned.weight(name).values) > 0),
   );
