@@ -145,7 +145,13 @@ async function load(runtime: Runtime, source: ModelSource): Promise<Loaded> {
         if (event.status === "progress") onProgress?.(`Loading ${model}`, event.progress / 100);
       },
     });
-    return { network, tokeniser: await runtime.AutoTokenizer.from_pretrained(name, options) };
+    // Given a hub name, Transformers.js asks the hub about the tokeniser even when it has been downloaded.
+    const folder = resolve(locateModel(source));
+    const isOnDisk = TOKENISER_FILES.every((file) => existsSync(join(folder, file)));
+    return {
+      network,
+      tokeniser: await runtime.AutoTokenizer.from_pretrained(isOnDisk ? folder : name, options),
+    };
   } catch (error) {
     const { name: kind, message } = error as Error;
     if (kind === "ModelFileNotFoundError" && message.includes(basename(file))) throw noNetworkError(source);

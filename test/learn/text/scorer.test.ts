@@ -23,7 +23,9 @@ const { texts, tiny, roberta, distilbert } = fixture("sentiment");
 const emptyCache = () => vi.stubEnv("CREDENCE_CACHE", folderWith());
 beforeEach(() => {
   emptyCache();
+  const { fetch } = env;
   env.fetch = vi.fn(async () => new Response(null, { status: 404 }));
+  return () => Object.assign(env, { fetch });
 });
 
 function copyOfTiny(labels) {
@@ -146,6 +148,12 @@ test("the default model is fetched from the hub once, and then works offline", a
   expect(largestGap(await scoreTexts(texts.slice(0, 2)), tiny.slice(0, 2))).toBeLessThan(1e-5);
   env.fetch = vi.fn(() => Promise.reject(new Error("offline")));
   expect(largestGap(await scoreTexts(texts), tiny)).toBeLessThan(1e-5);
+});
+
+test("a model that another process downloaded needs no request", async () => {
+  cpSync(TINY_BERT, join(process.env.CREDENCE_CACHE, "models/someone/kept"), { recursive: true });
+  expect(largestGap(await scoreTexts(texts, { model: "someone/kept" }), tiny)).toBeLessThan(1e-5);
+  expect(env.fetch).not.toHaveBeenCalled();
 });
 
 test.each([
