@@ -13,6 +13,9 @@ export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
     setupFiles: ["test/support/setup.ts"],
+    // Importing src again for each file would take longer than most files' tests.
+    isolate: false,
+    server: { deps: { external: [/\/dist\/.*\.js$/] } },
     testTimeout: 120_000,
     hookTimeout: 120_000,
     maxWorkers: "100%",

@@ -6,7 +6,8 @@ import { describe, expect, test } from "vitest";
 import { fetchYahoo, loadMarket } from "../src/index.js";
 import { parseRuns } from "../src/research/jobs/run-store.js";
 import { fakeYahoo } from "./data/yahoo/fake-yahoo.js";
-import { credence, folderWith, projectPath } from "./support/files.js";
+import { runCommand } from "./support/command.js";
+import { folderWith, projectPath } from "./support/files.js";
 import { findSamples, runSamples, typeCheck } from "./support/samples.js";
 
 const stored = unzipSync(readFileSync(projectPath("test/fixtures/release-0.1.0.zip")));
@@ -48,9 +49,11 @@ describe("what it stored", () => {
     expect(after.securities[0].close.subarray(0, before.dates.length)).toEqual(before.securities[0].close);
   });
 
-  test("a results folder is replaced by a run that gives the same figures", () => {
+  test("a results folder is replaced by a run that gives the same figures", async () => {
     const cwd = folderWith(stored);
-    expect(credence(["run", ...FLAGS, "--benchmark", "SPY", "--out", "results"], { cwd }).status).toBe(0);
+    expect(
+      (await runCommand(["run", ...FLAGS, "--benchmark", "SPY", "--out", "results"], { cwd })).status,
+    ).toBe(0);
     const [now, then] = [
       readFileSync(join(cwd, "results/summary.json"), "utf8"),
       read("results/summary.json"),
@@ -59,12 +62,14 @@ describe("what it stored", () => {
       expect(now[metric]).toBeCloseTo(then[metric], 9);
   });
 
-  test("a sweep's runs are read, and outlive another sweep into the folder", () => {
+  test("a sweep's runs are read, and outlive another sweep into the folder", async () => {
     const cwd = folderWith(stored);
     const [file] = readdirSync(join(cwd, "sweep/runs"));
     const text = read(`sweep/runs/${file}`);
     expect(parseRuns(text).size).toBe(text.trim().split("\n").length - 1);
-    expect(credence(["sweep", ...FLAGS, "--param", "a=0.2,0.4", "--out", "sweep"], { cwd }).status).toBe(0);
+    expect(
+      (await runCommand(["sweep", ...FLAGS, "--param", "a=0.2,0.4", "--out", "sweep"], { cwd })).status,
+    ).toBe(0);
     expect(readFileSync(join(cwd, "sweep/runs", file), "utf8").startsWith(text)).toBe(true);
   });
 });

@@ -1,13 +1,14 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { credence, folderWith } from "../support/files.js";
+import { runCommand } from "../support/command.js";
+import { folderWith } from "../support/files.js";
 
 const small = ["forecast", "--symbols", "SIM01,SIM02", "--window-bars", "300", "--from", "2023-06-01"];
 
-test("--json and --out give the same errors, with no-change last", () => {
+test("--json and --out give the same errors, with no-change last", async () => {
   const out = join(folderWith(), "out");
-  const { stdout, status } = credence([...small, "--model", "ARIMA,lstm", "--json", "--out", out]);
+  const { stdout, status } = await runCommand([...small, "--model", "ARIMA,lstm", "--json", "--out", out]);
   expect(status).toBe(0);
   const { models } = JSON.parse(stdout);
   expect(models.map(({ name }) => name)).toEqual(["arima", "lstm", "no-change"]);
@@ -21,14 +22,14 @@ test("--json and --out give the same errors, with no-change last", () => {
   expect(page).toContain('["Seed","0"]');
 });
 
-test("the table says that the sample is simulated", () => {
-  expect(credence([...small, "--model", "arima"]).stdout).toMatch(
+test("the table says that the sample is simulated", async () => {
+  expect((await runCommand([...small, "--model", "arima"])).stdout).toMatch(
     /2023-06-01 to.*simulated.*No model is shown to beat.*Diebold-Mariano.*\nno-change .*1\.0000/s,
   );
 });
 
-test("an unknown model is refused with the choices", () => {
-  const { status, stderr } = credence(["forecast", "--model", "prophet"]);
+test("an unknown model is refused with the choices", async () => {
+  const { status, stderr } = await runCommand(["forecast", "--model", "prophet"]);
   expect([status, stderr]).toEqual([
     1,
     'error: There is no model "prophet". Choose from arima, lstm, informer, itransformer.\n',

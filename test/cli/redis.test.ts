@@ -83,7 +83,7 @@ describeNeeding("redis-server on the PATH", hasRedis, "through Redis", () => {
     await doomed.kill();
     const { stdout, stderr } = await sweep.ended;
     expect(folder.started().sort()).toEqual([...BARS, 12].sort());
-    expect(stdout).toBe((await folder.run(`${SWEEP} --threads 1`)).stdout);
+    expect(stdout).toBe((await folder.runWarm(`${SWEEP} --threads 1`)).stdout);
 
     const written = readdirSync(join(folder.cwd, "out"), { recursive: true }).filter((name) =>
       name.includes("."),

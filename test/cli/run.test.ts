@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { runCommand } from "../support/command.js";
 import { credence, folderWith, projectPath } from "../support/files.js";
 import { dataPath, describeWithData } from "../support/needs.js";
 
@@ -13,10 +14,13 @@ const HALF = strategy(
   'portfolio: c.PortfolioModel = new c.FixedWeights({ A: this.parameter("size", 0.5) });',
 );
 
+const RUN = ["run", "mine.ts", "--data", "prices.csv", "--no-baselines"];
+const folderFor = (source) => folderWith({ "mine.ts": source, "prices.csv": PRICES });
+
 /** Runs a strategy in a folder of its own, far from any install. */
-function runIn(source, ...flags) {
-  const cwd = folderWith({ "mine.ts": source, "prices.csv": PRICES });
-  const result = credence(["run", "mine.ts", "--data", "prices.csv", "--no-baselines", ...flags], { cwd });
+async function runIn(source, ...flags) {
+  const cwd = folderFor(source);
+  const result = await runCommand([...RUN, ...flags], { cwd });
   return { ...result, read: (file) => readFileSync(join(cwd, file), "utf8") };
 }
 
@@ -27,9 +31,9 @@ test("the main job prints four rows and says that the sample is simulated", () =
   expect(stdout).not.toMatch(/NaN|n\/a/);
 });
 
-test("--json is all of stdout, and --out writes the contract's files", () => {
+test("--json is all of stdout, and --out writes the contract's files", async () => {
   const flags = "--json --out out --cash 1000 --fee-bps 100 --slippage-bps 0 --param size=0.2".split(" ");
-  const { stdout, read } = runIn(HALF, ...flags);
+  const { stdout, read } = await runIn(HALF, ...flags);
   const { portfolios } = JSON.parse(stdout);
   expect(portfolios).toMatchObject([{ name: "Mine", totalReturn: expect.closeTo(0.018, 12) }]);
   expect(JSON.parse(read("out/summary.json"))).toMatchObject({
@@ -43,14 +47,14 @@ test("--json is all of stdout, and --out writes the contract's files", () => {
   expect(read("out/insights.csv")).toMatch(/^date,alpha,symbol,/);
 });
 
-test("what a strategy prints stays out of the JSON", () => {
-  const { stdout, stderr } = runIn(`${HALF}console.log("debugging");`, "--json");
+test("what a strategy prints stays out of the JSON", async () => {
+  const { stdout, stderr } = await runIn(`${HALF}console.log("debugging");`, "--json");
   expect(JSON.parse(stdout).portfolios).toHaveLength(1);
   expect(stderr).toContain("debugging");
 });
 
-test("a list given twice is joined", () => {
-  const { read } = runIn(
+test("a list given twice is joined", async () => {
+  const { read } = await runIn(
     strategy("portfolio = new c.EqualWeight();"),
     ..."--symbols A --symbols B --out out".split(" "),
   );
@@ -58,6 +62,12 @@ test("a list given twice is joined", () => {
 });
 
 describe("a mistake gets a message and no stack", () => {
+  function expectRefusal({ status, stdout, stderr }, message) {
+    expect([status, stdout]).toEqual([1, ""]);
+    expect(stderr).toMatch(message);
+    expect(stderr).not.toMatch(/^\s+at /m);
+  }
+
   test.each([
     [HALF, "--fee-bsp 1", /unknown option '--fee-bsp'.*Did you mean --fee-bps/s],
     [HALF, "--redis=redis://:secret@host", /unknown option '--redis=redis:\/\/\*\*\*@host'/],
@@ -71,25 +81,22 @@ describe("a mistake gets a message and no stack", () => {
     [HALF.replace("export default", "export"), "--json", /has no default export/],
     [`import "./gone.js";\n${HALF}`, "--json", /Cannot find module '.\/gone.js'/],
     [`import "./prices.csv";\n${HALF}`, "--json", /TypeScript or JavaScript/],
-    [
-      strategy(
-        'portfolio = new c.EqualWeight(); alphas = [{ name: "a", update: () => new Promise(() => {}) }];',
-      ),
-      "--json",
-      /waits on a promise/,
-    ],
     [strategy("portfolio = ;"), "--json", /mine\.ts:3/],
     [strategy("portfolio = new c.BlackLitterman({ maxWeight: 35 });"), "--json", /35%/],
-  ])("%#", (source, flags, message) => {
-    const { status, stdout, stderr } = runIn(source, ...flags.split(" "));
-    expect([status, stdout]).toEqual([1, ""]);
-    expect(stderr).toMatch(message);
-    expect(stderr).not.toMatch(/^\s+at /m);
+  ])("%#", async (source, flags, message) => {
+    expectRefusal(await runIn(source, ...flags.split(" ")), message);
+  });
+
+  test("where a promise never settles", () => {
+    const source = strategy(
+      'portfolio = new c.EqualWeight(); alphas = [{ name: "a", update: () => new Promise(() => {}) }];',
+    );
+    expectRefusal(credence([...RUN, "--json"], { cwd: folderFor(source) }), /waits on a promise/);
   });
 });
 
-test("a strategy's own error keeps its stack, after its log", () => {
-  const { status, stderr } = runIn(
+test("a strategy's own error keeps its stack, after its log", async () => {
+  const { status, stderr } = await runIn(
     strategy('portfolio = { targets({ slice }) { slice.log("so far"); throw new Error("mine"); } };'),
   );
   expect(status).toBe(1);
@@ -124,29 +131,29 @@ test("Ctrl-C stops a run that never yields", async () => {
   expect((await once(child, "exit"))[1]).toBe("SIGINT");
 });
 
-test("init writes one strategy that runs, and never overwrites it", () => {
+test("init writes one strategy that runs, and never overwrites it", async () => {
   const cwd = folderWith();
-  credence(["init"], { cwd });
+  await runCommand(["init"], { cwd });
   expect(readdirSync(cwd)).toEqual(["my-strategy.ts"]);
-  expect(credence(["run", "my-strategy.ts", "--from", "2022-01-03"], { cwd }).stdout).toMatch(
+  expect((await runCommand(["run", "my-strategy.ts", "--from", "2022-01-03"], { cwd })).stdout).toMatch(
     /SixMonthMomentum/,
   );
-  expect(credence(["init"], { cwd }).stderr).toMatch(/exists already/);
+  expect((await runCommand(["init"], { cwd })).stderr).toMatch(/exists already/);
 });
 
-test("explain shows the rebalance on or before a date, and its shifts add up", () => {
+test("explain shows the rebalance on or before a date, and its shifts add up", async () => {
   const args = ["explain", "strategies/momentum.ts", "--from", "2016-01-04", "--date", "2016-03-15"];
-  const { date, prior, posterior, alphas } = JSON.parse(credence([...args, "--json"]).stdout);
+  const { date, prior, posterior, alphas } = JSON.parse((await runCommand([...args, "--json"])).stdout);
   expect(date).toBe("2016-03-01");
   expect(posterior).toEqual(prior.map((value, i) => expect.closeTo(value + alphas[0].shift[i], 12)));
-  expect(credence(args).stdout).toMatch(
+  expect((await runCommand(args)).stdout).toMatch(
     /the 10 largest tilts among 29.*Market weight +\+ momentum +\+ limits.*Prior +\+ momentum +Posterior.*momentum +its record/s,
   );
 });
 
 describeWithData("on real prices", () => {
-  test("the main job runs", () => {
-    const { stdout } = credence([
+  test("the main job runs", async () => {
+    const { stdout } = await runCommand([
       "run",
       "strategies/bayesian-views.ts",
       "--data",

@@ -35,14 +35,14 @@ test("a strategy that cannot load on a thread stops the search with its error", 
 });
 
 test("a killed sweep resumes, and loses and repeats no finished run", async () => {
-  const { run, start, started } = searchFolder();
+  const { run, runWarm, start, started } = searchFolder();
   const killed = start(`${SWEEP} --threads 1 --out out`, { NODE_OPTIONS: "--title=12" });
   await vi.waitFor(() => expect(started()).toContain(12), WAIT);
   await killed.kill();
   const resumed = await run(`${SWEEP} --threads 1 --out out`);
   expect(resumed.stderr).toContain("Resuming: 2 of 6 runs");
   expect(started()).toEqual([10, 11, 12, 12, 13, 14, 15]);
-  expect(resumed.stdout).toBe((await run(SWEEP)).stdout);
+  expect(resumed.stdout).toBe((await runWarm(SWEEP)).stdout);
 });
 
 test("a change to an imported or named file, the data or an option starts afresh and keeps the old runs", async () => {
@@ -123,14 +123,14 @@ test("a promise that never settles gives the same error on threads as without", 
 });
 
 test("a rolling window's JSON is that of run on its dates", async () => {
-  const { cwd, run } = searchFolder();
-  const { stdout } = await run(
+  const { cwd, runWarm } = searchFolder();
+  const { stdout } = await runWarm(
     "rolling strategy.ts --data data --param bars=30 --window 4m --step 2m --range dip=2021-03-01..2021-04-01 --json --out out",
   );
   const { windows } = JSON.parse(stdout);
   expect(windows.map(({ name }) => name)).toEqual([undefined, undefined, "dip"]);
   const { from, to, portfolios } = windows[1];
-  const alone = await run(`run strategy.ts --data data --param bars=30 --from ${from} --to ${to} --json`);
+  const alone = await runWarm(`run strategy.ts --data data --param bars=30 --from ${from} --to ${to} --json`);
   expect(portfolios).toEqual(
     JSON.parse(alone.stdout).portfolios.map(({ alphas, againstMarket, ...figures }) => figures),
   );
@@ -138,8 +138,8 @@ test("a rolling window's JSON is that of run on its dates", async () => {
 });
 
 test("walk-forward prints its folds beside the baselines, and writes the curve", async () => {
-  const { cwd, run } = searchFolder();
-  const { stdout } = await run(
+  const { cwd, runWarm } = searchFolder();
+  const { stdout } = await runWarm(
     "walk-forward strategy.ts --data data --param bars=10,30 --train 3m --test 3m --out out",
   );
   expect(readFileSync(join(cwd, "out/report.html"), "utf8")).toContain("walk-forward");
@@ -152,12 +152,12 @@ test("walk-forward prints its folds beside the baselines, and writes the curve",
 });
 
 test("orders gives the data's date, as a table or as CSV, sells what is outside --symbols, and needs the cash", async () => {
-  const { run } = searchFolder({ "holdings.csv": "symbol,quantity\ns0,500\n" });
+  const { runWarm } = searchFolder({ "holdings.csv": "symbol,quantity\ns0,500\n" });
   const line = "orders strategy.ts --data data --holdings holdings.csv";
   const [table, csv, refused] = await Promise.all([
-    run(`${line} --cash 0`),
-    run(`${line} --cash 0 --csv --symbols S1`),
-    run(line),
+    runWarm(`${line} --cash 0`),
+    runWarm(`${line} --cash 0 --csv --symbols S1`),
+    runWarm(line),
   ]);
   expect(table.stdout).toMatch(/on data up to 2021-08-13[\s\S]*sell +S0[\s\S]*No order has been placed/);
   expect(csv.stdout).toMatch(/^date,symbol,side,quantity,price,cost,target\n2021-08-13,S0,sell,-500,/);

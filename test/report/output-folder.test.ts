@@ -14,17 +14,20 @@ import { expect, test, vi } from "vitest";
 import { checkOutputFolder, writeOutputFolder } from "../../src/report/output-folder.js";
 import { shortHash } from "../../src/research/jobs/fingerprint.js";
 import { RunStore } from "../../src/research/jobs/run-store.js";
-import { credence, folderWith, projectPath } from "../support/files.js";
+import { runCommand } from "../support/command.js";
+import { folderWith, projectPath } from "../support/files.js";
 
 const BAR = "date,close\n2024-01-02,1\n";
 
-test("a data folder is refused", () => {
+test("a data folder is refused", async () => {
   const folder = folderWith({ "a/prices/A.csv": BAR, "b/prices.csv": BAR, "c/A.csv": BAR });
   for (const name of ["a", "a/prices", "a/series", "b"])
     expect(() => checkOutputFolder(join(folder, name), [])).toThrow("holds market data");
   checkOutputFolder(join(folder, "a/results"), []);
   const loose = join(folder, "c");
-  expect(credence(["forecast", "--data", loose, "--out", `${loose}/`]).stderr).toContain("holds market data");
+  expect((await runCommand(["forecast", "--data", loose, "--out", `${loose}/`])).stderr).toContain(
+    "holds market data",
+  );
 });
 
 test.each(["equity.csv", "summary.json"])("%s is not replaced once the user has changed it", (name) => {
@@ -73,8 +76,8 @@ test("a kill while the files are being replaced leaves them all new", async () =
     "--out",
     out,
   ];
-  credence(run("1000", folder));
-  credence(run("2000", whole));
+  await runCommand(run("1000", folder));
+  await runCommand(run("2000", whole));
   const child = spawn(process.execPath, [projectPath("dist/cli.js"), ...run("2000", folder)], {
     detached: true,
   });

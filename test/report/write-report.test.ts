@@ -17,6 +17,7 @@ import {
   writeReport,
 } from "../../src/index.js";
 import { writeOutputFolder } from "../../src/report/output-folder.js";
+import { runCommand } from "../support/command.js";
 import { credence, folderWith, projectPath } from "../support/files.js";
 import { strategyWith } from "../support/runs.js";
 import { randomCloses } from "../support/searches.js";
@@ -26,9 +27,9 @@ const contentsOf = (folder) =>
   Object.fromEntries(readdirSync(folder).map((name) => [name, readFileSync(join(folder, name), "utf8")]));
 const RUN = ["run", "strategies/momentum.ts", "--symbols", "SIM01,SIM02", "--from", "2022-01-03"];
 
-test("the command prints the page's path, and the page says how to repeat it, in the same bytes each time", () => {
+test("the command prints the page's path, and the page says how to repeat it, in the same bytes each time", async () => {
   const [first, second] = [folderWith(), folderWith()];
-  const { stderr } = credence([...RUN, "--seed", "7", "--out", first]);
+  const { stderr } = await runCommand([...RUN, "--seed", "7", "--out", first]);
   credence([...RUN, "--json", "--seed", "7", `--out=${second}`]);
   expect(stderr).toContain(join(first, "report.html"));
   expect(contentsOf(second)).toEqual(contentsOf(first));
@@ -89,13 +90,13 @@ test.each([
   }
 });
 
-test("the user's own files stay, and one with a name of ours stops the run", () => {
+test("the user's own files stay, and one with a name of ours stops the run", async () => {
   const folder = folderWith({ "notes.txt": "mine", "report.html": "mine too" });
-  const { status, stderr } = credence([...RUN, "--out", folder]);
+  const { status, stderr } = await runCommand([...RUN, "--out", folder]);
   expect([status, stderr]).toEqual([1, expect.stringContaining("report.html was not written by Credence")]);
   expect(contentsOf(folder)).toEqual({ "notes.txt": "mine", "report.html": "mine too" });
   rmSync(join(folder, "report.html"));
-  for (const _ of ["first", "again"]) expect(credence([...RUN, "--out", folder]).status).toBe(0);
+  for (const _ of ["first", "again"]) expect((await runCommand([...RUN, "--out", folder])).status).toBe(0);
   expect(contentsOf(folder)["notes.txt"]).toBe("mine");
 });
 
@@ -108,7 +109,7 @@ test("a strategy that throws leaves the previous results whole", async () => {
     `import { Strategy } from "credence";
      export default class extends Strategy { alphas = [{ name: "a", update() { throw new Error("broke"); } }]; }`,
   );
-  expect(credence(["run", file, "--out", folder])).toMatchObject({
+  expect(await runCommand(["run", file, "--out", folder])).toMatchObject({
     status: 1,
     stderr: expect.stringContaining("broke"),
   });

@@ -11,7 +11,8 @@ import {
   SignalAlpha,
   sampleMarket,
 } from "../../src/index.js";
-import { credence, fixture, folderWith } from "../support/files.js";
+import { runCommand } from "../support/command.js";
+import { fixture, folderWith } from "../support/files.js";
 import { gap } from "../support/matrices.js";
 import { alphaOf, strategyWith } from "../support/runs.js";
 
@@ -150,13 +151,16 @@ test("an alpha with too little to judge is told so, and bad input is refused", a
   await expect(study([], market, { feeBps: 1 })).rejects.toThrow(/no option "feeBps"/);
 });
 
-test("the command prints JSON and writes a page", () => {
+test("the command prints JSON and writes a page", async () => {
   const code = `import { Signal, SignalAlpha, Strategy } from "credence";
     export default class Mine extends Strategy { alphas = [new SignalAlpha("<b>", Signal.returns)]; }`;
   const cwd = folderWith({ "mine.ts": code });
-  const { stdout } = credence("alpha mine.ts --horizons 1,21 --quantiles 3 --json --out out".split(" "), {
-    cwd,
-  });
+  const { stdout } = await runCommand(
+    "alpha mine.ts --horizons 1,21 --quantiles 3 --json --out out".split(" "),
+    {
+      cwd,
+    },
+  );
   const [{ name, horizons }] = JSON.parse(stdout).alphas;
   expect([name, horizons.map(({ bars, quantileReturns }) => [bars, quantileReturns.length])]).toEqual([
     "<b>",

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { compare, FixedWeights, loadMarket, marketFromArrays, sampleMarket } from "../../src/index.js";
-import { credence, fixture, folderWith } from "../support/files.js";
+import { runCommand } from "../support/command.js";
+import { fixture, folderWith } from "../support/files.js";
 import { FREE, strategyWith } from "../support/runs.js";
 
 const { factors, outcomes, coefficients, errors, rSquared } = fixture("newey-west");
@@ -56,7 +57,7 @@ const holding = strategyWith(() => ({ portfolio: new FixedWeights({ A: 1 }) }));
 describe.each([
   ["daily", weekdays, 8, 252],
   ["monthly", monthEnds, 6, 12],
-])("on %s factors", (_, dates, digits, perYear) => {
+])("on %s factors", async (_, dates, digits, perYear) => {
   const folder = () => dataFolder(dates, (date) => date.replaceAll("-", "").slice(0, digits));
   const regress = async (names, to) =>
     compare(holding, {
@@ -87,9 +88,9 @@ describe.each([
   });
 });
 
-test("the command compares several strategies, and regresses them all", () => {
+test("the command compares several strategies, and regresses them all", async () => {
   const cwd = dataFolder(weekdays, (date) => date.replaceAll("-", ""));
-  const { stdout } = credence(
+  const { stdout } = await runCommand(
     ["run", "All.ts", "Half.ts", "--data", "data", "--factors", "Mkt-RF,SMB,Mom", "--no-baselines"],
     {
       cwd,

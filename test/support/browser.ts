@@ -11,8 +11,10 @@ const onPath = (name: string) =>
 
 export const BROWSER_NEED = "Chromium, on PATH or in CREDENCE_BROWSER";
 
+/** The headless shell draws pages as Chromium does, and opens them sooner, since it has no window of its own. */
 export const browserPath =
-  process.env.CREDENCE_BROWSER || onPath("chromium") || onPath("chromium-browser") || onPath("google-chrome");
+  process.env.CREDENCE_BROWSER ||
+  ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"].map(onPath).find(Boolean);
 
 export const firefoxPath = onPath("firefox-esr") || onPath("firefox");
 

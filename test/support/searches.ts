@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { InsightWeighting, Random, Strategy } from "../../src/index.js";
+import { runCommand } from "./command.js";
 import { folderWith, projectPath } from "./files.js";
 
 /** Closes by symbol: random walks that share a rising market. */
@@ -92,5 +93,12 @@ export function searchFolder(files = {}) {
     const kill = () => child.kill("SIGKILL") && ended;
     return { output, ended, kill };
   };
-  return { cwd, started, start, run: (line, env) => start(line, env).ended };
+  return {
+    cwd,
+    started,
+    start,
+    run: (line, env) => start(line, env).ended,
+    /** Quicker than `run`, for a test that needs no new process. */
+    runWarm: (line) => runCommand(line.split(" "), { cwd }),
+  };
 }

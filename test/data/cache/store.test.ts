@@ -1,10 +1,9 @@
-import { readdirSync, statSync, utimesSync } from "node:fs";
+import fs, { readdirSync, statSync, utimesSync } from "node:fs";
+import { syncBuiltinESMExports } from "node:module";
 import { join } from "node:path";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { Store } from "../../../src/data/cache/store.js";
 import { cacheFolder } from "../../../src/data/cache-folder.js";
-
-vi.mock("node:fs", { spy: true });
 
 const roomy = { files: 100, bytes: 1e6 };
 
@@ -22,7 +21,12 @@ test("another build does not find an entry", async () => {
   const store = new Store("builds", roomy);
   store.write("fit", 1);
   const code = statSync(new URL("../../../src/data/cache/store.ts", import.meta.url));
-  vi.mocked(statSync).mockReturnValueOnce({ ...code, mtimeMs: code.mtimeMs + 1 });
+  const spy = vi.spyOn(fs, "statSync").mockReturnValueOnce({ ...code, mtimeMs: code.mtimeMs + 1 });
+  syncBuiltinESMExports();
+  onTestFinished(() => {
+    spy.mockRestore();
+    syncBuiltinESMExports();
+  });
   expect([await store.read("fit"), await store.read("fit")]).toEqual([undefined, 1]);
 });
 

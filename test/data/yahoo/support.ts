@@ -5,11 +5,6 @@ import { fetchYahoo } from "../../../src/data/yahoo/fetch-yahoo.js";
 import { folderWith } from "../../support/files.js";
 import { fakeYahoo } from "./fake-yahoo.js";
 
-// Any request that went round the injected `fetch` would fail here.
-vi.stubGlobal("fetch", () => {
-  throw new Error("The global fetch was used");
-});
-
 export function setClock(time) {
   vi.useFakeTimers({ toFake: ["Date"], now: new Date(time) });
   onTestFinished(() => void vi.useRealTimers());

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import { formatNumber, formatPercent } from "../../../src/report/format.js";
 import { BROWSER_NEED, browserPath, launchBrowser, openReport } from "../../support/browser.js";
-import { credence, folderWith } from "../../support/files.js";
+import { runCommand } from "../../support/command.js";
+import { folderWith } from "../../support/files.js";
 import { describeNeeding } from "../../support/needs.js";
 
 let browser: Awaited<ReturnType<typeof launchBrowser>>;
@@ -46,7 +47,7 @@ export async function pointAt(plot, share) {
 
 export async function pageOfCommand(...args) {
   const folder = folderWith();
-  const { status, stderr } = credence([...args, "--out", folder]);
+  const { status, stderr } = await runCommand([...args, "--out", folder]);
   expect([status, stderr]).toEqual([0, expect.stringContaining("report.html")]);
   return { page: await open(join(folder, "report.html")), summary: summaryIn(folder), folder };
 }
