@@ -1,7 +1,19 @@
+import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
+import { BaseSequencer, type TestSpecification } from "vitest/node";
 
 const source = (file: string): string => fileURLToPath(new URL(`src/${file}`, import.meta.url));
+
+/** These start programs or train models. Begun last, one would leave the other cores idle. */
+const SLOW = /test\/(docs|release|cli\/|report\/page\/|learn\/text\/|alphas\/forecast\/|portfolio\/)/;
+
+class SlowFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    const rank = ({ moduleId }: TestSpecification): number => (SLOW.test(moduleId) ? 0 : 1);
+    return (await super.sort(files)).toSorted((a, b) => rank(a) - rank(b));
+  }
+}
 
 export default defineConfig({
   resolve: {
@@ -18,6 +30,8 @@ export default defineConfig({
     server: { deps: { external: [/\/dist\/.*\.js$/] } },
     testTimeout: 120_000,
     hookTimeout: 120_000,
-    maxWorkers: "100%",
+    sequence: { sequencer: SlowFirst },
+    // The spare worker uses the time that others spend waiting on a server or a browser.
+    maxWorkers: availableParallelism() + 1,
   },
 });
