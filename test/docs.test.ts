@@ -1,7 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { credence, folderWith, projectPath } from "./support/files.js";
+import { runCommand } from "./support/command.js";
+import { folderWith, projectPath } from "./support/files.js";
 import { findSamples, runSamples, typeCheck } from "./support/samples.js";
 
 const pages = [
@@ -32,16 +33,19 @@ test("every sample runs, and one that fails is noticed", () => {
 });
 
 /** Each command that is followed by its output, in which a line of "…" stands for lines that are left out. */
-test.each(["README.md", "docs/tutorial.md"])("%s shows what its commands really print", (name) => {
+test.each(["README.md", "docs/tutorial.md"])("%s shows what its commands really print", async (name) => {
   const { text } = pages.find(({ page }) => page === name);
   const [, file, code] = /Save this as `(.*?)`:\n\n```ts\n(.*?)```/s.exec(text);
   const cwd = folderWith({ [file]: code });
   const shown = [...text.matchAll(/^(?:npx credence (.*)|npm start.*)\n```\n\n```text\n([^`]*)```/gm)];
   expect(shown).toHaveLength(text.split("```text").length - 1);
   for (const [, command, output] of shown) {
-    const { stdout } = credence(command?.split(" ") ?? ["run", projectPath("strategies/bayesian-views.ts")], {
-      cwd,
-    });
+    const { stdout } = await runCommand(
+      command?.split(" ") ?? ["run", projectPath("strategies/bayesian-views.ts")],
+      {
+        cwd,
+      },
+    );
     for (const part of output.split("…\n")) expect(stdout).toContain(part);
   }
 });
