@@ -1,4 +1,4 @@
-// `npm run skill [-- name ...]`: the figures of docs/track-records.md and risk.md. Real prices come from CREDENCE_TEST_DATA.
+// `npm run skill [-- name ...]`: the figures of docs/guides/track-records.md and risk.md. Real prices come from CREDENCE_TEST_DATA.
 import { join } from "node:path";
 import { loadMarket, type Market } from "credence";
 import { realAlphas } from "./real.js";

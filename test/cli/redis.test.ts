@@ -94,7 +94,7 @@ describeNeeding("redis-server on the PATH", hasRedis, "through Redis", () => {
 
   test("a search runs on a cluster, as the restricted user that the manual gives", async () => {
     const { port, url } = await startRedis("--cluster-enabled", "yes", "--cluster-port", await freePort());
-    const [, rules] = /`(~bull:[^`]+)`/.exec(readFileSync(projectPath("docs/research.md"), "utf8"));
+    const [, rules] = /`(~bull:[^`]+)`/.exec(readFileSync(projectPath("docs/guides/research.md"), "utf8"));
     const admin = new Redis(url);
     onTestFinished(() => admin.disconnect());
     await admin.call("ACL", "SETUSER", "searcher", "on", ">word", ...rules.split(" "));

@@ -30,7 +30,7 @@ test.each([
 });
 
 describeWithData("the replication's table", () => {
-  const page = readFileSync(projectPath("docs/replication-naive-bayes.md"), "utf8")
+  const page = readFileSync(projectPath("docs/replications/naive-bayes.md"), "utf8")
     .replaceAll("−", "-")
     .replace(/ +/g, " ");
   const WINDOWS = [

@@ -19,7 +19,7 @@ describeWithData("the multi-factor strategy", () => {
     }
     const market = await loadMarket(folder, { cache: false });
     const { alphas } = await analyseAlphas(MultiFactor, { market, from: "2015-01-02", horizons: [21] });
-    const page = readFileSync(projectPath("docs/alpha-lab.md"), "utf8")
+    const page = readFileSync(projectPath("docs/guides/alpha-lab.md"), "utf8")
       .replaceAll("−", "-")
       .replace(/ +/g, " ");
     const rows = alphas.map(

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { SavedOrder } from "../../account/saved-orders.js";
 
-// What a paper account stores. docs/paper.md describes it for other programs.
+// What a paper account stores. docs/guides/paper.md describes it for other programs.
 
 export const FORMAT = 1;
 
