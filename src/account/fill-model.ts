@@ -1,6 +1,7 @@
 import { latestBar, type Market } from "../data/market.js";
 import { type BarRanges, findRanges } from "../market/bar-ranges.js";
 import { barOn } from "../market/calendar.js";
+import { findShut } from "../market/closures.js";
 import { PriceRows } from "../market/price-rows.js";
 import { followPath } from "./fill-rules.js";
 import type { OrderRecord } from "./order.js";
@@ -18,19 +19,25 @@ export interface FillModel {
   match(order: OrderRecord, index: number, moment: Moment, from?: number): number;
 }
 
-/** Fills market orders at the day's close, and leaves limits and stops resting. */
+/** Fills market orders at the latest close, unless the symbol is halted, and leaves limits and stops resting. */
 export class CloseFill implements FillModel {
+  readonly #market: Market;
   readonly #closes: PriceRows;
   readonly #opens: PriceRows;
 
   constructor(market: Market) {
+    this.#market = market;
     this.#closes = PriceRows.of(market, "close");
     this.#opens = PriceRows.of(market, "open");
   }
 
   quotes(index: number): Float64Array {
     const opens = this.#opens.row(index);
-    return this.#closes.row(index).map((close, id) => (Number.isNaN(opens[id]) ? Number.NaN : close));
+    const absent = [...opens.keys()].filter((id) => Number.isNaN(opens[id]));
+    const shut = findShut(this.#market, absent, index);
+    return this.#closes
+      .row(index)
+      .map((close, id) => (Number.isNaN(opens[id]) && !shut.has(id) ? Number.NaN : close));
   }
 
   countQuietDays(): number {

@@ -7,6 +7,8 @@ import { InputError } from "../../core/errors.js";
 import { parseOptions } from "../../core/options.js";
 import { openRun, type Run } from "../../engine/run.js";
 import type { StrategySource } from "../../engine/strategy/strategy.js";
+import { barOn } from "../../market/calendar.js";
+import { SymbolTable } from "../../market/symbol-table.js";
 import { sum } from "../../math/statistics.js";
 import { prepareRun } from "../backtest.js";
 import { describeWarning } from "../result-notes.js";
@@ -89,6 +91,12 @@ export async function orders(strategy: StrategySource, options: OrdersOptions): 
       ...[...journal.notes.keys()].map((note) => `At this rebalance, ${note.replace(/\.$/, "")}.`),
       ...[...journal.warnings].map(([warning, tally]) => describeWarning(warning, tally, market)),
       ...simulated.journal.log.filter((line) => line.date === date).map(({ message }) => message),
+      ...immediate
+        .filter(
+          ({ symbol }) =>
+            barOn(market.securities[SymbolTable.of(market).require(symbol)], market.days, leg.lastIndex) < 0,
+        )
+        .map(({ symbol }) => `${symbol} has no price for ${date}, so its order is sized at its last close.`),
       ...halted.map((symbol) => `${symbol} did not trade on ${date}, so it has no order.`),
     ],
   };

@@ -87,6 +87,19 @@ test("a small account is not taken for a drawdown", async () => {
   expect(quantities(await orders(guarded, { market, cash: 100, ...FREE }))).toEqual([["A", 10]]);
 });
 
+test.each([
+  ["file is a day late", ["2020-01-06", "2020-01-07", "2020-01-08"], [20, 20, Number.NaN], undefined],
+  ["market is shut", ["2020-01-03", "2020-01-04", "2020-01-06"], [20, Number.NaN, 20], "2020-01-04"],
+])("a symbol whose %s is ordered at its last close", async (_, dates, B, to) => {
+  const mixed = marketFromArrays({ A: [10, 10, 10], B }, { dates });
+  const plan = await orders(halves, { market: mixed, to, holdings: { B: 10 }, cash: 0, ...FREE });
+  expect(quantities(plan)).toEqual([
+    ["B", -5],
+    ["A", 10],
+  ]);
+  expect(plan.notes.join()).toContain("B has no price for");
+});
+
 test("a halted holding gets a note and no order", async () => {
   const halted = marketFromArrays({ A: [10, 10, 10], B: [20, 20, 20], H: [5, Number.NaN, 5] });
   const plan = await orders(halves, {
