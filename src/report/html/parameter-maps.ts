@@ -1,7 +1,8 @@
+import { medianOrNull } from "../../math/median.js";
 import type { FailedRun, Sweep, SweepRun } from "../../research/search/results.js";
 import { metricColumn } from "../metric-columns.js";
 import { sayingCut } from "./compact.js";
-import { median, metricMap } from "./metric-scale.js";
+import { metricMap } from "./metric-scale.js";
 import type { Block, Link, Mark } from "./page.js";
 
 const MOST_CELLS_ACROSS = 20;
@@ -40,7 +41,9 @@ function fillCells(
   for (const run of [...runs, ...failures]) cells[cellOf(run)].push(run);
   const best = inert.length < varied.length ? runs[0] : undefined;
   return {
-    values: cells.map((cell) => median(cell.map((run) => ("metrics" in run ? run.metrics[metric] : null)))),
+    values: cells.map((cell) =>
+      medianOrNull(cell.map((run) => ("metrics" in run ? run.metrics[metric] : null))),
+    ),
     marks: cells.map(([first]) =>
       first
         ? { link: linkTo(first), flag: "error" in first ? "failed" : first === best ? "best" : undefined }

@@ -1,4 +1,4 @@
-import { quantile } from "../../math/statistics.js";
+import { medianOrNull } from "../../math/median.js";
 import type { Metrics } from "../result.js";
 import { merit } from "./ranking.js";
 import type { MetricName, Rolling, RollingWindow } from "./results.js";
@@ -35,8 +35,7 @@ export function summariseWindows(
 function medianMetrics(all: readonly Metrics[]): Metrics {
   const medians = { ...all[0] };
   for (const name of Object.keys(medians) as MetricName[]) {
-    const values = Float64Array.from(all.flatMap((metrics) => metrics[name] ?? [])).sort();
-    medians[name] = values.length > 0 ? quantile(values, 0.5) : null;
+    medians[name] = medianOrNull(all.map((metrics) => metrics[name]));
   }
   return medians;
 }
