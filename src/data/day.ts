@@ -27,6 +27,24 @@ export function weekday(day: Day): number {
   return (((day + 3) % 7) + 7) % 7;
 }
 
+/** The days from each of some ascending days to the next, shortest first. */
+export function sortGaps(days: Int32Array): Int32Array {
+  return days
+    .subarray(1)
+    .map((day, at) => day - days[at])
+    .sort();
+}
+
+/** The trading day after the data's last: the next weekday, unless the bars are of every day, or a week or more apart. */
+export function guessNextDay(days: Int32Array): Day {
+  const last = days[days.length - 1];
+  const recent = days.subarray(-8);
+  const gaps = sortGaps(recent);
+  if (gaps[0] >= 5) return last + gaps[gaps.length - 1];
+  const tradesAtWeekends = recent.some((day) => weekday(day) >= 5);
+  return last + (weekday(last) === 4 && !tradesAtWeekends ? 3 : 1);
+}
+
 export type Period = "weekly" | "monthly" | "quarterly" | "yearly";
 
 /** A number that is the same for all days of one period. Weeks start on Monday. */

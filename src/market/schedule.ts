@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { count } from "../core/options.js";
-import { type Day, type Period, periodNumber, weekday } from "../data/day.js";
+import { guessNextDay, type Period, periodNumber } from "../data/day.js";
 
 const PERIODS = {
   weekly: "weekly",
@@ -61,14 +61,4 @@ function markDueDays(days: Int32Array, schedule: CalendarSchedule): Uint8Array {
   const periods = Int32Array.from([...days, guessNextDay(days)], (day) => periodNumber(day, period));
   const neighbour = schedule === period ? -1 : 1;
   return Uint8Array.from(days, (_, index) => (periods[index] === periods[index + neighbour] ? 0 : 1));
-}
-
-/** The trading day after the data's last: the next weekday, unless the bars are of every day, or a week or more apart. */
-function guessNextDay(days: Int32Array): Day {
-  const last = days[days.length - 1];
-  const recent = [...days.subarray(-8)];
-  const gaps = recent.slice(1).map((day, i) => day - recent[i]);
-  if (gaps.length > 0 && Math.min(...gaps) >= 5) return last + Math.max(...gaps);
-  const tradesAtWeekends = recent.some((day) => weekday(day) >= 5);
-  return last + (weekday(last) === 4 && !tradesAtWeekends ? 3 : 1);
 }

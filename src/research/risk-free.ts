@@ -1,6 +1,6 @@
 import { InputError } from "../core/errors.js";
 import { listNames } from "../core/lists.js";
-import { formatDay, indexFrom } from "../data/day.js";
+import { formatDay, indexFrom, sortGaps } from "../data/day.js";
 import type { Market, Series } from "../data/market.js";
 import { countUpTo, quantile } from "../math/statistics.js";
 import type { Span } from "./span.js";
@@ -95,7 +95,7 @@ function inferUnit(series: Series): RiskFreeUnit {
   if (period) return UNIT_OF_PERIOD[period];
   if (factors) throw new InputError(`The series ${name} is a fund's price. Give --risk-free a rate.`);
   const highest = values.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
-  const isMonthly = Math.abs(quantile(sortGaps(series), 0.5) - 30) <= 3;
+  const isMonthly = Math.abs(quantile(sortGaps(series.days), 0.5) - 30) <= 3;
   if (highest === 0 || highest > (isMonthly ? LEAST_MONTHLY_PERCENT : LEAST_PERCENT)) return "percent";
   throw new InputError(
     `The risk-free series ${name} is never above ${highest}, so it may not be in percent a year. ${ASK_FOR_UNIT}`,
@@ -104,16 +104,9 @@ function inferUnit(series: Series): RiskFreeUnit {
 
 /** The days for which one value may stand. A series that lists only a rate's changes can be silent for years. */
 function findLongestWait(series: Series): number {
-  const gaps = sortGaps(series);
+  const gaps = sortGaps(series.days);
   if (gaps.length === 0) return 0;
   const usual = quantile(gaps, 0.5);
   const listsChanges = usual > 7 && quantile(gaps, 0.9) > 1.5 * usual;
   return listsChanges ? gaps[gaps.length - 1] : 2 * usual;
-}
-
-function sortGaps({ days }: Series): Int32Array {
-  return days
-    .subarray(1)
-    .map((day, at) => day - days[at])
-    .sort();
 }

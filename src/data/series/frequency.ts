@@ -1,5 +1,5 @@
 import { median } from "../../math/median.js";
-import { DAY_MILLISECONDS, type Day, periodNumber, weekday } from "../day.js";
+import { DAY_MILLISECONDS, type Day, periodNumber, sortGaps, weekday } from "../day.js";
 
 const PUBLICATION_LAG_DAYS = 45;
 /** A series whose values are usually fewer days apart than this is daily. */
@@ -8,8 +8,8 @@ const LEAST_TELLING_CHANGES = { monthly: 3, weekly: 8 };
 
 /** The median number of days from one value to the next; NaN for one value. */
 export function usualGap(days: Int32Array): number {
-  const gaps = days.subarray(1).map((day, at) => day - days[at]);
-  return gaps.sort()[(gaps.length - 1) >> 1] ?? NaN;
+  const gaps = sortGaps(days);
+  return gaps[(gaps.length - 1) >> 1] ?? NaN;
 }
 
 /**

@@ -1,6 +1,6 @@
 import { DateTime } from "luxon";
 import * as z from "zod";
-import { DAY_MILLISECONDS, type Day, indexFrom, parseDay, weekday } from "../../data/day.js";
+import { DAY_MILLISECONDS, type Day, guessNextDay, indexFrom, parseDay } from "../../data/day.js";
 import type { Market } from "../../data/market.js";
 import type { Span } from "../span.js";
 import type { DateRange } from "./results.js";
@@ -44,9 +44,9 @@ export function spanBetween({ days }: Market, start: Day, end: Day): Span {
   return { firstIndex: indexFrom(days, start), lastIndex: indexFrom(days, end) - 1 };
 }
 
-/** The first trading day after a span. Past the data, that is taken to be the next weekday. */
+/** The first trading day after a span. Past the data, it is a guess. */
 export function dayAfter({ days }: Market, { lastIndex }: Span): Day {
-  return days[lastIndex + 1] ?? days[lastIndex] + (weekday(days[lastIndex]) === 4 ? 3 : 1);
+  return days[lastIndex + 1] ?? guessNextDay(days);
 }
 
 export function toDateRange({ dates }: Market, { firstIndex, lastIndex }: Span): DateRange {

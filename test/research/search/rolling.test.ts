@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { formatDay, parseDay } from "../../../src/data/day.js";
-import { compare, rolling, sampleMarket } from "../../../src/index.js";
+import { compare, FixedWeights, marketFromArrays, rolling, sampleMarket } from "../../../src/index.js";
 import { after } from "../../../src/research/search/windows.js";
 import { strategyWith } from "../../support/runs.js";
 import { Momentum } from "../../support/searches.js";
@@ -85,4 +85,17 @@ test("months keep to the calendar", () => {
     "2020-03-31",
     "2021-02-28",
   ]);
+});
+
+test.each([
+  ["weekly bars keep the window that their last bar completes", 7, 8, "4w", 2],
+  ["a coin's bars that end on a Friday complete no window that needs the weekend", 1, 12, "1w", 1],
+])("%s", async (_, spacing, count, window, expected) => {
+  const dates = Array.from({ length: count }, (_, bar) =>
+    new Date(Date.UTC(2020, 0, 6 + bar * spacing)).toISOString().slice(0, 10),
+  );
+  const market = marketFromArrays({ A: dates.map((_, bar) => 100 + bar) }, { dates });
+  const held = strategyWith(() => ({ portfolio: new FixedWeights({ A: 1 }) }));
+  const { windows } = await rolling(held, { market, window, step: window, baselines: false });
+  expect(windows).toHaveLength(expected);
 });
