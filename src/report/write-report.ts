@@ -47,6 +47,7 @@ export function writeCommandReport(
   command: string | undefined,
   runCommand?: string,
 ): string {
+  if (typeof result !== "object" || result === null) throw notReportable();
   const commands = { command, runCommand };
   if ("opened" in result) {
     const summary = {
@@ -80,8 +81,12 @@ export function writeCommandReport(
   }
   if ("market" in result && "alphas" in result)
     return writePage(folder, () => alphaStudyPage(result, command), summariseStudy(result));
-  throw new InputError(
-    "writeReport takes the awaited result of compare, rolling, sweep, walkForward or analyseAlphas. " +
+  throw notReportable();
+}
+
+function notReportable(): InputError {
+  return new InputError(
+    "writeReport takes a folder, and then the awaited result of compare, rolling, sweep, walkForward, paper or analyseAlphas. " +
       "For a strategy alone, use compare with baselines: false.",
   );
 }

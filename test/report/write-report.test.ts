@@ -215,5 +215,6 @@ test("searches of async alphas that are ruined, on closes without caps, give who
 test("what is not a result, and a folder without a name, get clear errors", async () => {
   const alone = await backtest(trendStrategy(), { market: smallMarket });
   expect(() => writeReport(folderWith(), alone)).toThrow("use compare");
+  expect(() => writeReport(alone as never, "results" as never)).toThrow("takes a folder, and then");
   expect(() => writeOutputFolder("", {}, {})).toThrow("no name");
 });
