@@ -18,7 +18,7 @@ const LEAST_USUAL_MOVE = 0.01;
 const MOST_EVIDENCE_A_DAY = 4;
 /** Log likelihood ratios: enough to choose between two readings, and enough to stop a run. */
 export const CLEAR_EVIDENCE = 3;
-export const DECISIVE_EVIDENCE = 10;
+const DECISIVE_EVIDENCE = 10;
 
 function noiseAt(bars: Trading, bar: number): number {
   return Math.max(usualMove(bars, bar) || 0, LEAST_USUAL_MOVE);

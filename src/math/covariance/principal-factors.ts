@@ -30,7 +30,7 @@ export interface FactorOptions {
   readonly start?: Matrix;
 }
 
-export function factorCount(assets: number, bars: number): number {
+function factorCount(assets: number, bars: number): number {
   return clamp(Math.floor(Math.min(assets, bars / 3) / ASSETS_PER_FACTOR), 1, MOST_FACTORS);
 }
 

@@ -24,7 +24,7 @@ interface OpenForecasts {
 }
 
 /** The span over which the market's risk is forecast: until the next rebalance, and at least a month. */
-export function riskHorizon({ holdingBars, barsPerYear }: PortfolioSetting): number {
+function riskHorizon({ holdingBars, barsPerYear }: PortfolioSetting): number {
   return Math.max(holdingBars, Math.round(barsPerYear / 12));
 }
 
