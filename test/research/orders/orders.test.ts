@@ -5,6 +5,7 @@ import {
   backtest,
   DrawdownLimit,
   FixedWeights,
+  loadMarket,
   marketFromArrays,
   orders,
   readHoldings,
@@ -88,10 +89,10 @@ test("a small account is not taken for a drawdown", async () => {
 });
 
 test.each([
-  ["file is a day late", ["2020-01-06", "2020-01-07", "2020-01-08"], [20, 20, Number.NaN], undefined],
-  ["market is shut", ["2020-01-03", "2020-01-04", "2020-01-06"], [20, Number.NaN, 20], "2020-01-04"],
-])("a symbol whose %s is ordered at its last close", async (_, dates, B, to) => {
-  const mixed = marketFromArrays({ A: [10, 10, 10], B }, { dates });
+  ["file is a day late", "2020-01-06,10,20\n2020-01-07,10,20\n2020-01-08,10,\n", undefined],
+  ["market is shut", "2020-01-03,10,20\n2020-01-04,10,\n2020-01-06,10,20\n", "2020-01-04"],
+])("a symbol whose %s is ordered at its last close", async (_, rows, to) => {
+  const mixed = await loadMarket(folderWith({ "prices.csv": `date,A,B\n${rows}` }));
   const plan = await orders(halves, { market: mixed, to, holdings: { B: 10 }, cash: 0, ...FREE });
   expect(quantities(plan)).toEqual([
     ["B", -5],
