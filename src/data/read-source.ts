@@ -132,6 +132,7 @@ export async function readSource(
       ]),
       usual: conventions.usualCurrency,
       wanted: given.currency,
+      hasFields: contents.fields.length > 0,
       pairs,
     },
   );

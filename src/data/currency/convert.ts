@@ -21,6 +21,8 @@ export interface Currencies {
   /** The one that was asked for. */
   readonly wanted?: string;
   readonly pairs: readonly Pair[];
+  /** Whether the data has fields, of which nothing says which are amounts of money. */
+  readonly hasFields: boolean;
 }
 
 /** Puts prices, dividends and caps into one currency, each at its own day's rate. */
@@ -68,6 +70,8 @@ export function convertCurrencies(given: Amounts, currencies: Currencies): Amoun
     notes.push(
       `Amounts in ${[...converter.sources].sort().join(", ")} are converted to ${target} at each day's rate.${left}`,
     );
+    if (currencies.hasFields)
+      notes.push(`Fields are not converted. Give those that you set against prices or caps in ${target}.`);
   }
   const findings = notes.map((message): Finding => ({ level: "warning", kind: message, message }));
   return { bars, snapshots, series, findings };
