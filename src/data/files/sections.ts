@@ -57,6 +57,7 @@ export function splitSections(bytes: Buffer): Section[] {
   }));
 }
 
-function isFigure(cell: string): boolean {
+/** A number or a date, which no header holds. */
+export function isFigure(cell: string): boolean {
   return !Number.isNaN(parseNumber(cell, ".")) || !Number.isNaN(parseNumber(cell, ",")) || readsAsDate(cell);
 }

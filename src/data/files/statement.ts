@@ -1,9 +1,9 @@
-import { readsAsDate } from "./date.js";
 import { findHeader, matchColumns, topRecords } from "./header.js";
-import { isMissing, parseNumber } from "./number.js";
+import { isMissing } from "./number.js";
 import { readBytes } from "./read-bytes.js";
 import { parseTable, type TableOptions } from "./read-table.js";
 import { Scanner } from "./scanner.js";
+import { isFigure } from "./sections.js";
 import type { Table } from "./table.js";
 
 /** A broker's export, less its titles, totals and footers. */
@@ -89,10 +89,6 @@ function* scanRows(bytes: Buffer, separator: number): Generator<Row> {
     while (end > offset && (bytes[end - 1] === 10 || bytes[end - 1] === 13)) end--;
     yield { line, cells, bytes: bytes.subarray(offset, end) };
   }
-}
-
-function isFigure(cell: string): boolean {
-  return !Number.isNaN(parseNumber(cell, ".")) || !Number.isNaN(parseNumber(cell, ",")) || readsAsDate(cell);
 }
 
 /** Interactive Brokers marks each header. Elsewhere a row of words may be a position that lacks its figures. */
