@@ -2,7 +2,7 @@ import { InputError } from "../../core/errors.js";
 import { append } from "../../core/lists.js";
 import { formatDay } from "../day.js";
 import type { ExchangeClock } from "../files/conventions.js";
-import { dataRange } from "../files/dated-rows.js";
+import { dataRange, requireDays } from "../files/dated-rows.js";
 import { DATE_HEADINGS, SYMBOL_HEADINGS } from "../files/header.js";
 import { type DecimalMark, isMissing, parseNumber } from "../files/number.js";
 import {
@@ -133,9 +133,7 @@ function findPeriodColumn(table: FieldTable): number {
 }
 
 function readDates(table: FieldTable, periodColumn: number, clock: ExchangeClock): Dating {
-  const periods = table.days(periodColumn);
-  const undated = periods.findIndex(Number.isNaN);
-  if (undated >= 0) throw table.error(undated, "the row has no date. Give one, or remove the row.");
+  const periods = requireDays(table, periodColumn);
   const { dateColumns, column: stated } = findPublication(table, periodColumn);
   // Beside a period's end, a plain date that follows it is the day of the report.
   const hasBoth =

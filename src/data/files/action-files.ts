@@ -7,7 +7,7 @@ import {
   type PriceCurrencies,
 } from "../currency/stated.js";
 import type { Day } from "../day.js";
-import { dataRange } from "./dated-rows.js";
+import { dataRange, requireDays } from "./dated-rows.js";
 import type { ActionFile } from "./folder.js";
 import { DATE_HEADINGS, SYMBOL_HEADINGS } from "./header.js";
 import { parseSplit } from "./number.js";
@@ -79,9 +79,7 @@ async function readActionFile(
   };
   const whole = await readTable(path, { ...options, onTable: undefined, columns, required: ["date"] });
   const table = whole.slice(0, dataRange(whole, whole.indexOf("date"))[1]);
-  const days = table.days("date");
-  const undated = days.findIndex(Number.isNaN);
-  if (undated >= 0) throw table.error(undated, "the row has no date. Give one, or remove the row.");
+  const days = requireDays(table, "date");
   const amounts = (["split", "dividend", "delistingReturn"] as const).filter((name) => table.has(name));
   const isWide =
     amounts.length === 0 && kind !== "actions" && !table.has("symbol") && ownSymbol === ONLY_SYMBOL;

@@ -22,3 +22,11 @@ export function dataRange<Name extends string>(table: Table<Name>, dateColumn: n
   while (end > start && isFooter(table.cells(end - 1))) end--;
   return [start, end];
 }
+
+/** A column's days, where every row must have one. */
+export function requireDays<Name extends string>(table: Table<Name>, column: Name | number): Float64Array {
+  const days = table.days(column);
+  const undated = days.findIndex(Number.isNaN);
+  if (undated >= 0) throw table.error(undated, "the row has no date. Give one, or remove the row.");
+  return days;
+}
