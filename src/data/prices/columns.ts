@@ -101,6 +101,11 @@ export const NUMBER_COLUMNS = [
 
 export type NumberColumn = (typeof NUMBER_COLUMNS)[number];
 
+/** With no heading for a close, a table's columns are taken for symbols. */
+export function hasWideHeader(table: PriceTable): boolean {
+  return !table.has("close") && !table.has("adjustedClose");
+}
+
 /** pandas puts the level's name above the dates, and a row of tickers beside it may look like headings too. */
 export function twoLevelHeader([corner, ...fields]: readonly string[]): string[] | undefined {
   const isField = (cell: string): boolean => /^(adj )?close$/i.test(cell);

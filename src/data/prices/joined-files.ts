@@ -7,7 +7,7 @@ import { parseStamp } from "../files/date.js";
 import { dataRange } from "../files/dated-rows.js";
 import { MAX_FILE_BYTES, tooLarge } from "../files/limits.js";
 import type { Origin } from "../files/table.js";
-import type { PriceTable } from "./columns.js";
+import { hasWideHeader, type PriceTable } from "./columns.js";
 import { cutRow, type PriceOptions, parsePriceTable, readPriceTable } from "./price-file.js";
 
 /** An exchange's whole day fits in this. */
@@ -61,8 +61,8 @@ function takeRows(whole: PriceTable): Part {
     firstLine: end > start ? table.line(0) : 1,
     lastLine: end > start ? table.line(end - start - 1) : 1,
   };
-  const isWide = !table.has("close") && !table.has("adjustedClose");
-  if (start > 0 || !(table.has("symbol") || isWide)) return { file, whole, rows: NEWLINE, ...lines };
+  if (start > 0 || !(table.has("symbol") || hasWideHeader(table)))
+    return { file, whole, rows: NEWLINE, ...lines };
   const cells = [...(date ? ["date"] : []), ...header.cells];
   const rows = date
     ? Buffer.from(

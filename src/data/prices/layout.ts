@@ -5,7 +5,13 @@ import { columnsFlag, type NamedColumns } from "../files/header.js";
 import { isMissing } from "../files/number.js";
 import { isPublicationHeading } from "../files/publication.js";
 import { nameOfFile } from "../files/symbols.js";
-import { NUMBER_COLUMNS, type NumberColumn, type PriceColumn, type PriceTable } from "./columns.js";
+import {
+  hasWideHeader,
+  NUMBER_COLUMNS,
+  type NumberColumn,
+  type PriceColumn,
+  type PriceTable,
+} from "./columns.js";
 import { rowsBySymbol } from "./rows.js";
 
 /** Where one symbol's numbers are in a table. */
@@ -45,7 +51,7 @@ export function detectLayout(whole: PriceTable, named: NamedColumns = []): Layou
   }
   const table = whole.slice(start, end);
   const isStated = named.some(([name, heading]) => name === "close" && heading === EVERY_COLUMN);
-  const isWide = isStated || (!table.has("close") && !table.has("adjustedClose"));
+  const isWide = isStated || hasWideHeader(table);
   const placements = isWide
     ? placeWide(table, dateColumn, isStated)
     : placeSymbols(table, dateColumn, tickerRow(whole, start, dateColumn));

@@ -18,6 +18,7 @@ import { type Finding, type Report, reporter } from "../findings.js";
 import type { Bars } from "../market.js";
 import { barsFrom, type Numbers } from "./bars.js";
 import {
+  hasWideHeader,
   impliedPriceHeader,
   type NumberColumn,
   PRICE_COLUMNS,
@@ -116,9 +117,8 @@ export function readBars(
     ([name, column]) => [name, table.numbers(column, name === "split" ? parseSplit : parseNumber)] as const,
   );
   const inTable = Object.fromEntries(parsed) as Numbers;
-  const isWide = !table.has("close") && !table.has("adjustedClose");
   // yfinance's column is that of the dividends, and is blank on other days.
-  const codes = isWide ? [] : readCurrencies(table);
+  const codes = hasWideHeader(table) ? [] : readCurrencies(table);
   const priced = codes.filter((_, row) => inTable.close[row] > 0);
   const currency = priced.includes(undefined)
     ? undefined
