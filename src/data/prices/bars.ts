@@ -72,8 +72,7 @@ export function barsFrom(
     { ...bars, adjustedClose, split, dividend, capitalGains, basis, corrections },
     report,
   );
-  const volume =
-    bars.volume && (tradedVolumes({ ...numbers, volume: bars.volume }, inferred, headings) ?? bars.volume);
+  const volume = bars.volume && !numbers.split ? tradedVolumes(bars.volume, inferred, headings) : bars.volume;
   return {
     ...settleActions({ ...bars, volume }, inferred, corrections, report),
     ...statedDelisting(bars, stated),

@@ -78,15 +78,14 @@ function tradesInLots(symbol: string): boolean {
   return !/^\d{5}(\.HK)?$|\.HK$|^(\d{3}\.)?[A-Z]{1,5}([._][A-Z])?$/.test(symbol);
 }
 
-/** EODHD gives traded prices beside volumes that are adjusted for later splits. This gives the traded volumes. */
+/** EODHD has no column of splits, and adjusts its volumes for them but not its prices. This gives the traded volumes. */
 export function tradedVolumes(
-  numbers: Numbers,
+  volume: Float64Array,
   actions: readonly Payment[],
   headings: Headings,
-): Float64Array | undefined {
-  const { volume } = numbers;
+): Float64Array {
   const splits = actions.filter(({ split }) => split !== 1);
-  if (!volume || numbers.split || splits.length === 0 || !has(headings, /^adjusted_close$/i)) return volume;
+  if (splits.length === 0 || !has(headings, /^adjusted_close$/i)) return volume;
   const forAdjusted = splits.reduce((evidence, { bar, split }) => {
     const before = median(volume.subarray(Math.max(bar - VOLUME_BARS, 0), bar));
     const rise = Math.log(median(volume.subarray(bar, bar + VOLUME_BARS)) / before);
