@@ -3,7 +3,7 @@ import { readXlsx } from "hucre/xlsx";
 import { InputError } from "../../core/errors.js";
 import { listNames } from "../../core/lists.js";
 import { type Cell, formatCell, formatWallTime } from "../csv.js";
-import { expansionLimit, tooLarge } from "./limits.js";
+import { watchExpansion } from "./limits.js";
 import { PROSE_NAME } from "./symbols.js";
 
 /** Writes a workbook's one sheet of data out as CSV, so that a line of the text is a row of the sheet. */
@@ -25,12 +25,10 @@ export async function workbookToCsv(file: string, bytes: Buffer): Promise<Buffer
 }
 
 function checkExpansion(file: string, bytes: Buffer): void {
-  const limit = expansionLimit(bytes.length);
-  let size = 0;
+  const addEntry = watchExpansion(file, bytes.length);
   unzipSync(bytes, {
     filter: ({ originalSize }) => {
-      size += originalSize;
-      if (size > limit) throw tooLarge(file, limit);
+      addEntry(originalSize);
       return false;
     },
   });

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { InputError } from "../../core/errors.js";
 import { listNames } from "../../core/lists.js";
-import { expansionLimit, tooLarge } from "../files/limits.js";
+import { watchExpansion } from "../files/limits.js";
 import { parseTable } from "../files/read-table.js";
 import { nameOfFile } from "../files/symbols.js";
 import type { Table } from "../files/table.js";
@@ -41,13 +41,11 @@ export async function listAuxiliaryFiles(
 async function unzip(zip: string): Promise<AuxiliaryFile[]> {
   const { unzipSync } = await import("fflate");
   const bytes = readFileSync(zip);
-  const limit = expansionLimit(bytes.length);
-  let size = 0;
+  const addEntry = watchExpansion(zip, bytes.length);
   try {
     const entries = unzipSync(bytes, {
       filter: ({ name, originalSize }) => {
-        size += originalSize;
-        if (size > limit) throw tooLarge(zip, limit);
+        addEntry(originalSize);
         return /\.csv$/i.test(name) && !name.startsWith("__MACOSX");
       },
     });
