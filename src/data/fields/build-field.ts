@@ -36,7 +36,8 @@ export function buildField(
   const gap = gaps.length > 0 ? median(gaps) : UNTOLD_GAP;
   let isDelayed = false;
   const rows = ordered.map((own): FieldRows => {
-    const periods = new Int32Array(pick(own.periods, Int32Array.from(own.rows)));
+    const positions = Int32Array.from(own.rows);
+    const periods = new Int32Array(pick(own.periods, positions));
     const isStated = own.rows.every((row) => !Number.isNaN(own.knownOn[row]));
     const assumed = isStated ? undefined : assumePublication(periods, gap);
     const knownOn = periods.map((period, at) => {
@@ -45,7 +46,7 @@ export function buildField(
       isDelayed ||= assumed[at] > period + 1;
       return assumed[at];
     });
-    const values = pick(own.values, Int32Array.from(own.rows));
+    const values = pick(own.values, positions);
     for (let at = 1; at < values.length; at++) {
       const isSameRelease = periods[at] === periods[at - 1] && knownOn[at] === knownOn[at - 1];
       if (isSameRelease && Math.abs(values[at] - values[at - 1]) > 0) {
