@@ -1,9 +1,9 @@
 import { InputError } from "../core/errors.js";
-import { actionsUpTo, splitsUpTo } from "../data/adjustment.js";
 import { type Day, formatDay, indexFrom, type Period, parseDay } from "../data/day.js";
 import { latestBar, type Market, type Security } from "../data/market.js";
 import { newVector } from "../math/linalg/vector.js";
 import { countUpTo } from "../math/statistics.js";
+import { adjustPrices, adjustVolumes, sumTradedValue } from "./adjusted-windows.js";
 import { MarketPrior } from "./equilibrium.js";
 import { checkFieldOptions, type FieldOptions, FieldReader } from "./field-reader.js";
 import { findSeries } from "./find-series.js";
@@ -172,32 +172,15 @@ export class History {
   /** @internal Close × volume, summed over a window. It is adjusted as `closes` and `volumes` are. */
   tradedValue(symbol: string, count: number): number {
     const security = this.#security(symbol);
-    const { close, volume, factors, actions } = security;
-    const last = latestBar(security, this.#index);
-    if (!volume || last < 0) return 0;
-    let total = 0;
-    const first = last + 1 - fit(count, last + 1);
-    if (actionsUpTo(actions, first) === actionsUpTo(actions, last)) {
-      for (let bar = first; bar <= last; bar++) total += close[bar] * volume[bar];
-      return total;
-    }
-    for (let bar = first; bar <= last; bar++) {
-      total += (close[bar] * factors[bar] * volume[bar]) / splitsUpTo(actions, bar);
-    }
-    return (total * splitsUpTo(actions, last)) / factors[last];
+    const end = latestBar(security, this.#index) + 1;
+    return sumTradedValue(security, end - fit(count, end), end);
   }
 
   /** In today's shares. */
   volumes(symbol: string, count: number): Float64Array {
     const security = this.#security(symbol);
     const end = latestBar(security, this.#index) + 1;
-    const start = end - fit(count, end);
-    const window = security.volume ? security.volume.slice(start, end) : new Float64Array(end - start);
-    const { actions } = security;
-    for (const { bar, split } of actions.slice(actionsUpTo(actions, start), actionsUpTo(actions, end - 1))) {
-      for (let i = 0; i < bar - start; i++) window[i] *= split;
-    }
-    return window;
+    return adjustVolumes(security, end - fit(count, end), end);
   }
 
   ohlcv(symbol: string, count: number): Ohlcv {
@@ -401,22 +384,4 @@ export class History {
 function fit(count: number, available: number): number {
   if (count >= 0 && Math.floor(count) === count) return Math.min(count, available);
   throw new InputError(`History was asked for ${count} bars. Give a whole number of at least 0.`);
-}
-
-/** A copy of the prices from `start` up to `end`, in the terms of the last. Factors change only at corporate actions. */
-function adjustPrices(
-  prices: Float64Array,
-  { factors, actions }: Security,
-  start: number,
-  end: number,
-): Float64Array {
-  const window = newVector(end - start);
-  window.set(prices.subarray(start, end));
-  for (let next = actionsUpTo(actions, end - 1) - 1; next >= 0 && actions[next].bar > start; next--) {
-    const { bar: until } = actions[next];
-    const ratio = factors[until - 1] / factors[end - 1];
-    const from = next > 0 ? Math.max(actions[next - 1].bar, start) : start;
-    for (let i = from - start; i < until - start; i++) window[i] *= ratio;
-  }
-  return window;
 }
