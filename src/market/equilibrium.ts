@@ -4,8 +4,7 @@ import { impliedReturns, RISK_AVERSION } from "../math/black-litterman/prior.js"
 import type { Covariance } from "../math/covariance/covariance.js";
 import { dot } from "../math/linalg/matrix.js";
 import { sum } from "../math/statistics.js";
-import type { CovarianceSettings } from "./covariance-estimator.js";
-import { CovarianceEstimator } from "./covariance-estimator.js";
+import { CovarianceEstimator, type CovarianceSettings } from "./covariance-estimator.js";
 import type { History } from "./history.js";
 import { MarketReturns } from "./market-returns.js";
 import { capWeights, type MarketWeights } from "./market-weights.js";
@@ -52,7 +51,8 @@ export class MarketPrior {
   ): Equilibrium {
     const [date] = history.dates(1);
     const latest = this.#latest;
-    if (latest?.date === date && isSameList(latest.symbols, symbols) && !fixed?.size) return latest;
+    const isSameUniverse = latest !== undefined && isSameList(latest.symbols, symbols);
+    if (isSameUniverse && latest.date === date && !fixed?.size) return latest;
     const { marketWeights, riskAversion, isLongRun } = this.settings;
     const covariance = this.#risk.estimate(history, symbols, barsPerYear);
     const whole = marketWeights ? scaleWeights(marketWeights, symbols, date) : capWeights(history, symbols);
@@ -64,7 +64,6 @@ export class MarketPrior {
         ? (riskAversion * barsPerYear * this.#returns.longRunVariance(history, symbols, market.weights)) /
           premium
         : 1;
-    const isSameUniverse = latest !== undefined && isSameList(latest.symbols, symbols);
     this.#latest = {
       date,
       symbols: isSameUniverse ? latest.symbols : symbols.slice(),
