@@ -1,7 +1,7 @@
 import { countBars } from "../market/calendar.js";
 import { SymbolTable } from "../market/symbol-table.js";
 import type { Broker } from "./broker.js";
-import type { OrderRecord, PlacedOrder } from "./order.js";
+import { isEntry, type PlacedOrder } from "./order.js";
 import { sizeOrder } from "./sizing.js";
 
 /** The portfolio at today's close. */
@@ -42,8 +42,6 @@ export interface Account {
    */
   quantityToReach(symbol: string, weight: number): number;
 }
-
-const isEntry = (order: OrderRecord): boolean => !order.isExit;
 
 /** The weight that a holding will have once the orders that are on their way have filled. */
 export function committedWeight(account: Account, symbol: string): number {

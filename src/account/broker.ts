@@ -5,7 +5,7 @@ import { cashTransfer, type LedgerEvent } from "./events.js";
 import { sellToRaise } from "./forced-sales.js";
 import { Ledger } from "./ledger.js";
 import { roundToLots } from "./lots.js";
-import { type Order, type OrderRecord, recordOrder } from "./order.js";
+import { type Order, recordOrder, servesTarget } from "./order.js";
 import { OrderBook } from "./order-book.js";
 import { type FillSettings, OrderFiller } from "./order-filler.js";
 import type { Warn } from "./warnings.js";
@@ -24,7 +24,6 @@ export interface BrokerSettings extends FillSettings {
 }
 
 const NONE: readonly string[] = [];
-const servesTarget = (order: OrderRecord): boolean => order.servesTarget;
 const DAYS_PER_YEAR = 365;
 /** Minimum fees and impact can leave a sale short of the cash that it was to raise, so it may be followed by more. */
 const MOST_SALE_ROUNDS = 8;

@@ -113,6 +113,9 @@ export class OrderRecord {
   }
 }
 
+export const isEntry = (order: OrderRecord): boolean => !order.isExit;
+export const servesTarget = (order: OrderRecord): boolean => order.servesTarget;
+
 /** The record of a checked order. A trailing stop starts from the latest `close`. */
 export function recordOrder(symbolId: number, order: Order, close: number): OrderRecord {
   const { quantity, limit = 0, stop = 0, trail = 0 } = order;

@@ -1,3 +1,5 @@
+import type { Broker } from "../account/broker.js";
+import type { OrderRecord } from "../account/order.js";
 import { InputError } from "../core/errors.js";
 import type { Targets } from "./strategy/stages.js";
 
@@ -23,4 +25,16 @@ export function sellTheRest(targets: Targets, holdings: readonly string[]): Targ
   if (complete !== targets) targets.forEach((weight, symbol) => void complete.set(symbol, weight));
   for (const symbol of dropped) complete.set(symbol, 0);
   return complete;
+}
+
+/** Of the resting orders that count, cancels those whose symbol has a target of zero. */
+export function cancelAtZero(
+  { orders, settings }: Broker,
+  targets: Targets,
+  counts: (order: OrderRecord) => boolean,
+): void {
+  for (const order of orders.listResting()) {
+    if (counts(order) && targets.get(settings.market.symbols[order.symbolId]) === 0)
+      orders.close(order, "cancelled");
+  }
 }

@@ -1,14 +1,14 @@
 import { identity, type MonoTypeOperatorFunction, map } from "rxjs";
 import type { Broker } from "../../account/broker.js";
-import type { ExitRule } from "../../account/order.js";
+import { type ExitRule, isEntry } from "../../account/order.js";
 import { InputError } from "../../core/errors.js";
 import type { TargetDay } from "../days.js";
 import type { ActiveInsights } from "../insights/active-insights.js";
 import { findExitPricesFault } from "../order-terms.js";
 import type { Run } from "../run.js";
 import { LazySlice } from "../slice.js";
-import type { RiskModel, Targets } from "../strategy/stages.js";
-import { expectTargets } from "../targets.js";
+import type { RiskModel } from "../strategy/stages.js";
+import { cancelAtZero, expectTargets } from "../targets.js";
 
 /** Has the broker rest the risk models' exits, and lets each model in turn change the targets. */
 export function manageRisk(
@@ -35,7 +35,8 @@ export function manageRisk(
       });
       if (expectTargets(changes, "a risk model's adjust()", today.date).size === 0) continue;
       targets = new Map([...targets, ...changes]);
-      cancelEntries(today.run.broker, changes);
+      // A symbol that a risk model closes loses the resting orders that would open it again.
+      cancelAtZero(today.run.broker, changes, isEntry);
     }
     return targets === day.targets ? day : { ...day, targets };
   });
@@ -55,12 +56,4 @@ function toExitRules(model: RiskModel, broker: Broker): ExitRule[] {
     return exits;
   };
   return [rule];
-}
-
-/** A symbol that a risk model closes loses the resting orders that would open it again. */
-function cancelEntries({ orders, settings }: Broker, changes: Targets): void {
-  for (const order of orders.listResting()) {
-    if (!order.isExit && changes.get(settings.market.symbols[order.symbolId]) === 0)
-      orders.close(order, "cancelled");
-  }
 }

@@ -1,6 +1,7 @@
 import { type MonoTypeOperatorFunction, tap } from "rxjs";
 import type { Broker } from "../../account/broker.js";
 import { meetMarginCall } from "../../account/forced-sales.js";
+import { servesTarget } from "../../account/order.js";
 import { sizeOrders } from "../../account/sizing.js";
 import { MARGIN_CALL } from "../../account/warnings.js";
 import type { DayTargets } from "../day-targets.js";
@@ -9,7 +10,7 @@ import { OrderSubmitter } from "../order-submitter.js";
 import type { RunSettings } from "../run.js";
 import { LazySlice } from "../slice.js";
 import type { StageSet } from "../strategy/stage-set.js";
-import type { Targets } from "../strategy/stages.js";
+import { cancelAtZero } from "../targets.js";
 
 /** Turns the targets into orders, through the execution model if there is one. A margin call then has the last word. */
 export function placeOrders(
@@ -25,7 +26,8 @@ export function placeOrders(
     const { account, broker } = run;
     const hasBand = isRebalance && rebalanceBand > 0;
     if (columns.count > 0) {
-      if (broker.orders.restingCount > 0) cancelUnwanted(broker, columns.toMap(market.symbols));
+      // An order that is on its way to a symbol with a target of zero is cancelled, and not met with an opposite one.
+      if (broker.orders.restingCount > 0) cancelAtZero(broker, columns.toMap(market.symbols), servesTarget);
       columns.readAccount(broker);
       if (hasBand) columns.dropNear(rebalanceBand, broker.equity);
     }
@@ -46,14 +48,6 @@ export function placeOrders(
       "Equity is below the maintenance margin, so a margin call cuts the positions at the next open.",
     );
   });
-}
-
-/** An order that is on its way to a symbol with a target of zero is cancelled, and not met with an opposite one. */
-function cancelUnwanted({ orders, settings }: Broker, targets: Targets): void {
-  for (const order of orders.listResting()) {
-    if (order.servesTarget && targets.get(settings.market.symbols[order.symbolId]) === 0)
-      orders.close(order, "cancelled");
-  }
 }
 
 function submitAll({ count, ids, quantities }: DayTargets, broker: Broker): void {
