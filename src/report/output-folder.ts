@@ -13,8 +13,11 @@ const FORMAT = 1;
 /** These belong to the summary beside them. Others that we write, such as belief files, are read by later runs. */
 const TIED_TO_SUMMARY = [REPORT_FILE, ...RESULT_FILES, "windows.csv", "runs.csv", "folds.csv", "orders.csv"];
 
-/** Refuses a folder in which writing `names` would replace a file of the user's. Call it before a long run too. */
-export function checkOutputFolder(folder: string, names: readonly string[]): void {
+/**
+ * Refuses a folder in which writing `names` would replace a file of the user's. Call it before a long run too.
+ * Returns the files there that we wrote.
+ */
+export function checkOutputFolder(folder: string, names: readonly string[]): ReturnType<typeof listWritten> {
   if (folder === "") throw new InputError("The output folder has no name. Give --out a folder.");
   if (statSync(folder, { throwIfNoEntry: false })?.isDirectory() === false) {
     throw new InputError(`${folder} is a file. Give --out a folder.`);
@@ -24,7 +27,7 @@ export function checkOutputFolder(folder: string, names: readonly string[]): voi
   const foreign = [SUMMARY, ...names].find(
     (name) => lstatSync(join(folder, name), { throwIfNoEntry: false }) && written.get(name) !== "unchanged",
   );
-  if (foreign === undefined) return;
+  if (foreign === undefined) return written;
   const problem = written.has(foreign)
     ? "has been changed since Credence wrote it"
     : "was not written by Credence";
@@ -41,8 +44,8 @@ export function writeOutputFolder(
   summary: object,
   files: Readonly<Record<string, FileContents>>,
 ): void {
-  checkOutputFolder(folder, Object.keys(files));
-  const earlier = [...listWritten(folder)]
+  const written = checkOutputFolder(folder, Object.keys(files));
+  const earlier = [...written]
     .filter(([name, state]) => state === "unchanged" && name !== SUMMARY && !Object.hasOwn(files, name))
     .map(([name]) => name);
   const stale = earlier.filter((name) => TIED_TO_SUMMARY.includes(name));
