@@ -1,7 +1,7 @@
 import { addUp, PROFIT_PARTS, type Profit } from "../analytics/profit.js";
 import type { BacktestResult } from "../research/result.js";
 import { formatNumber } from "./format.js";
-import { columnTitles, metricCells, metricColumns } from "./metric-columns.js";
+import { columnTitles, metricCells, metricColumns, ROUND_TRIP_METRICS } from "./metric-columns.js";
 import { formatTable } from "./table.js";
 
 // What the terminal says of accounts, beside their returns.
@@ -46,15 +46,10 @@ function formatDeposits(portfolios: readonly BacktestResult[]): string | undefin
 }
 
 function formatTrades({ name, metrics }: BacktestResult): string {
-  const columns = metricColumns(
-    "roundTrips",
-    "winRate",
-    "profitFactor",
-    "meanWin",
-    "meanLoss",
-    "meanBarsHeld",
+  return formatTable(
+    ["Trades", ...columnTitles(ROUND_TRIP_METRICS)],
+    [[name, ...metricCells(metrics, ROUND_TRIP_METRICS)]],
   );
-  return formatTable(["Trades", ...columnTitles(columns)], [[name, ...metricCells(metrics, columns)]]);
 }
 
 function formatProfit({ pnl, interest }: BacktestResult): string | undefined {

@@ -69,6 +69,15 @@ export function mainColumns(...more: MetricName[]): MetricColumn[] {
   return metricColumns(...MAIN, ...more);
 }
 
+export const ROUND_TRIP_METRICS: readonly MetricColumn[] = metricColumns(
+  "roundTrips",
+  "winRate",
+  "profitFactor",
+  "meanWin",
+  "meanLoss",
+  "meanBarsHeld",
+);
+
 export function columnTitles(columns: readonly MetricColumn[]): string[] {
   return columns.map(({ title }) => title);
 }

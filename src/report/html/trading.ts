@@ -3,7 +3,7 @@ import { addUp } from "../../analytics/profit.js";
 import type { Comparison } from "../../research/compare.js";
 import type { BacktestResult } from "../../research/result.js";
 import { formatNumber, formatPercent } from "../format.js";
-import { metricColumns } from "../metric-columns.js";
+import { ROUND_TRIP_METRICS } from "../metric-columns.js";
 import { formatPrice, formatShares, tradeTable } from "../trade-table.js";
 import { inWords } from "../wording.js";
 import { rounded, sayingCut, takeLast } from "./compact.js";
@@ -13,14 +13,6 @@ import { cashFormat } from "./profit.js";
 
 const MOST_TRADES = 1000;
 const MOST_ROUND_TRIPS = 2000;
-const TRIP_COLUMNS = metricColumns(
-  "roundTrips",
-  "winRate",
-  "profitFactor",
-  "meanWin",
-  "meanLoss",
-  "meanBarsHeld",
-);
 
 function costsLead(result: BacktestResult): Block {
   const { fees, slippage, borrowing } = addUp(result.pnl);
@@ -102,7 +94,7 @@ function roundTripFigures(portfolios: readonly BacktestResult[]): Block[] {
   const table = metricTable(
     "Closed positions",
     portfolios.filter(({ isBaseline }) => !isBaseline),
-    TRIP_COLUMNS,
+    ROUND_TRIP_METRICS,
   );
   return [{ ...table, deciding: ["Win rate", "Profit factor"], folded: !portfolios[0].placesOrders }];
 }
