@@ -52,17 +52,21 @@ function formatTrades({ name, metrics }: BacktestResult): string {
   );
 }
 
+export const PROFIT_HEADINGS = ["Profit", "Price", "Dividends", "Fees", "Slippage", "Borrowing"];
+
+/** In the order of `PROFIT_HEADINGS`. */
+export function profitAmounts(profit: Profit): number[] {
+  return [profit.pnl, ...PROFIT_PARTS.map((part) => profit[part])];
+}
+
 function formatProfit({ pnl, interest }: BacktestResult): string | undefined {
   if (pnl.length === 0) return undefined;
-  const toRow = (name: string, profit: Profit): string[] => [
-    name,
-    ...[profit.pnl, ...PROFIT_PARTS.map((part) => profit[part])].map(amount),
-  ];
+  const toRow = (name: string, profit: Profit): string[] => [name, ...profitAmounts(profit).map(amount)];
   const rows = pnl.map((profit) => toRow(profit.symbol, profit));
   const middle = pnl.slice(SHOWN, -SHOWN);
   if (middle.length > 1) rows.splice(SHOWN, middle.length, toRow(`${middle.length} others`, addUp(middle)));
   if (interest !== 0) rows.push(["Interest", amount(interest)]);
   const total = addUp(pnl);
   rows.push(toRow("Total", { ...total, pnl: total.pnl + interest }));
-  return formatTable(["Symbol", "Profit", "Price", "Dividends", "Fees", "Slippage", "Borrowing"], rows);
+  return formatTable(["Symbol", ...PROFIT_HEADINGS], rows);
 }

@@ -1,11 +1,11 @@
-import { addUp, PROFIT_PARTS, type Profit } from "../../analytics/profit.js";
+import { addUp, type Profit } from "../../analytics/profit.js";
 import type { BacktestResult } from "../../research/result.js";
+import { PROFIT_HEADINGS, profitAmounts } from "../account-tables.js";
 import { formatNumber } from "../format.js";
 import { inWords } from "../wording.js";
 import type { Block, Section } from "./page.js";
 
 const NAMED = 3;
-const HEADINGS = ["Profit", "Price", "Dividends", "Fees", "Slippage", "Borrowing"];
 
 /** Amounts of cash, with cents only for a small account. */
 export function cashFormat({ equity }: BacktestResult): (amount: number) => string {
@@ -34,17 +34,16 @@ function summary(result: BacktestResult): string {
 export function profitSection(result: BacktestResult): Section {
   const { pnl, pnlBySector } = result;
   if (pnl.length === 0) return { title: "Profit", blocks: [{ kind: "symbol-search" }] };
-  const cells = (profit: Profit): string[] =>
-    [profit.pnl, ...PROFIT_PARTS.map((part) => profit[part])].map(cashFormat(result));
+  const cells = (profit: Profit): string[] => profitAmounts(profit).map(cashFormat(result));
   const hasSectors = pnl.some(({ sector }) => sector !== undefined);
   const bySymbol: Block = {
     kind: "table",
     title: "Profit by symbol",
     caption:
       "With what is still held at its last close. Choose a symbol for its price, trades, weight and views.",
-    header: ["Symbol", ...(hasSectors ? ["Sector"] : []), ...HEADINGS],
+    header: ["Symbol", ...(hasSectors ? ["Sector"] : []), ...PROFIT_HEADINGS],
     textColumns: hasSectors ? 2 : 1,
-    deciding: HEADINGS.slice(0, 3),
+    deciding: PROFIT_HEADINGS.slice(0, 3),
     symbolColumn: 0,
     rows: pnl.map((row) => [row.symbol, ...(hasSectors ? [row.sector ?? ""] : []), ...cells(row)]),
   };
@@ -52,7 +51,7 @@ export function profitSection(result: BacktestResult): Section {
     kind: "table",
     title: "Profit by sector",
     folded: true,
-    header: ["Sector", ...HEADINGS],
+    header: ["Sector", ...PROFIT_HEADINGS],
     rows: pnlBySector.map((row) => [row.sector ?? "no sector", ...cells(row)]),
   };
   return {
