@@ -3,12 +3,12 @@ import type { PlannedOrder, PlannedPosition } from "../research/orders/planned.j
 import { counted, formatNumber, formatPercent } from "./format.js";
 import type { ReportTable } from "./html/page.js";
 import { formatTable, printable } from "./table.js";
+import { formatPrice } from "./trade-table.js";
 import { SIMULATED } from "./wording.js";
 
 export const sideOf = (quantity: number): string => (quantity < 0 ? "sell" : "buy");
 export const formatShares = (quantity: number): string =>
   formatNumber(quantity, Number.isInteger(quantity) ? 0 : 6);
-export const formatPrice = (price: number): string => formatNumber(price, price < 1 ? 4 : 2);
 
 export function printTable({ header, rows, textColumns }: ReportTable): string {
   return formatTable(header, rows, textColumns);

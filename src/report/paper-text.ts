@@ -5,7 +5,6 @@ import { counted, formatNumber, formatPercent } from "./format.js";
 import type { ReportTable } from "./html/page.js";
 import {
   describeTerms,
-  formatPrice,
   formatShares,
   printTable,
   sideOf,
@@ -13,6 +12,7 @@ import {
   tabulatePositions,
 } from "./order-table.js";
 import { printable } from "./table.js";
+import { formatPrice } from "./trade-table.js";
 import { SIMULATED } from "./wording.js";
 
 // What the terminal and the page say of a paper account.
