@@ -51,18 +51,21 @@ function loadingError(file: string, error: NodeJS.ErrnoException): Error {
 
 export async function loadStrategyFile(file: string): Promise<StrategyFile> {
   const path = resolve(file);
-  const hash = await strategyHash(file);
+  const sources = await collectSources(file);
+  const hash = hashSources(sources);
   if ((loadedHashes.get(path) ?? hash) !== hash) {
     throw new InputError(`${file} has changed since this process loaded it. Start the process again.`);
   }
-  const source = await loadRecorded(file);
+  const source = await loadRecorded(file, sources);
   loadedHashes.set(path, hash);
   return { path, hash, source };
 }
 
-/** Loads a strategy, and logs what its code reads as it loads. The files that it imports are hashed already. */
-export async function loadRecorded(file: string): Promise<StrategySource> {
-  const sources = await collectSources(file);
+/** Loads a strategy, and logs what its code reads as it loads. Its `sources` are hashed already. */
+export async function loadRecorded(
+  file: string,
+  sources: ReadonlyMap<string, Buffer>,
+): Promise<StrategySource> {
   const jiti = await createLoader();
   return ReadLog.for(resolve(file)).record(
     () => importStrategy(jiti, file),
@@ -73,7 +76,11 @@ export async function loadRecorded(file: string): Promise<StrategySource> {
 
 /** The SHA-256 of a file and of the files and packages that it imports. Their paths do not count. */
 export async function strategyHash(file: string): Promise<string> {
-  return hashContents((await collectSources(file)).values());
+  return hashSources(await collectSources(file));
+}
+
+export function hashSources(sources: ReadonlyMap<string, Buffer>): string {
+  return hashContents(sources.values());
 }
 
 /**

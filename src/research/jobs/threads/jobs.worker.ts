@@ -3,7 +3,7 @@ import { workerData } from "piscina";
 import { InputError } from "../../../core/errors.js";
 import { checkRunOptions } from "../../run-options.js";
 import { resolveSettings } from "../../settings.js";
-import { loadRecorded, strategyHash } from "../../strategy-file.js";
+import { collectSources, hashSources, loadRecorded } from "../../strategy-file.js";
 import { type Job, toFault } from "../job.js";
 import { runRecordedJob } from "../recorded-job.js";
 import { unlessStalled } from "./stall.js";
@@ -15,10 +15,11 @@ type Handler = (job: Job) => Promise<ThreadReply>;
 globalThis.console = new Console(process.stderr);
 
 async function prepare({ path, hash, market, options }: ThreadSetup): Promise<Handler> {
-  if ((await strategyHash(path)) !== hash) {
+  const sources = await collectSources(path);
+  if (hashSources(sources) !== hash) {
     throw new InputError(`${path}, or a file that it imports, changed during the search. Start it again.`);
   }
-  const source = await unlessStalled(() => loadRecorded(path));
+  const source = await unlessStalled(() => loadRecorded(path, sources));
   const settings = resolveSettings(checkRunOptions("A search", { ...options, market }));
   return (job) =>
     unlessStalled(() => runRecordedJob({ path, source }, settings, job)).catch((error) => ({
