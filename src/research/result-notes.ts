@@ -34,6 +34,11 @@ function summariseRebalances({ notes, targets: { rebalanceCount } }: Journal): s
   });
 }
 
+/** A note as it reads where only the latest rebalance is shown. */
+export function describeLatestNote(text: string): string {
+  return `At this rebalance, ${text.replace(/\.$/, "")}.`;
+}
+
 export function describeWarning(
   { text, symbolsLabel, remedy }: Warning,
   { indices, symbolIds, size }: WarningTally,

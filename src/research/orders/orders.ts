@@ -11,7 +11,7 @@ import { barOn } from "../../market/calendar.js";
 import { SymbolTable } from "../../market/symbol-table.js";
 import { sum } from "../../math/statistics.js";
 import { prepareRun } from "../backtest.js";
-import { describeWarning } from "../result-notes.js";
+import { describeLatestNote, describeWarning } from "../result-notes.js";
 import { type RunOptions, runShape } from "../run-options.js";
 import { runLeg } from "../simulate.js";
 import type { Holdings } from "./holdings.js";
@@ -88,7 +88,7 @@ export async function orders(strategy: StrategySource, options: OrdersOptions): 
     simulated: market.simulated,
     notes: [
       ...market.notes,
-      ...[...journal.notes.keys()].map((note) => `At this rebalance, ${note.replace(/\.$/, "")}.`),
+      ...[...journal.notes.keys()].map(describeLatestNote),
       ...[...journal.warnings].map(([warning, tally]) => describeWarning(warning, tally, market)),
       ...simulated.journal.log.filter((line) => line.date === date).map(({ message }) => message),
       ...immediate

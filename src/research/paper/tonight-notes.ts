@@ -3,7 +3,7 @@ import { indexFrom, parseDay } from "../../data/day.js";
 import type { Market } from "../../data/market.js";
 import type { Run } from "../../engine/run.js";
 import { marketCalendar } from "../../market/calendar.js";
-import { describeWarning } from "../result-notes.js";
+import { describeLatestNote, describeWarning } from "../result-notes.js";
 import type { Player } from "./player.js";
 import { type PaperDay, sumHoldings } from "./record.js";
 
@@ -21,7 +21,7 @@ export function noteTonight(
         ]
       : []),
     ...[...journal.notes].flatMap(([text, { indices }]) =>
-      indices.has(index) ? `At this rebalance, ${text.replace(/\.$/, "")}.` : [],
+      indices.has(index) ? describeLatestNote(text) : [],
     ),
     ...[...journal.warnings].flatMap(([warning, tally]) =>
       tally.indices.has(index) ? describeWarning(warning, tally, market) : [],
