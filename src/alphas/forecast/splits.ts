@@ -1,3 +1,4 @@
+import { isSameList } from "../../core/lists.js";
 import type { Origin } from "../../learn/forecaster.js";
 import { countUpTo } from "../../math/statistics.js";
 
@@ -40,9 +41,7 @@ function cutDates(lists: readonly (readonly string[])[], shares: readonly number
   // Most symbols have the same dates as the one before, and are counted with it.
   for (let first = 0, end = 0; first < lists.length; first = end) {
     const own = lists[first];
-    const isSame = (other: readonly string[]): boolean =>
-      other.length === own.length && other.every((date, row) => date === own[row]);
-    while (end < lists.length && isSame(lists[end])) end++;
+    while (end < lists.length && isSameList(lists[end], own)) end++;
     for (const date of own) counts.set(date, (counts.get(date) ?? 0) + end - first);
   }
   const distinct = [...counts.keys()].sort();
