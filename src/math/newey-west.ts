@@ -1,11 +1,10 @@
-import { createRequire } from "node:module";
+import { smallMatrices } from "./linalg/small-matrices.js";
 
 export interface RobustFit {
   /** The intercept, and then one for each regressor. */
   readonly coefficients: readonly number[];
   readonly errors: readonly number[];
   readonly rSquared: number;
-  readonly lags: number;
 }
 
 /**
@@ -16,9 +15,7 @@ export function fitNeweyWest(
   outcomes: Float64Array,
   regressors: readonly Float64Array[],
 ): RobustFit | undefined {
-  const { Matrix, SingularValueDecomposition }: typeof import("ml-matrix") = createRequire(import.meta.url)(
-    "ml-matrix",
-  );
+  const { Matrix, SingularValueDecomposition } = smallMatrices();
   const count = outcomes.length;
   const design = new Matrix(Array.from(outcomes, (_, t) => [1, ...regressors.map((values) => values[t])]));
   const decomposition = new SingularValueDecomposition(design.transpose().mmul(design));
@@ -41,5 +38,5 @@ export function fitNeweyWest(
       return Math.sqrt(variance);
     });
   const rSquared = 1 - residuals.norm() ** 2 / Matrix.sub(y, y.mean()).norm() ** 2;
-  return { coefficients: coefficients.to1DArray(), errors, rSquared, lags };
+  return { coefficients: coefficients.to1DArray(), errors, rSquared };
 }

@@ -1,12 +1,13 @@
 import * as z from "zod";
 import { InputError } from "../core/errors.js";
-import type { PortfolioContext, Targets, WeightBounds } from "../engine/strategy/stages.js";
+import type { PortfolioContext, WeightBounds } from "../engine/strategy/stages.js";
 import { RISK_AVERSION } from "../math/black-litterman/prior.js";
 import type { Covariance } from "../math/covariance/covariance.js";
 import { dot } from "../math/linalg/matrix.js";
 import { optimalWeights, type TrackingLimit, trackingError } from "../math/optimise/optimal-weights.js";
 import { distance, violation, WEIGHT_TOLERANCE, type WeightLimits } from "../math/optimise/weight-limits.js";
 import { diagonalRidge, type TradingCost, type WeightProblem } from "../math/optimise/weight-problem.js";
+import { annualCostRate } from "./annual-cost-rate.js";
 import { nameBinding } from "./limits/feasibility.js";
 import type { LimitSetting } from "./limits/limit.js";
 import { LimitSet } from "./limits/limit-set.js";
@@ -89,7 +90,7 @@ export class Allocator {
     const { symbols, covariance, anchor, usualObjective = "max-sharpe" } = given;
     const { objective = this.#isSizeFixed ? usualObjective : "utility", noTradeBand } = this.#options;
     const { constraints, all, standing, held } = this.#limits.apply({ ...given, context });
-    const rate = (context.account.costRate * context.barsPerYear) / context.holdingBars;
+    const rate = annualCostRate(context);
     const band = noTradeBand && held ? { centre: held, rate } : undefined;
     const solve = (
       last: LastAnswer,
@@ -159,13 +160,6 @@ export class Allocator {
     const expectedReturns = new Float64Array(problem.covariance.size);
     return optimalWeights({ ...problem, expectedReturns, riskTolerance }, guess, tracking) as Float64Array;
   }
-}
-
-/** The weights that are not zero, by symbol. */
-export function toTargets(symbols: readonly string[], weights: Float64Array): Targets {
-  const targets = new Map<string, number>();
-  for (let i = 0; i < symbols.length; i++) if (weights[i] !== 0) targets.set(symbols[i], weights[i]);
-  return targets;
 }
 
 function tiltCost(

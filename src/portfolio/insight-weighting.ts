@@ -7,6 +7,7 @@ import { readBatches } from "../engine/insights/lazy-insights.js";
 import type { PortfolioContext, PortfolioModel, Targets } from "../engine/strategy/stages.js";
 import { FreshTargets } from "../engine/targets.js";
 import { newVector } from "../math/linalg/vector.js";
+import { toTargets } from "./to-targets.js";
 import { noteDropped, PositionFinder } from "./within-universe.js";
 
 export interface InsightWeightingOptions {
@@ -47,11 +48,7 @@ export class InsightWeighting implements PortfolioModel {
   }
 
   targets(context: PortfolioContext): Targets {
-    const { symbols } = context.slice;
-    const weights = this.#weigh(context, readBatches(context));
-    const targets = new FreshTargets();
-    for (let i = 0; i < symbols.length; i++) if (weights[i] !== 0) targets.set(symbols[i], weights[i]);
-    return targets;
+    return toTargets(context.slice.symbols, this.#weigh(context, readBatches(context)), new FreshTargets());
   }
 
   /** @internal */

@@ -7,8 +7,9 @@ import {
 } from "../market/covariance-estimator.js";
 import { capWeights } from "../market/market-weights.js";
 import { mean } from "../math/statistics.js";
-import { type AllocationOptions, Allocator, allocationShape, toTargets } from "./allocator.js";
+import { type AllocationOptions, Allocator, allocationShape } from "./allocator.js";
 import { symbolsToWeigh } from "./limits/halted.js";
+import { toTargets } from "./to-targets.js";
 
 /** The default covariance is `"sample"`, or `"ledoit-wolf"` once the symbols exceed half of `windowBars`. */
 export interface MarkowitzOptions extends AllocationOptions, CovarianceSettings {}

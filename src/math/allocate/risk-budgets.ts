@@ -13,7 +13,7 @@ const TOLERANCE = 1e-9;
 
 /**
  * The weights, adding up to `total`, at which each asset's share of the variance is its budget. Where those break a
- * limit, it gives the weights within the limits that minimise log σ(w) − Σ budgetᵢ log wᵢ. The budgets add up to 1.
+ * limit, it gives the weights within the limits that minimise log σ(w) − Σ budgetᵢ log wᵢ. Budgets are relative.
  */
 export function riskBudgetWeights(
   given: Covariance,

@@ -1,6 +1,6 @@
-import { createRequire } from "node:module";
 import { Cholesky } from "../linalg/cholesky.js";
 import { type Matrix, transpose, zeros } from "../linalg/matrix.js";
+import { smallMatrices } from "../linalg/small-matrices.js";
 import { newVector } from "../linalg/vector.js";
 import { type Linalg, type Placed, withLinalg } from "../linalg/workspace.js";
 import { Random } from "../random.js";
@@ -112,9 +112,7 @@ function project(kernels: Linalg, days: Placed, paths: Matrix): Matrix {
  * picked up, so each axis is shortened to leave out the mean of the other eigenvalues (Tipping and Bishop, 1999).
  */
 function principalAxes(kernels: Linalg, basis: Matrix): Matrix {
-  const { EigenvalueDecomposition, Matrix: Small }: typeof import("ml-matrix") = createRequire(
-    import.meta.url,
-  )("ml-matrix");
+  const { EigenvalueDecomposition, Matrix: Small } = smallMatrices();
   const count = basis.columns;
   const products = kernels.copyOut(kernels.columnProducts(kernels.placeMatrix(basis)), count * count);
   const { realEigenvalues, eigenvectorMatrix } = new EigenvalueDecomposition(

@@ -4,6 +4,7 @@ import type { Equilibrium } from "../../market/equilibrium.js";
 import { portfolioReturns } from "../../market/market-returns.js";
 import { dot } from "../../math/linalg/matrix.js";
 import { clamp, sum } from "../../math/statistics.js";
+import { annualCostRate } from "../annual-cost-rate.js";
 import type { MarketRisk } from "../risk-views/risk-views.js";
 
 /** What an alpha says of the market portfolio. */
@@ -38,7 +39,7 @@ export class ExposureSizer {
     risk: MarketRisk,
     calls: readonly MarketCall[],
   ): Sizing {
-    const { account, slice, barsPerYear, holdingBars } = context;
+    const { account, slice } = context;
     const { market, prior } = equilibrium;
     const premium = dot(market.weights, prior);
     const bestSize = (gain: number, variance: number): number => {
@@ -52,7 +53,7 @@ export class ExposureSizer {
     const wanted = bestSize(gain, variance);
 
     // The size moves only as far as the gain before the next rebalance pays for the trade.
-    const rate = this.#paysCosts ? (account.costRate * barsPerYear) / holdingBars : 0;
+    const rate = this.#paysCosts ? annualCostRate(context) : 0;
     const held = this.#driftedSize(context, equilibrium) ?? wanted;
     const size = clamp(held, bestSize(gain - rate, variance), bestSize(gain + rate, variance));
     this.#last = { size, tradingDays: slice.history.tradingDays };

@@ -14,11 +14,11 @@ import { capWeights } from "../../market/market-weights.js";
 import type { Covariance } from "../../math/covariance/covariance.js";
 import { nearestWithin } from "../../math/optimise/nearest.js";
 import type { WeightLimits } from "../../math/optimise/weight-limits.js";
-import { toTargets } from "../allocator.js";
 import { symbolsToWeigh } from "../limits/halted.js";
 import type { LimitSetting } from "../limits/limit.js";
 import { LimitSet } from "../limits/limit-set.js";
 import { type LimitOptions, limitShape } from "../limits/options.js";
+import { toTargets } from "../to-targets.js";
 
 /** The default covariance is `"sample"`, or `"ledoit-wolf"` once the symbols exceed half of `windowBars`. */
 export interface RiskBasedOptions extends LimitOptions, CovarianceSettings {}
