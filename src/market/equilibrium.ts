@@ -35,6 +35,7 @@ export class MarketPrior {
   readonly #risk: CovarianceEstimator;
   readonly #returns = new MarketReturns();
   #latest: Equilibrium | undefined;
+  #isLatestFixed = false;
 
   constructor(settings: PriorSettings = { riskAversion: RISK_AVERSION }) {
     this.settings = settings;
@@ -52,7 +53,7 @@ export class MarketPrior {
     const [date] = history.dates(1);
     const latest = this.#latest;
     const isSameUniverse = latest !== undefined && isSameList(latest.symbols, symbols);
-    if (isSameUniverse && latest.date === date && !fixed?.size) return latest;
+    if (isSameUniverse && latest.date === date && !fixed?.size && !this.#isLatestFixed) return latest;
     const { marketWeights, riskAversion, isLongRun } = this.settings;
     const covariance = this.#risk.estimate(history, symbols, barsPerYear);
     const whole = marketWeights ? scaleWeights(marketWeights, symbols, date) : capWeights(history, symbols);
@@ -64,6 +65,7 @@ export class MarketPrior {
         ? (riskAversion * barsPerYear * this.#returns.longRunVariance(history, symbols, market.weights)) /
           premium
         : 1;
+    this.#isLatestFixed = Boolean(fixed?.size);
     this.#latest = {
       date,
       symbols: isSameUniverse ? latest.symbols : symbols.slice(),

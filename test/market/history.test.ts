@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { BlackLitterman, backtest, marketFromArrays, sampleMarket } from "../../src/index.js";
+import { MarketPrior } from "../../src/market/equilibrium.js";
 import { History } from "../../src/market/history.js";
 import { strategyWith } from "../support/runs.js";
 
@@ -135,4 +136,15 @@ test("implied returns are the prior of the strategy's Black-Litterman, whatever 
   });
   const annual = Array.from(implied, (daily) => expect.closeTo(252 * daily - 0.03, 12));
   expect([...attributions.at(-1).prior]).toEqual(annual);
+});
+
+test("an equilibrium with fixed weights does not stand in for the market's own", () => {
+  const sample = sampleMarket({ symbols: 3, years: 2 });
+  const history = new History(sample, 400);
+  const { symbols } = sample;
+  const prior = new MarketPrior();
+  prior.equilibrium(history, symbols, 252, new Map([[symbols[0], 0.9]]));
+  expect(prior.equilibrium(history, symbols, 252).market.weights).toEqual(
+    new MarketPrior().equilibrium(history, symbols, 252).market.weights,
+  );
 });
