@@ -64,7 +64,7 @@ export async function loadStrategyFile(file: string): Promise<StrategyFile> {
 /** Loads a strategy, and logs what its code reads as it loads. Its `sources` are hashed already. */
 export async function loadRecorded(
   file: string,
-  sources: ReadonlyMap<string, Buffer>,
+  sources: ReadonlyMap<string, Uint8Array>,
 ): Promise<StrategySource> {
   const jiti = await createLoader();
   return ReadLog.for(resolve(file)).record(
@@ -79,7 +79,7 @@ export async function strategyHash(file: string): Promise<string> {
   return hashSources(await collectSources(file));
 }
 
-export function hashSources(sources: ReadonlyMap<string, Buffer>): string {
+export function hashSources(sources: ReadonlyMap<string, Uint8Array>): string {
   return hashContents(sources.values());
 }
 
