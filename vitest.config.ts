@@ -1,9 +1,7 @@
 import { availableParallelism } from "node:os";
-import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 import { BaseSequencer, type TestSpecification } from "vitest/node";
-
-const source = (file: string): string => fileURLToPath(new URL(`src/${file}`, import.meta.url));
+import { COMPILED } from "./test/support/compile-source.js";
 
 /** These start programs or train models. Begun last, one would leave the other cores idle. */
 const SLOW = /test\/(docs|release|cli\/|report\/page\/|learn\/text\/|alphas\/forecast\/|portfolio\/)/;
@@ -18,16 +16,18 @@ class SlowFirst extends BaseSequencer {
 export default defineConfig({
   resolve: {
     alias: [
-      { find: /^credence$/, replacement: source("index.ts") },
-      { find: /^credence\/testing$/, replacement: source("testing.ts") },
+      { find: /^credence$/, replacement: `${COMPILED}index.js` },
+      { find: /^credence\/testing$/, replacement: `${COMPILED}testing.js` },
+      { find: /^(\.\.\/)+src\//, replacement: COMPILED },
     ],
   },
   test: {
     include: ["test/**/*.test.ts"],
+    globalSetup: "test/support/compile-source.ts",
     setupFiles: ["test/support/setup.ts"],
     // Importing src again for each file would take longer than most files' tests.
     isolate: false,
-    server: { deps: { external: [/\/dist\/.*\.js$/] } },
+    server: { deps: { external: [/\/(dist|\.compiled)\/.*\.js$/] } },
     testTimeout: 120_000,
     hookTimeout: 120_000,
     sequence: { sequencer: SlowFirst },
