@@ -3,6 +3,7 @@ import { isSameList } from "../core/lists.js";
 import { impliedReturns, RISK_AVERSION } from "../math/black-litterman/prior.js";
 import type { Covariance } from "../math/covariance/covariance.js";
 import { dot } from "../math/linalg/matrix.js";
+import { scaleVector, toShares } from "../math/linalg/vector.js";
 import { sum } from "../math/statistics.js";
 import { CovarianceEstimator, type CovarianceSettings } from "./covariance-estimator.js";
 import type { History } from "./history.js";
@@ -72,7 +73,7 @@ export class MarketPrior {
       positions: isSameUniverse ? latest.positions : new Map(symbols.map((symbol, i) => [symbol, i])),
       covariance,
       market,
-      prior: scale === 1 ? prior : prior.map((value) => scale * value),
+      prior: scaleVector(prior, scale),
     };
     return this.#latest;
   }
@@ -100,8 +101,7 @@ function scaleWeights(
     );
   }
   const weights = Float64Array.from(symbols, (symbol) => given[symbol]);
-  const total = sum(weights);
-  if (total === 0)
+  if (sum(weights) === 0)
     throw new InputError(`On ${date}, marketWeights gives 0 to every symbol that can be traded.`);
-  return { weights: weights.map((weight) => weight / total), notes: [] };
+  return { weights: toShares(weights), notes: [] };
 }

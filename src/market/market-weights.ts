@@ -1,6 +1,6 @@
 import { append } from "../core/lists.js";
+import { copyVector, toShares } from "../math/linalg/vector.js";
 import { median } from "../math/median.js";
-import { sum } from "../math/statistics.js";
 import type { History } from "./history.js";
 
 export const NO_CAPS = "no symbol had a market cap, so equal weights stood in for the market's";
@@ -20,15 +20,14 @@ export interface MarketWeights {
 
 /** Weights in proportion to the caps known today. */
 export function capWeights(history: History, symbols: readonly string[]): MarketWeights {
-  const known = Float64Array.from(symbols, (symbol) => history.marketCap(symbol) ?? NaN);
+  const known = copyVector(symbols.map((symbol) => history.marketCap(symbol) ?? NaN));
   if (known.every(Number.isNaN)) return { weights: known.fill(1 / known.length), notes: [[NO_CAPS]] };
   const { caps, notes } = known.some(Number.isNaN)
     ? fillCaps(history, symbols, known)
     : { caps: known, notes: [] };
   const isEstimate = symbols.some((symbol) => history.isCapEstimated(symbol));
-  const total = sum(caps);
   return {
-    weights: caps.map((cap) => cap / total),
+    weights: toShares(caps),
     notes: isEstimate ? [...notes, [ESTIMATED_CAPS]] : notes,
   };
 }

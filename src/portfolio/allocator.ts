@@ -4,6 +4,7 @@ import type { PortfolioContext, WeightBounds } from "../engine/strategy/stages.j
 import { RISK_AVERSION } from "../math/black-litterman/prior.js";
 import type { Covariance } from "../math/covariance/covariance.js";
 import { dot } from "../math/linalg/matrix.js";
+import { addVectors, multiplyEntries, scaleVector } from "../math/linalg/vector.js";
 import { optimalWeights, type TrackingLimit, trackingError } from "../math/optimise/optimal-weights.js";
 import { distance, violation, WEIGHT_TOLERANCE, type WeightLimits } from "../math/optimise/weight-limits.js";
 import { diagonalRidge, type TradingCost, type WeightProblem } from "../math/optimise/weight-problem.js";
@@ -12,6 +13,7 @@ import { nameBinding } from "./limits/feasibility.js";
 import type { LimitSetting } from "./limits/limit.js";
 import { LimitSet } from "./limits/limit-set.js";
 import { type LimitOptions, limitShape, rangeEnds } from "./limits/options.js";
+import { heldWeights } from "./limits/turnover.js";
 import { realign } from "./realign.js";
 
 export type Objective = "max-sharpe" | "utility" | "min-variance";
@@ -89,9 +91,10 @@ export class Allocator {
   allocate(context: PortfolioContext, given: AllocationProblem): Allocation {
     const { symbols, covariance, anchor, usualObjective = "max-sharpe" } = given;
     const { objective = this.#isSizeFixed ? usualObjective : "utility", noTradeBand } = this.#options;
-    const { constraints, all, standing, held } = this.#limits.apply({ ...given, context });
+    const { constraints, all, standing } = this.#limits.apply({ ...given, context });
+    const held = noTradeBand ? heldWeights(context, symbols) : undefined;
     const rate = annualCostRate(context);
-    const band = noTradeBand && held ? { centre: held, rate } : undefined;
+    const band = held && { centre: held, rate };
     const solve = (
       last: LastAnswer,
       problem: Omit<WeightProblem, "riskTolerance">,
@@ -110,14 +113,12 @@ export class Allocator {
     }
 
     const premium = ridgePremium(covariance, anchor);
-    const withPremium = (returns: Float64Array): Float64Array =>
-      returns.map((value, i) => value + premium[i]);
     const neutral =
       violation(standing, anchor.weights) < WEIGHT_TOLERANCE
         ? anchor.weights.slice()
         : solve(this.#withoutViews, {
             covariance,
-            expectedReturns: withPremium(anchor.expectedReturns),
+            expectedReturns: addVectors(anchor.expectedReturns, premium),
             limits: standing,
           });
     const mayTilt =
@@ -129,7 +130,7 @@ export class Allocator {
     const cost = noTradeBand === undefined && mayTilt ? tiltCost(neutral, anchor, rate) : band;
     const limit = anchor.maxTrackingError;
     const tracking = limit < Infinity ? { centre: neutral, limit } : undefined;
-    const expectedReturns = withPremium(given.expectedReturns);
+    const expectedReturns = addVectors(given.expectedReturns, premium);
     const weights = solve(this.#withViews, { covariance, expectedReturns, limits: all, cost }, tracking);
     const bindingLimits = nameBinding(constraints, weights);
     const used = tracking ? trackingError(covariance, weights, neutral) / limit : 0;
@@ -167,9 +168,7 @@ function tiltCost(
   { tilt, tiltLife = 1 }: Anchor,
   rate: number,
 ): TradingCost | undefined {
-  return tilt && rate > 0
-    ? { centre: neutral.map((weight, i) => weight + tilt[i]), rate: rate / tiltLife }
-    : undefined;
+  return tilt && rate > 0 ? { centre: addVectors(neutral, tilt), rate: rate / tiltLife } : undefined;
 }
 
 /** Remembers an answer by symbol, as the next solve's guess. */
@@ -191,5 +190,5 @@ class LastAnswer {
 function ridgePremium(covariance: Covariance, { expectedReturns, weights }: Anchor): Float64Array {
   const variance = dot(weights, covariance.times(weights));
   const riskAversion = variance > 0 ? dot(weights, expectedReturns) / variance : 0;
-  return diagonalRidge(covariance).map((ridge, i) => riskAversion * ridge * weights[i]);
+  return multiplyEntries(scaleVector(diagonalRidge(covariance), riskAversion), weights);
 }

@@ -6,6 +6,7 @@ import {
   covarianceShape,
 } from "../market/covariance-estimator.js";
 import { capWeights } from "../market/market-weights.js";
+import { copyVector } from "../math/linalg/vector.js";
 import { mean } from "../math/statistics.js";
 import { type AllocationOptions, Allocator, allocationShape } from "./allocator.js";
 import { symbolsToWeigh } from "./limits/halted.js";
@@ -37,15 +38,14 @@ export class Markowitz implements PortfolioModel {
     if (slice.symbols.length === 0) return new Map();
     const { history } = slice;
     const symbols = symbolsToWeigh(context);
-    const meanReturn = (symbol: string): number => mean(history.returnsView(symbol, this.#risk.windowBars));
+    const covariance = this.#risk.estimate(history, symbols, barsPerYear);
+    const excessReturn = (symbol: string): number =>
+      barsPerYear * mean(history.returnsView(symbol, this.#risk.windowBars)) - riskFreeRate;
     let market: Float64Array | undefined;
     const { weights } = this.#allocator.allocate(context, {
       symbols,
-      expectedReturns: Float64Array.from(
-        symbols,
-        (symbol) => barsPerYear * meanReturn(symbol) - riskFreeRate,
-      ),
-      covariance: this.#risk.estimate(history, symbols, barsPerYear),
+      expectedReturns: copyVector(symbols.map(excessReturn)),
+      covariance,
       marketWeights: () => (market ??= capWeights(history, symbols).weights),
     });
     return toTargets(symbols, weights);

@@ -1,11 +1,10 @@
 import type { Covariance } from "../covariance/covariance.js";
 import { dot } from "../linalg/matrix.js";
-import { newVector } from "../linalg/vector.js";
+import { copyVector, newVector, scaleVector, toShares } from "../linalg/vector.js";
 import { nearestWithin } from "../optimise/nearest.js";
 import { optimalWeights } from "../optimise/optimal-weights.js";
 import { violation, WEIGHT_TOLERANCE, type WeightLimits } from "../optimise/weight-limits.js";
 import { diagonalRidge } from "../optimise/weight-problem.js";
-import { sum } from "../statistics.js";
 
 const MOST_STEPS = 200;
 /** The largest relative change of a weight at which the iterations stop. */
@@ -23,13 +22,11 @@ export function riskBudgetWeights(
 ): Float64Array {
   const covariance = given.plus(diagonalRidge(given));
   return covariance.batch(() => {
-    const open = budgets.map((budget, i) => (limits.high[i] > 0 ? budget : 0));
-    const openTotal = sum(open);
-    for (let i = 0; i < open.length; i++) open[i] /= openTotal;
-    const free = solveFreely(covariance, open);
-    const scale = total / sum(free);
-    for (let i = 0; i < free.length; i++) free[i] *= scale;
-    return violation(limits, free) < WEIGHT_TOLERANCE ? free : solveWithin(covariance, open, limits, free);
+    const open = copyVector(budgets);
+    for (let i = 0; i < open.length; i++) if (!(limits.high[i] > 0)) open[i] = 0;
+    const shares = toShares(open);
+    const free = scaleVector(toShares(solveFreely(covariance, shares)), total);
+    return violation(limits, free) < WEIGHT_TOLERANCE ? free : solveWithin(covariance, shares, limits, free);
   });
 }
 
@@ -45,7 +42,8 @@ function stepLength(weights: Float64Array, step: Float64Array, budgets: Float64A
 /** Minimises ½xᵀΣx − Σ budgetᵢ log xᵢ by Newton's method (Spinu, 2013). */
 function solveFreely(covariance: Covariance, budgets: Float64Array): Float64Array {
   const { size, variances } = covariance;
-  const x = budgets.map((budget, i) => Math.sqrt(budget / variances[i]));
+  const x = newVector(size);
+  for (let i = 0; i < size; i++) x[i] = Math.sqrt(budgets[i] / variances[i]);
   const deviation = Math.sqrt(dot(x, covariance.times(x)));
   for (let i = 0; i < size; i++) x[i] /= deviation;
   const curvature = newVector(size);

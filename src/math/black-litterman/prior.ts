@@ -1,4 +1,5 @@
 import type { Covariance } from "../covariance/covariance.js";
+import { scaleVector } from "../linalg/vector.js";
 
 /** The default δ, which is He and Litterman's. */
 export const RISK_AVERSION = 2.5;
@@ -9,5 +10,5 @@ export function impliedReturns(
   marketWeights: Float64Array,
   riskAversion: number,
 ): Float64Array {
-  return covariance.times(marketWeights).map((risk) => riskAversion * risk);
+  return scaleVector(covariance.times(marketWeights), riskAversion);
 }

@@ -2,7 +2,14 @@ import { Cholesky } from "../linalg/cholesky.js";
 import { dot, type Matrix, row } from "../linalg/matrix.js";
 import { isEachAsset, type Portfolio, placeLegs } from "../linalg/portfolios.js";
 import { multiplyTransposed, multiplyVector, rowProducts } from "../linalg/products.js";
-import { addVectors, copyVector, newVector } from "../linalg/vector.js";
+import {
+  addVectors,
+  copyVector,
+  inverseRoots,
+  multiplyEntries,
+  newVector,
+  subtractVectors,
+} from "../linalg/vector.js";
 import { holding, type Linalg, type Placed, withLinalg } from "../linalg/workspace.js";
 import type { Covariance, FactorForm, Factorisation } from "./covariance.js";
 import { FullCovariance } from "./full-covariance.js";
@@ -18,10 +25,11 @@ export class FactorCovariance implements Covariance {
   readonly #own: Float64Array;
 
   /** Copies the loadings out of the kernels' memory. */
-  static from(kernels: Linalg, { at, rows, columns }: Placed, own: Float64Array): FactorCovariance {
+  static from(kernels: Linalg, loadings: Placed, own: Float64Array): FactorCovariance {
+    const { at, rows, columns } = loadings;
     const variances = copyVector(own);
     for (let i = 0; i < rows; i++) variances[i] += kernels.run.sumOfSquares(at + 8 * i * columns, columns);
-    return new FactorCovariance({ rows, columns, data: kernels.copyOut(at, rows * columns) }, own, variances);
+    return new FactorCovariance(kernels.copyOutMatrix(loadings), own, variances);
   }
 
   private constructor(loadings: Matrix, own: Float64Array, variances: Float64Array) {
@@ -124,23 +132,22 @@ export class FactorCovariance implements Covariance {
    */
   factorise(tolerance?: number): Factorisation {
     const [loadings, own] = [this.#loadings, this.#own];
-    if (
-      this.size <= loadings.columns ||
-      !own.every((variance, i) => variance > LEAST_OWN_SHARE * this.variances[i])
-    ) {
-      return this.#inFull().factorise(tolerance);
-    }
+    let suitsWoodbury = this.size > loadings.columns;
+    for (let i = 0; i < own.length; i++) suitsWoodbury &&= own[i] > LEAST_OWN_SHARE * this.variances[i];
+    if (!suitsWoodbury) return this.#inFull().factorise(tolerance);
+    const roots = inverseRoots(own);
+    const precisions = multiplyEntries(roots, roots);
     const factor = withLinalg((kernels) => {
-      const inner = kernels.columnProducts(kernels.placeMatrix(loadings), own.map(inverseRoot));
+      const inner = kernels.columnProducts(kernels.placeMatrix(loadings), roots);
       return new Cholesky(kernels, inner, newVector(loadings.columns).fill(1), 0);
     });
     const solve = (b: Float64Array): Float64Array => {
-      const x = b.map((value, i) => value / own[i]);
+      const x = multiplyEntries(b, precisions);
       let t = newVector(loadings.columns);
       for (let pass = 0; pass < 2; pass++) {
-        const step = factor.solve(multiplyTransposed(loadings, x).map((exposure, j) => exposure - t[j]));
+        const step = factor.solve(subtractVectors(multiplyTransposed(loadings, x), t));
         const explained = multiplyVector(loadings, step);
-        for (let i = 0; i < x.length; i++) x[i] -= explained[i] / own[i];
+        for (let i = 0; i < x.length; i++) x[i] -= explained[i] * precisions[i];
         t = addVectors(t, step);
       }
       return x;
@@ -150,15 +157,15 @@ export class FactorCovariance implements Covariance {
 
   /** With G the loadings ÷ the deviations, and s the own shares of variance: ‖GᵀG‖² + Σ s(2 − s). */
   squaredCorrelations(): number {
-    const common = withLinalg((kernels) => {
-      const inner = kernels.columnProducts(
-        kernels.placeMatrix(this.#loadings),
-        this.variances.map(inverseRoot),
-      );
+    let total = withLinalg((kernels) => {
+      const inner = kernels.columnProducts(kernels.placeMatrix(this.#loadings), inverseRoots(this.variances));
       return kernels.run.sumOfSquares(inner, this.#loadings.columns ** 2);
     });
-    const shares = this.#own.map((variance, i) => variance / this.variances[i]);
-    return shares.reduce((total, share) => total + share * (2 - share), common);
+    for (let i = 0; i < this.size; i++) {
+      const share = this.#own[i] / this.variances[i];
+      total += share * (2 - share);
+    }
+    return total;
   }
 
   toMatrix(): Matrix {
@@ -173,10 +180,6 @@ export class FactorCovariance implements Covariance {
 /** The multiplications in forming the products of `size` vectors of that length, and in factorising them. */
 function factorisingCost(size: number, length: number): number {
   return size ** 2 * (length / 2 + size / 6);
-}
-
-function inverseRoot(value: number): number {
-  return 1 / Math.sqrt(value);
 }
 
 /** Numbers the assets that are in more than one portfolio. */

@@ -1,5 +1,5 @@
 import { Cholesky } from "../linalg/cholesky.js";
-import { type Matrix, transpose, zeros } from "../linalg/matrix.js";
+import { identity, type Matrix, transpose, zeros } from "../linalg/matrix.js";
 import { smallMatrices } from "../linalg/small-matrices.js";
 import { newVector } from "../linalg/vector.js";
 import { type Linalg, type Placed, withLinalg } from "../linalg/workspace.js";
@@ -44,25 +44,25 @@ export function estimateFactors(returns: readonly Float64Array[], options: Facto
   return withLinalg((kernels) => {
     const { days, variances } = standardise(kernels, returns, bars, options.halfLifeBars);
     const isWarm = options.start?.columns === count;
-    let basis = isWarm ? options.start : project(kernels, days, randomPaths(count, days.columns));
-    for (let step = isWarm ? COLD_STEPS - 1 : 0; step < COLD_STEPS; step++) {
-      basis = project(kernels, days, transpose(kernels.product(days, transpose(basis), true)));
+    let basis = isWarm
+      ? kernels.placeMatrix(options.start)
+      : project(kernels, days, kernels.placeMatrix(randomPaths(count, bars)));
+    for (let step = 0; step < (isWarm ? 1 : COLD_STEPS); step++) {
+      basis = project(kernels, days, kernels.product(days, basis, true));
     }
-    const loadings = kernels.product(kernels.placeMatrix(basis), principalAxes(kernels, basis));
+    const loadings = kernels.product(basis, kernels.placeMatrix(principalAxes(kernels, basis)));
     const own = newVector(returns.length);
     for (let i = 0; i < returns.length; i++) {
-      const entries = loadings.data.subarray(i * count, (i + 1) * count);
+      const rowAt = loadings.at + 8 * i * count;
       // The days before a young asset's first are zeros, which understate its correlations by this much.
       const correction = bars / returns[i].length;
-      let explained = 0;
-      for (let j = 0; j < count; j++) explained += entries[j] * entries[j];
+      const explained = kernels.run.sumOfSquares(rowAt, count);
       const common = Math.min(explained * correction, LARGEST_COMMON_SHARE);
       const variance = options.scale * variances[i];
-      const size = explained > 0 ? Math.sqrt((variance * common) / explained) : 0;
-      for (let j = 0; j < count; j++) entries[j] *= size;
+      kernels.run.scale(rowAt, count, explained > 0 ? Math.sqrt((variance * common) / explained) : 0);
       own[i] = variance * (1 - common);
     }
-    return { covariance: FactorCovariance.from(kernels, kernels.placeMatrix(loadings), own), basis };
+    return { covariance: FactorCovariance.from(kernels, loadings, own), basis: kernels.copyOutMatrix(basis) };
   });
 }
 
@@ -74,47 +74,53 @@ function standardise(
   halfLifeBars: number,
 ): { days: Placed; variances: Float64Array } {
   const at = kernels.allocate(8 * returns.length * bars);
-  const decay = 0.5 ** (1 / halfLifeBars);
-  const weightsAt = kernels.copyIn(newVector(bars).map((_, day) => decay ** (bars - 1 - day)));
+  const weightsAt = kernels.allocate(8 * bars);
   const memory = kernels.f64(at, returns.length * bars);
+  const weights = kernels.f64(weightsAt, bars);
   const variances = newVector(returns.length);
-  returns.forEach((window, i) => {
-    const { length } = window;
+  let weighedBars = -1;
+  for (let i = 0; i < returns.length; i++) {
+    const { length } = returns[i];
+    if (length !== weighedBars) weighDays(weights, length, halfLifeBars);
+    weighedBars = length;
     const first = (i + 1) * bars - length;
-    memory.fill(0, i * bars, first).set(window, first);
-    const squares = kernels.run.subtractMean(at + 8 * first, length);
-    const recent = kernels.run.weightedSquares(at + 8 * first, weightsAt + 8 * (bars - length), length);
-    variances[i] =
-      (RECENT_SHARE * recent * (1 - decay)) / (1 - decay ** length) +
-      ((1 - RECENT_SHARE) * squares) / (length - 1);
-    kernels.run.scale(at + 8 * first, length, squares > 0 ? 1 / Math.sqrt(squares) : 0);
-  });
+    if (length < bars) memory.fill(0, i * bars, first);
+    memory.set(returns[i], first);
+    variances[i] = kernels.run.standardise(at + 8 * first, length, weightsAt);
+  }
   return { days: { at, rows: returns.length, columns: bars }, variances };
 }
 
+/** Writes the weight that each day's squared return has in the variance of a window of `length`. */
+function weighDays(weights: Float64Array, length: number, halfLifeBars: number): void {
+  const decay = 0.5 ** (1 / halfLifeBars);
+  let recent = (RECENT_SHARE * (1 - decay)) / (1 - decay ** length);
+  const even = (1 - RECENT_SHARE) / (length - 1);
+  for (let day = length - 1; day >= 0; day--, recent *= decay) weights[day] = recent + even;
+}
+
+/** A column for each factor. */
 function randomPaths(count: number, bars: number): Matrix {
   const random = new Random("factors");
-  return { rows: count, columns: bars, data: new Float64Array(count * bars).map(() => random.normal()) };
+  const data = new Float64Array(count * bars).map(() => random.normal());
+  return transpose({ rows: count, columns: bars, data });
 }
 
 /** Each asset's loadings on the factors' paths, once those have been made orthonormal. */
-function project(kernels: Linalg, days: Placed, paths: Matrix): Matrix {
-  const overlaps = new Cholesky(
-    kernels,
-    kernels.rowProducts(kernels.placeMatrix(paths)),
-    newVector(paths.rows),
-  );
-  return overlaps.solveLowerRows(kernels.product(days, paths));
+function project(kernels: Linalg, days: Placed, paths: Placed): Placed {
+  const overlaps = new Cholesky(kernels, kernels.columnProducts(paths), newVector(paths.columns));
+  const inverseRoot = kernels.placeMatrix(overlaps.solveLowerRows(identity(paths.columns)));
+  return kernels.product(days, kernels.product(paths, inverseRoot));
 }
 
 /**
- * A row for each principal axis of the loadings. Part of each eigenvalue is specific risk that the component has
+ * A column for each principal axis of the loadings. Part of each eigenvalue is specific risk that the component has
  * picked up, so each axis is shortened to leave out the mean of the other eigenvalues (Tipping and Bishop, 1999).
  */
-function principalAxes(kernels: Linalg, basis: Matrix): Matrix {
+function principalAxes(kernels: Linalg, basis: Placed): Matrix {
   const { EigenvalueDecomposition, Matrix: Small } = smallMatrices();
   const count = basis.columns;
-  const products = kernels.copyOut(kernels.columnProducts(kernels.placeMatrix(basis)), count * count);
+  const products = kernels.copyOut(kernels.columnProducts(basis), count * count);
   const { realEigenvalues, eigenvectorMatrix } = new EigenvalueDecomposition(
     Small.from1DArray(count, count, products),
     {
@@ -125,7 +131,7 @@ function principalAxes(kernels: Linalg, basis: Matrix): Matrix {
   const axes = zeros(count, count);
   realEigenvalues.forEach((eigenvalue, axis) => {
     const length = eigenvalue > Math.max(noise, 0) ? Math.sqrt(1 - noise / eigenvalue) : 0;
-    for (let j = 0; j < count; j++) axes.data[axis * count + j] = length * eigenvectorMatrix.get(j, axis);
+    for (let j = 0; j < count; j++) axes.data[j * count + axis] = length * eigenvectorMatrix.get(j, axis);
   });
   return axes;
 }

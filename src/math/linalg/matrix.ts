@@ -9,6 +9,12 @@ export function zeros(rows: number, columns: number): Matrix {
   return { rows, columns, data: new Float64Array(rows * columns) };
 }
 
+export function identity(size: number): Matrix {
+  const matrix = zeros(size, size);
+  for (let i = 0; i < size; i++) matrix.data[i * size + i] = 1;
+  return matrix;
+}
+
 export function fromRows(rows: readonly ArrayLike<number>[]): Matrix {
   const matrix = zeros(rows.length, rows[0]?.length ?? 0);
   for (let i = 0; i < rows.length; i++) matrix.data.set(rows[i], i * matrix.columns);

@@ -1,3 +1,5 @@
+import { sum } from "../statistics.js";
+
 // A buffer of its own costs more than the arithmetic on a short vector. Short vectors are therefore cut from
 // shared chunks, as Node's Buffers are. No part is handed out twice.
 const CHUNK_LENGTH = 8192;
@@ -36,9 +38,51 @@ export function copyVector(values: ArrayLike<number>): Float64Array {
   return copy;
 }
 
+// A typed array's own `map` calls its function for each entry and allocates a buffer, which takes ten times as long as
+// the loops below.
+
+/** x + times × y. */
+export function addScaled(x: Float64Array, times: number, y: Float64Array): Float64Array {
+  const total = newVector(x.length);
+  for (let i = 0; i < x.length; i++) total[i] = x[i] + times * y[i];
+  return total;
+}
+
 /** x + y. */
 export function addVectors(x: Float64Array, y: Float64Array): Float64Array {
-  const total = newVector(x.length);
-  for (let i = 0; i < x.length; i++) total[i] = x[i] + y[i];
-  return total;
+  return addScaled(x, 1, y);
+}
+
+/** x − y. */
+export function subtractVectors(x: Float64Array, y: Float64Array): Float64Array {
+  return addScaled(x, -1, y);
+}
+
+/** times × x. */
+export function scaleVector(x: Float64Array, times: number): Float64Array {
+  const scaled = newVector(x.length);
+  for (let i = 0; i < x.length; i++) scaled[i] = times * x[i];
+  return scaled;
+}
+
+/** x ÷ the sum of its entries. */
+export function toShares(x: Float64Array): Float64Array {
+  const total = sum(x);
+  const shares = newVector(x.length);
+  for (let i = 0; i < x.length; i++) shares[i] = x[i] / total;
+  return shares;
+}
+
+/** Each entry of x times that of y. */
+export function multiplyEntries(x: Float64Array, y: Float64Array): Float64Array {
+  const products = newVector(x.length);
+  for (let i = 0; i < x.length; i++) products[i] = x[i] * y[i];
+  return products;
+}
+
+/** 1 ÷ √x for each entry, or 0 where x is not above 0. */
+export function inverseRoots(x: Float64Array): Float64Array {
+  const roots = newVector(x.length);
+  for (let i = 0; i < x.length; i++) roots[i] = x[i] > 0 ? 1 / Math.sqrt(x[i]) : 0;
+  return roots;
 }

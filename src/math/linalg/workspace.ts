@@ -15,7 +15,7 @@ interface Exports {
     panels: number,
     out: number,
   ): void;
-  productScratch(m: number, length: number): number;
+  productScratch(length: number, m: number): number;
   product(
     x: number,
     n: number,
@@ -24,12 +24,10 @@ interface Exports {
     across: number,
     y: number,
     m: number,
-    ones: number,
     panels: number,
     out: number,
   ): void;
-  subtractMean(x: number, length: number): number;
-  weightedSquares(x: number, weights: number, length: number): number;
+  standardise(x: number, length: number, weights: number): number;
   centre(x: number, rows: number, length: number, means: number, scales: number, squares: number): void;
   sumOfSquares(x: number, length: number): number;
   scale(x: number, length: number, factor: number): void;
@@ -73,6 +71,10 @@ export class Linalg extends Kernels<Exports> {
     return copy;
   }
 
+  copyOutMatrix({ at, rows, columns }: Placed): Matrix {
+    return { rows, columns, data: this.copyOut(at, rows * columns) };
+  }
+
   /** The address of values that will only be read. */
   place(values: Float64Array): number {
     return this.#held.get(values) ?? this.copyIn(values);
@@ -103,26 +105,15 @@ export class Linalg extends Kernels<Exports> {
     return this.#gram(at, columns, rows, 8, 8 * columns, scales);
   }
 
-  /** XYᵀ, or XᵀYᵀ if X is to be `transposed`. Y has few rows. */
-  product({ at, rows, columns }: Placed, y: Matrix, transposed = false): Matrix {
+  /** XY, or XᵀY if X is to be `transposed`. Y has few columns. */
+  product({ at, rows, columns }: Placed, y: Placed, transposed = false): Placed {
     const [n, down, across] = transposed ? [columns, 8, 8 * columns] : [rows, 8 * columns, 8];
-    return this.scoped(() => {
-      const out = this.allocate(8 * n * y.rows);
+    const out = this.allocate(8 * n * y.columns);
+    this.scoped(() => {
       const panels = this.allocate(this.run.productScratch(y.rows, y.columns));
-      this.run.product(
-        at,
-        n,
-        y.columns,
-        down,
-        across,
-        this.place(y.data),
-        y.rows,
-        this.#ones(y.columns),
-        panels,
-        out,
-      );
-      return { rows: n, columns: y.rows, data: this.copyOut(out, n * y.rows) };
+      this.run.product(at, n, y.rows, down, across, y.at, y.columns, panels, out);
     });
+    return { at: out, rows: n, columns: y.columns };
   }
 
   #ones(length: number): number {

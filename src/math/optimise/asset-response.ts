@@ -1,4 +1,4 @@
-import { newVector } from "../linalg/vector.js";
+import { inverseRoots, newVector } from "../linalg/vector.js";
 import type { WeightLimits } from "./weight-limits.js";
 
 /**
@@ -22,13 +22,12 @@ export class AssetResponse {
     this.weights = newVector(own.length);
     this.mobility = newVector(own.length);
     this.#own = own;
-    this.#roots = newVector(own.length);
+    this.#roots = inverseRoots(own);
     this.#limits = limits;
     this.#count = count;
     this.#centres = newVector(own.length * count);
     this.#kinks = new Uint8Array(own.length * count);
     for (let i = 0; i < own.length; i++) {
-      this.#roots[i] = 1 / Math.sqrt(own[i]);
       for (let kink = 0; kink < count; kink++) {
         let at = i * count + kink;
         for (; at > i * count && this.#centres[at - 1] > centres[kink][i]; at--) {

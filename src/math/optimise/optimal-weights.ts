@@ -1,5 +1,6 @@
 import type { Covariance } from "../covariance/covariance.js";
 import { dot } from "../linalg/matrix.js";
+import { addScaled, inverseRoots, multiplyEntries, scaleVector, subtractVectors } from "../linalg/vector.js";
 import { mean } from "../statistics.js";
 import { solveByActiveSet } from "./active-set-solver.js";
 import { DualNewton } from "./dual-newton.js";
@@ -48,7 +49,7 @@ export function optimalWeights(
 }
 
 export function trackingError(covariance: Covariance, weights: Float64Array, centre: Float64Array): number {
-  const tilt = weights.map((weight, i) => weight - centre[i]);
+  const tilt = subtractVectors(weights, centre);
   return Math.sqrt(Math.max(dot(tilt, covariance.times(tilt)), 0));
 }
 
@@ -89,30 +90,20 @@ function withinTracking(
   tracking: TrackingLimit | undefined,
 ): (riskTolerance: number) => Float64Array {
   const costRate = cost?.rate ?? 0;
-  if (!tracking)
-    return (tolerance) =>
-      solve(
-        expectedReturns.map((value) => tolerance * value),
-        tolerance * costRate,
-      );
+  if (!tracking) return (tolerance) => solve(scaleVector(expectedReturns, tolerance), tolerance * costRate);
   const { centre, limit } = tracking;
   const pull = covariance.times(centre);
   let share = Number.NaN;
   return (tolerance) => {
     let weights = centre;
+    const extra = subtractVectors(scaleVector(expectedReturns, tolerance), pull);
     const excess = (kept: number): number => {
-      const gains = expectedReturns.map((value, i) => kept * tolerance * value + (1 - kept) * pull[i]);
-      weights = solve(gains, kept * tolerance * costRate);
+      weights = solve(addScaled(pull, kept, extra), kept * tolerance * costRate);
       return trackingError(covariance, weights, centre) / limit - 1;
     };
     const atZero = violation(limits, centre) < WEIGHT_TOLERANCE ? -1 : excess(0);
     if (atZero >= 0) return weights;
-    share ||=
-      limit /
-      unlimitedTracking(
-        covariance,
-        expectedReturns.map((value, i) => tolerance * value - pull[i]),
-      );
+    share ||= limit / unlimitedTracking(covariance, extra);
     share = findRoot(excess, { atZero, start: share || 1, largest: 1, tolerance: ROOT_TOLERANCE });
     return weights;
   };
@@ -120,7 +111,8 @@ function withinTracking(
 
 /** Roughly the tracking error that these gains would cause without limits, taking the assets as independent. */
 function unlimitedTracking({ variances }: Covariance, gains: Float64Array): number {
-  return Math.sqrt(gains.reduce((total, gain, i) => total + (gain * gain) / variances[i], 0));
+  const scores = multiplyEntries(gains, inverseRoots(variances));
+  return Math.sqrt(dot(scores, scores));
 }
 
 /** The Sharpe ratio peaks at the risk tolerance that equals variance ÷ net return. */

@@ -4,6 +4,7 @@ import type {
   ExposureAttribution,
 } from "../../engine/strategy/attribution.js";
 import type { Equilibrium } from "../../market/equilibrium.js";
+import { addScaled, addVectors, subtractVectors } from "../../math/linalg/vector.js";
 import { sum } from "../../math/statistics.js";
 import type { Allocation } from "../allocator.js";
 
@@ -17,14 +18,14 @@ export function explainRebalance(
   return {
     date,
     symbols,
-    marketWeights: market.weights,
-    prior,
-    posterior: prior.map((premium, i) => alphas.reduce((total, { shift }) => total + shift[i], premium)),
-    noViewWeights: neutral.map((weight, i) => weight - added * market.weights[i]),
+    marketWeights: market.weights.slice(),
+    prior: prior.slice(),
+    posterior: alphas.reduce((total, { shift }) => addVectors(total, shift), prior).slice(),
+    noViewWeights: addScaled(neutral, -added, market.weights).slice(),
     exposure,
-    limitsTilt: weights.map((weight, i) =>
-      alphas.reduce((left, { tilt }) => left - tilt[i], weight - market.weights[i]),
-    ),
+    limitsTilt: alphas
+      .reduce((left, { tilt }) => subtractVectors(left, tilt), subtractVectors(weights, market.weights))
+      .slice(),
     weights,
     bindingLimits,
     alphas,

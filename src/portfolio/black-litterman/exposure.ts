@@ -3,6 +3,7 @@ import type { PortfolioContext } from "../../engine/strategy/stages.js";
 import type { Equilibrium } from "../../market/equilibrium.js";
 import { portfolioReturns } from "../../market/market-returns.js";
 import { dot } from "../../math/linalg/matrix.js";
+import { addScaled } from "../../math/linalg/vector.js";
 import { clamp, sum } from "../../math/statistics.js";
 import { annualCostRate } from "../annual-cost-rate.js";
 import type { MarketRisk } from "../risk-views/risk-views.js";
@@ -90,5 +91,5 @@ export class ExposureSizer {
 /** A shift of the expected returns, less what it says of the market portfolio. The prior is in proportion to the betas. */
 export function withoutMarket(shift: Float64Array, { market, prior }: Equilibrium): Float64Array {
   const share = dot(market.weights, shift) / dot(market.weights, prior) || 0;
-  return shift.map((value, i) => value - share * prior[i]);
+  return addScaled(shift, -share, prior);
 }

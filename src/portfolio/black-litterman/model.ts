@@ -12,7 +12,7 @@ import { impliedReturns } from "../../math/black-litterman/prior.js";
 import type { Covariance } from "../../math/covariance/covariance.js";
 import { FullCovariance } from "../../math/covariance/full-covariance.js";
 import { addMultiple } from "../../math/linalg/matrix.js";
-import { addVectors, newVector } from "../../math/linalg/vector.js";
+import { addScaled, addVectors, newVector, scaleVector } from "../../math/linalg/vector.js";
 import { clamp } from "../../math/statistics.js";
 import { type Allocation, Allocator } from "../allocator.js";
 import { haltedWeights, symbolsToWeigh } from "../limits/halted.js";
@@ -130,7 +130,7 @@ export class BlackLitterman implements PortfolioModel {
       return {
         ...figures,
         shift: shifts[a].slice(),
-        tilt: tilts[a].map((weight, i) => weight + exposure * market.weights[i]),
+        tilt: addScaled(tilts[a], exposure, market.weights).slice(),
         riskConfidence:
           (marketRisk ? marketRisk.alphas.get(figures.name)?.say : blended.says.get(figures.name)) ?? 0,
         exposure,
@@ -149,13 +149,13 @@ export class BlackLitterman implements PortfolioModel {
     const { tilt, life, riskBias } = this.#tilts.advance(context, symbols, covariance, shift);
     const allocation = this.#allocator.allocate(context, {
       symbols,
-      expectedReturns: implied.map((premium, i) => size * premium + shift[i]),
+      expectedReturns: addScaled(shift, size, implied),
       covariance: risk,
       marketWeights: () => market.weights,
       usualObjective: isCalibrated ? "utility" : "max-sharpe",
       anchor: {
-        expectedReturns: implied.map((premium) => size * premium),
-        weights: market.weights.map((weight) => size * weight),
+        expectedReturns: scaleVector(implied, size),
+        weights: scaleVector(market.weights, size),
         maxTrackingError: this.#options.maxTrackingError / riskBias,
         tilt,
         tiltLife: life,

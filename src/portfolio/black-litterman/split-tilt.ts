@@ -1,6 +1,6 @@
 import type { Covariance } from "../../math/covariance/covariance.js";
 import { dot } from "../../math/linalg/matrix.js";
-import { newVector } from "../../math/linalg/vector.js";
+import { addScaled, addVectors, newVector, scaleVector, subtractVectors } from "../../math/linalg/vector.js";
 import { diagonalRidge } from "../../math/optimise/weight-problem.js";
 import { sum } from "../../math/statistics.js";
 import type { Allocation } from "../allocator.js";
@@ -14,21 +14,16 @@ export function splitTilt(
   shifts: readonly Float64Array[],
   { weights, neutral, objective }: Allocation,
 ): Float64Array[] {
-  const tilt = weights.map((weight, i) => weight - neutral[i]);
-  if (dot(tilt, tilt) === 0) return shifts.map(() => new Float64Array(tilt.length));
+  const tilt = subtractVectors(weights, neutral);
+  if (dot(tilt, tilt) === 0) return shifts.map(() => newVector(tilt.length));
   const factor = covariance.plus(diagonalRidge(covariance)).factorise();
   const isSelfFinancing = Math.abs(sum(tilt)) < 1e-9;
   const funding = objective === "max-sharpe" ? neutral : factor.solve(newVector(tilt.length).fill(1));
-  const whole = newVector(tilt.length);
   const parts = shifts.map((shift) => {
     const part = dot(shift, shift) > 0 ? factor.solve(shift) : newVector(tilt.length);
-    const funded = isSelfFinancing ? sum(part) / sum(funding) : 0;
-    for (let i = 0; i < part.length; i++) {
-      part[i] -= funded * funding[i];
-      whole[i] += part[i];
-    }
-    return part;
+    return isSelfFinancing ? addScaled(part, -sum(part) / sum(funding), funding) : part;
   });
+  const whole = parts.reduce(addVectors, newVector(tilt.length));
   const scale = Math.max(dot(whole, tilt) / dot(whole, whole) || 0, 0);
-  return parts.map((part) => part.map((weight) => scale * weight));
+  return parts.map((part) => scaleVector(part, scale));
 }

@@ -1,7 +1,13 @@
 import type { PortfolioContext } from "../../engine/strategy/stages.js";
 import type { Covariance } from "../../math/covariance/covariance.js";
 import { dot } from "../../math/linalg/matrix.js";
-import { newVector } from "../../math/linalg/vector.js";
+import {
+  inverseRoots,
+  multiplyEntries,
+  newVector,
+  scaleVector,
+  subtractVectors,
+} from "../../math/linalg/vector.js";
 import { clamp } from "../../math/statistics.js";
 import type { Allocation } from "../allocator.js";
 import { realign } from "../realign.js";
@@ -72,7 +78,7 @@ export class TiltHistory {
     covariance: Covariance,
     { weights, neutral }: Allocation,
   ): void {
-    const tilt = weights.map((weight, i) => weight - neutral[i]);
+    const tilt = subtractVectors(weights, neutral);
     const variance = dot(tilt, covariance.times(tilt)) / context.barsPerYear;
     this.#last = {
       symbols,
@@ -108,13 +114,13 @@ export class TiltHistory {
     const kept = 0.5 ** (bars / RISK_HALF_LIFE_BARS);
     this.#risk.bars = kept * this.#risk.bars + bars;
     this.#risk.ratios = kept * this.#risk.ratios + dot(active, active) / variance;
-    return grown.map((weight) => weight / growth);
+    return scaleVector(grown, 1 / growth);
   }
 }
 
 /** The shift in units of each asset's risk, scaled to length 1; or zeros. */
 function toSignal(shift: Float64Array, { variances }: Covariance): Float64Array {
-  const scores = shift.map((value, i) => (variances[i] > 0 ? value / Math.sqrt(variances[i]) : 0));
+  const scores = multiplyEntries(shift, inverseRoots(variances));
   const length = Math.sqrt(dot(scores, scores));
-  return length > 0 ? scores.map((score) => score / length) : scores;
+  return length > 0 ? scaleVector(scores, 1 / length) : scores;
 }

@@ -3,7 +3,7 @@ import type { IssuedInsight } from "../../engine/insights/insight.js";
 import type { PortfolioSetting } from "../../engine/strategy/stages.js";
 import type { Equilibrium } from "../../market/equilibrium.js";
 import type { History } from "../../market/history.js";
-import { newVector } from "../../math/linalg/vector.js";
+import { addVectors, newVector } from "../../math/linalg/vector.js";
 import { independentViews } from "../black-litterman/redundancy.js";
 import { type InsightView, scaleByConfidence, toViews } from "../black-litterman/view.js";
 import { type Entry, type Term, TrackRecord } from "./track-record.js";
@@ -71,7 +71,8 @@ export class AlphaRecord {
   /** Takes in the insights that were issued today. */
   add(insights: readonly IssuedInsight[], equilibrium: Equilibrium, setting: PortfolioSetting): void {
     const madeAt = setting.slice.history.tradingDays;
-    const expected = equilibrium.prior.map((premium) => premium + setting.riskFreeRate);
+    const { prior } = equilibrium;
+    const expected = addVectors(prior, newVector(prior.length).fill(setting.riskFreeRate));
     for (const cohort of this.toCohorts(insights, equilibrium, setting)) {
       const term = {
         symbols: equilibrium.symbols,

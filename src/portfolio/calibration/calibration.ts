@@ -1,6 +1,6 @@
 import type { Covariance } from "../../math/covariance/covariance.js";
 import { dot } from "../../math/linalg/matrix.js";
-import { newVector } from "../../math/linalg/vector.js";
+import { newVector, scaleVector } from "../../math/linalg/vector.js";
 import { sum } from "../../math/statistics.js";
 import type { AlphaRecord, Call, Cohort } from "./alpha-record.js";
 import { JointSay } from "./joint-weights.js";
@@ -55,7 +55,7 @@ export class Calibration {
       proposals.map(({ say }) => say),
       (a, b) => dot(proposals[a].weights, proposals[b].shift),
     );
-    return proposals.map(({ shift }, a) => ({ say: says[a], shift: shift.map((value) => says[a] * value) }));
+    return proposals.map(({ shift }, a) => ({ say: says[a], shift: scaleVector(shift, says[a]) }));
   }
 
   /** A view that ends before the next rebalance counts only for its own bars. */

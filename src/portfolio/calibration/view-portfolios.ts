@@ -1,7 +1,7 @@
 import type { Equilibrium } from "../../market/equilibrium.js";
 import { errorForConfidence, ViewUpdate } from "../../math/black-litterman/view-update.js";
 import { dot } from "../../math/linalg/matrix.js";
-import { newVector } from "../../math/linalg/vector.js";
+import { addScaled, newVector, scaleVector } from "../../math/linalg/vector.js";
 import { type InsightView, NO_LEG, viewLegs } from "../black-litterman/view.js";
 
 /** The confidence at which views are turned into a portfolio. It sets the portfolio's shape, and the record its size. */
@@ -67,24 +67,27 @@ export function splitViews(
 ): SplitViews {
   const { covariance, market, symbols } = equilibrium;
   // A view's score is its surprise over the horizon, in standard deviations. A symbol with no view scores 0.
-  const units = newVector(views.length);
+  const surprises = newVector(views.length);
+  // What a score of 1 on every symbol would add to each surprise. It cancels in a view of one symbol against another.
+  const commonUnits = newVector(views.length);
   let commonScore = 0;
   let squares = 0;
-  views.forEach(({ surprise, variance, short }, k) => {
-    units[k] = Math.sqrt(variance / years);
-    squares += (surprise / units[k]) ** 2;
-    if (short === NO_LEG) commonScore += surprise / units[k] / symbols.length;
-  });
+  for (let k = 0; k < views.length; k++) {
+    const { surprise, variance, short } = views[k];
+    const unit = Math.sqrt(variance / years);
+    surprises[k] = surprise;
+    squares += (surprise / unit) ** 2;
+    if (short !== NO_LEG) continue;
+    commonUnits[k] = unit;
+    commonScore += surprise / unit / symbols.length;
+  }
   const { update, breadth } = findStructure(views, equilibrium);
   const marketRisks = covariance.times(market.weights);
   const marketVariance = dot(market.weights, marketRisks);
   if (!(squares > 0 && marketVariance > 0)) return { breadth };
 
-  const weights = update.tilt(
-    units.map((unit, k) => views[k].surprise - (views[k].short === NO_LEG ? commonScore * unit : 0)),
-  );
-  const beta = dot(weights, marketRisks) / marketVariance;
-  for (let i = 0; i < weights.length; i++) weights[i] -= beta * market.weights[i];
+  const tilt = update.tilt(addScaled(surprises, -commonScore, commonUnits));
+  const weights = addScaled(tilt, -dot(tilt, marketRisks) / marketVariance, market.weights);
   const shift = covariance.times(weights);
   const variance = dot(weights, shift);
   const bets = Math.max(Math.min(views.length, symbols.length - 1), 1);
@@ -92,8 +95,8 @@ export function splitViews(
 
   const size = commonScore / Math.sqrt(marketVariance * years);
   const timing = {
-    weights: market.weights.map((weight) => size * weight),
-    shift: marketRisks.map((risk) => size * risk),
+    weights: scaleVector(market.weights, size),
+    shift: scaleVector(marketRisks, size),
     variance: size ** 2 * marketVariance,
     // Measured against the whole of the views, so that a mean score near zero is not blown up into a call.
     meanSquare: squares / views.length,

@@ -1,12 +1,13 @@
 import { InputError } from "../../core/errors.js";
 import { newVector } from "../../math/linalg/vector.js";
 import { nearestWithin } from "../../math/optimise/nearest.js";
-import { slack, WEIGHT_TOLERANCE } from "../../math/optimise/weight-limits.js";
+import { slack, violation, WEIGHT_TOLERANCE, type WeightLimits } from "../../math/optimise/weight-limits.js";
 import { sum } from "../../math/statistics.js";
 import { type Constraint, mergeConstraints } from "./limit.js";
 
-export function isFeasible(constraints: readonly Constraint[], size: number): boolean {
-  return nearestWithin(mergeConstraints(constraints, size), newVector(size).fill(1 / size)) !== undefined;
+export function isFeasible(limits: WeightLimits): boolean {
+  const equal = newVector(limits.low.length).fill(1 / limits.low.length);
+  return violation(limits, equal) < WEIGHT_TOLERANCE / 10 || nearestWithin(limits, equal) !== undefined;
 }
 
 export function refuseLimits(date: string, reason: string): InputError {
@@ -18,7 +19,7 @@ export function describeConflict(constraints: readonly Constraint[], size: numbe
   let conflict = constraints;
   for (const constraint of constraints.toReversed()) {
     const others = conflict.filter((other) => other !== constraint);
-    if (!isFeasible(others, size)) conflict = others;
+    if (!isFeasible(mergeConstraints(others, size))) conflict = others;
   }
   const assets = `${size} asset${size === 1 ? "" : "s"}`;
   const [budget, ...others] = conflict;

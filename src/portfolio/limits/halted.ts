@@ -47,14 +47,14 @@ export function holdHalted(
       high: exceptHalted(newVector(size).fill(Infinity), Number),
     },
   ];
-  if (isFeasible(fixed, size)) return fixed;
   const bounds = mergeConstraints(fixed, size);
+  if (isFeasible(bounds)) return fixed;
   const eased = fixed.map((constraint) => ({
     ...constraint,
     sums: constraint.sums?.map((sum) => ease(sum, bounds)),
   }));
   context.note("A halted holding could not be brought within the limits until it traded again.");
-  return isFeasible(eased, size) ? eased : constraints;
+  return isFeasible(mergeConstraints(eased, size)) ? eased : constraints;
 }
 
 /** Raises the limit to the least that the sum can be within the bounds. */

@@ -1,5 +1,4 @@
 import type { PortfolioContext } from "../../engine/strategy/stages.js";
-import { newVector } from "../../math/linalg/vector.js";
 import { WEIGHT_TOLERANCE, type WeightLimits } from "../../math/optimise/weight-limits.js";
 import { sum } from "../../math/statistics.js";
 import { createLimits } from "./create-limits.js";
@@ -8,7 +7,7 @@ import { holdHalted } from "./halted.js";
 import { solveWithFewHoldings } from "./holdings.js";
 import { type Constraint, type Limit, type LimitSetting, mergeConstraints } from "./limit.js";
 import { type LimitOptions, rangeEnds } from "./options.js";
-import { limitTurnover } from "./turnover.js";
+import { heldWeights, limitTurnover } from "./turnover.js";
 
 /** The limits as they stand at one rebalance. */
 export interface LimitsToday {
@@ -16,8 +15,6 @@ export interface LimitsToday {
   readonly all: WeightLimits;
   /** Without `maxTurnover`. */
   readonly standing: WeightLimits;
-  /** Today's weights; left out at the first purchase. */
-  readonly held?: Float64Array;
 }
 
 /** A portfolio model's limits. */
@@ -39,19 +36,15 @@ export class LimitSet {
     const size = symbols.length;
     const given = this.#limits.flatMap((limit) => limit.constrain(setting));
     const constraints = holdHalted(this.#allowForWarmUp(given, setting), context, symbols);
-    if (!isFeasible(constraints, size))
-      throw refuseLimits(context.slice.date, describeConflict(constraints, size));
-    const standing = withoutIdleGross(mergeConstraints(constraints, size));
-    const { account } = context;
-    if (account.symbols.length === 0) return { constraints, all: standing, standing };
-
-    const held = newVector(size);
-    for (let i = 0; i < size; i++) held[i] = account.weight(symbols[i]);
+    const merged = mergeConstraints(constraints, size);
+    if (!isFeasible(merged)) throw refuseLimits(context.slice.date, describeConflict(constraints, size));
+    const standing = withoutIdleGross(merged);
     const { maxTurnover = Infinity } = this.#options;
-    if (maxTurnover === Infinity) return { constraints, all: standing, standing, held };
+    const held = maxTurnover < Infinity && heldWeights(context, symbols);
+    if (!held) return { constraints, all: standing, standing };
     const turnover = limitTurnover(maxTurnover, held, constraints, setting);
     const all = { ...standing, sums: [...standing.sums, ...(turnover.sums ?? [])] };
-    return { constraints: [...constraints, turnover], all, standing, held };
+    return { constraints: [...constraints, turnover], all, standing };
   }
 
   /** Has `find` give the best weights within `limits`, as often as it takes to meet `maxHoldings` and `minPosition`. */
@@ -73,6 +66,7 @@ export class LimitSet {
     constraints: readonly Constraint[],
     { context, symbols }: LimitSetting,
   ): readonly Constraint[] {
+    if (context.memberCount <= symbols.length) return constraints;
     const [leastNet] = rangeEnds(this.#options.netExposure ?? 1);
     const room = sum(mergeConstraints(constraints, symbols.length).high);
     const isShortHanded =

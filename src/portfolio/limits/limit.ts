@@ -1,6 +1,6 @@
 import type { PortfolioContext } from "../../engine/strategy/stages.js";
 import type { Covariance } from "../../math/covariance/covariance.js";
-import { newVector } from "../../math/linalg/vector.js";
+import { newVector, scaleVector } from "../../math/linalg/vector.js";
 import type { SumLimit, WeightLimits } from "../../math/optimise/weight-limits.js";
 
 /** The rebalance to which a limit is applied. */
@@ -28,7 +28,7 @@ export function sumBetween(coefficients: Float64Array, least: number, most: numb
   if (least === most) return [{ coefficients, limit: most, isExact: true }];
   const sums = [
     { coefficients, limit: most },
-    { coefficients: coefficients.map((value) => -value), limit: -least },
+    { coefficients: scaleVector(coefficients, -1), limit: -least },
   ];
   return sums.filter(({ limit }) => limit < Infinity);
 }

@@ -1,8 +1,18 @@
+import type { PortfolioContext } from "../../engine/strategy/stages.js";
+import { copyVector } from "../../math/linalg/vector.js";
 import { leastTradeWithin } from "../../math/optimise/nearest.js";
 import { distance, violation, WEIGHT_TOLERANCE } from "../../math/optimise/weight-limits.js";
 import { sum } from "../../math/statistics.js";
 import { listConstraints, refuseLimits } from "./feasibility.js";
 import { type Constraint, type LimitSetting, mergeConstraints } from "./limit.js";
+
+/** Today's weights of the symbols; `undefined` before the first purchase. */
+export function heldWeights(
+  { account }: PortfolioContext,
+  symbols: readonly string[],
+): Float64Array | undefined {
+  return account.symbols.length > 0 ? copyVector(symbols.map((symbol) => account.weight(symbol))) : undefined;
+}
 
 /**
  * Selling what has left the universe and investing cash count first, and the optimiser gets the turnover that is

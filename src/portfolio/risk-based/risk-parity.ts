@@ -2,6 +2,7 @@ import * as z from "zod";
 import { InputError } from "../../core/errors.js";
 import { parseOptions } from "../../core/options.js";
 import { riskBudgetWeights } from "../../math/allocate/risk-budgets.js";
+import { copyVector } from "../../math/linalg/vector.js";
 import type { WeightLimits } from "../../math/optimise/weight-limits.js";
 import type { LimitSetting } from "../limits/limit.js";
 import { checkSymbols } from "../limits/symbol-limits.js";
@@ -40,13 +41,16 @@ export class RiskParity extends RiskBasedModel {
       [...this.#budgets.keys()].filter((symbol) => symbol !== "default"),
       setting,
     );
-    const budgets = Float64Array.from(symbols, (symbol) => {
-      const budget = this.#budgets.get(symbol) ?? this.#budgets.get("default");
-      if (budget !== undefined) return budget;
-      throw new InputError(
-        `On ${context.slice.date}, budgets has none for ${symbol}. Give it one, or give a default.`,
-      );
-    });
+    const usual = this.#budgets.get("default");
+    const budgets = copyVector(
+      symbols.map((symbol) => {
+        const budget = this.#budgets.get(symbol) ?? usual;
+        if (budget !== undefined) return budget;
+        throw new InputError(
+          `On ${context.slice.date}, budgets has none for ${symbol}. Give it one, or give a default.`,
+        );
+      }),
+    );
     const limits = withoutRiskless(setting, given);
     if (!budgets.some((budget, i) => budget > 0 && limits.high[i] > 0))
       throw new InputError(`On ${context.slice.date}, budgets gives 0 to every symbol that can be held.`);

@@ -54,7 +54,7 @@ export function gram(
   mirror(out, n);
 }
 
-export function packRow(row: usize, across: usize, scales: usize, columns: usize, into: usize): void {
+function packRow(row: usize, across: usize, scales: usize, columns: usize, into: usize): void {
   let from = row;
   let to = into;
   let scale = scales;

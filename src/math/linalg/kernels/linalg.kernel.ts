@@ -8,7 +8,6 @@ export {
   multiply,
   multiplyTransposed,
   scale,
-  subtractMean,
+  standardise,
   sumOfSquares,
-  weightedSquares,
 } from "./vectors";

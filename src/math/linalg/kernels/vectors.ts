@@ -85,35 +85,91 @@ export function multiply(a: usize, rows: usize, columns: usize, x: usize, out: u
   for (let i = blocked; i < rows; i++) store<f64>(out + (i << 3), dot(a + i * stride, x, columns));
 }
 
-/** out = Aᵀx, reading only the rows where x is not zero. */
+/** out = Aᵀx, reading only the rows where x is not zero. Four rows at a time share each write of the result. */
 export function multiplyTransposed(a: usize, rows: usize, columns: usize, x: usize, out: usize): void {
-  memory.fill(out, 0, columns << 3);
-  for (let i: usize = 0; i < rows; i++) {
-    const value = load<f64>(x + (i << 3));
-    if (value != 0) addMultiple(out, a + ((i * columns) << 3), columns, value);
+  const stride = columns << 3;
+  memory.fill(out, 0, stride);
+  for (let i: usize = 0; i < rows; ) {
+    const at = x + (i << 3);
+    if (i + 4 <= rows && i64x2.all_true(v128.and(isNotZero(at), isNotZero(at + 16)))) {
+      addFourRows(out, a + i * stride, stride, at);
+      i += 4;
+    } else {
+      if (load<f64>(at) != 0) addMultiple(out, a + i * stride, columns, load<f64>(at));
+      i++;
+    }
   }
 }
 
-/** Takes their mean from the values, and returns the sum of their squares. */
-export function subtractMean(x: usize, length: usize): f64 {
-  const end = x + ((length & ~1) << 3);
-  let pairs = f64x2.splat(0);
-  for (let at = x; at < end; at += 16) pairs = f64x2.add(pairs, v128.load(at));
-  const mean = (total(pairs) + (length & 1 ? load<f64>(end) : 0)) / <f64>length;
-  const pair = f64x2.splat(mean);
-  for (let at = x; at < end; at += 16) v128.store(at, f64x2.sub(v128.load(at), pair));
-  if (length & 1) store<f64>(end, load<f64>(end) - mean);
-  return dot(x, x, length);
+function isNotZero(pair: usize): v128 {
+  return f64x2.ne(v128.load(pair), f64x2.splat(0));
 }
 
-/** Σ weights × x². */
-export function weightedSquares(x: usize, weights: usize, length: usize): f64 {
-  const paired = (length & ~1) << 3;
-  let pairs = f64x2.splat(0);
-  for (let k: usize = 0; k < paired; k += 16) {
-    const pair = v128.load(x + k);
-    pairs = f64x2.add(pairs, f64x2.mul(f64x2.mul(pair, pair), v128.load(weights + k)));
+/** With an odd number of columns, the last pair reads one entry too many, which is not written. */
+function addFourRows(out: usize, rows: usize, stride: usize, multiples: usize): void {
+  const a = v128.load64_splat(multiples);
+  const b = v128.load64_splat(multiples, 8);
+  const c = v128.load64_splat(multiples, 16);
+  const d = v128.load64_splat(multiples, 24);
+  for (let k: usize = 0; k < stride; k += 16) {
+    const at = rows + k;
+    const upper = f64x2.add(f64x2.mul(a, v128.load(at)), f64x2.mul(b, v128.load(at + stride)));
+    const lower = f64x2.add(
+      f64x2.mul(c, v128.load(at + 2 * stride)),
+      f64x2.mul(d, v128.load(at + 3 * stride)),
+    );
+    const sums = f64x2.add(v128.load(out + k), f64x2.add(upper, lower));
+    if (k + 8 < stride) v128.store(out + k, sums);
+    else v128.store64_lane(out + k, sums, 0);
   }
-  const last = length & 1 ? load<f64>(x + paired) : 0;
-  return total(pairs) + (length & 1 ? last * last * load<f64>(weights + paired) : 0);
+}
+
+function sum(x: usize, length: usize): f64 {
+  const end = x + (length << 3);
+  let even = f64x2.splat(0);
+  let odd = even;
+  let at = x;
+  for (; at + 64 <= end; at += 64) {
+    even = f64x2.add(even, f64x2.add(v128.load(at), v128.load(at, 16)));
+    odd = f64x2.add(odd, f64x2.add(v128.load(at, 32), v128.load(at, 48)));
+  }
+  let result = total(f64x2.add(even, odd));
+  for (; at < end; at += 8) result += load<f64>(at);
+  return result;
+}
+
+/**
+ * Takes their mean from the values and scales them to length 1, unless they are all alike. It returns the weighted sum
+ * of their squares before that scaling.
+ */
+export function standardise(x: usize, length: usize, weights: usize): f64 {
+  const mean = sum(x, length) / <f64>length;
+  const means = f64x2.splat(mean);
+  const bytes = length << 3;
+  let plainPairs = f64x2.splat(0);
+  let weightedPairs = plainPairs;
+  let k: usize = 0;
+  for (; k + 32 <= bytes; k += 32) {
+    let first = f64x2.sub(v128.load(x + k), means);
+    let second = f64x2.sub(v128.load(x + k, 16), means);
+    v128.store(x + k, first);
+    v128.store(x + k, second, 16);
+    first = f64x2.mul(first, first);
+    second = f64x2.mul(second, second);
+    plainPairs = f64x2.add(plainPairs, f64x2.add(first, second));
+    weightedPairs = f64x2.add(
+      weightedPairs,
+      f64x2.add(f64x2.mul(first, v128.load(weights + k)), f64x2.mul(second, v128.load(weights + k, 16))),
+    );
+  }
+  let plain = total(plainPairs);
+  let weighted = total(weightedPairs);
+  for (; k < bytes; k += 8) {
+    const value = load<f64>(x + k) - mean;
+    store<f64>(x + k, value);
+    plain += value * value;
+    weighted += value * value * load<f64>(weights + k);
+  }
+  scale(x, length, plain > 0 ? 1 / sqrt(plain) : 0);
+  return weighted;
 }
