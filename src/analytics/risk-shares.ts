@@ -1,5 +1,6 @@
 import type { History } from "../market/history.js";
-import { dot } from "../math/linalg/matrix.js";
+import { covariancesWithPortfolio } from "../math/covariance/portfolio-covariances.js";
+import { copyVector, multiplyEntries, newVector } from "../math/linalg/vector.js";
 import { deviation, mean, sum } from "../math/statistics.js";
 import { type HeldColumns, keepDays } from "./holdings.js";
 import { finiteOrNull, simpleReturns } from "./metrics.js";
@@ -49,18 +50,11 @@ function splitVariance(
   weights: Float64Array,
   history: History,
   bars: number,
-): number[] {
+): Float64Array {
   const windows = symbols.map((symbol) => history.returnsView(symbol, bars));
-  const whole = new Float64Array(windows.reduce((longest, { length }) => Math.max(longest, length), 0));
-  if (whole.length < FEWEST_RETURNS) return [];
-  windows.forEach((window, i) => {
-    const [offset, weight] = [whole.length - window.length, weights[i]];
-    for (let k = 0; k < window.length; k++) whole[offset + k] += weight * window[k];
-  });
-  // Once the whole has no mean, a holding's own mean drops out of their covariance.
-  const wholeMean = mean(whole);
-  const moves = whole.map((value) => (value - wholeMean) / (whole.length - 1));
-  return windows.map((window, i) => weights[i] * dot(window, moves.subarray(whole.length - window.length)));
+  const days = windows.reduce((longest, { length }) => Math.max(longest, length), 0);
+  if (days < FEWEST_RETURNS) return newVector(0);
+  return multiplyEntries(weights, covariancesWithPortfolio(windows, days, weights));
 }
 
 type Total = Record<"weight" | "share", number>;
@@ -88,12 +82,14 @@ export function analyseRisk(
     const then = history.ago(dates.length - 1 - day);
     const columns = held.get(dates[day]);
     if (!columns) return;
-    const symbols = Array.from(
-      columns.ids.filter((_, i) => columns.weights[i] !== 0),
-      (id) => names[id],
-    );
-    const weights = columns.weights.filter((weight) => weight !== 0);
-    const parts = splitVariance(symbols, weights, then, Math.max(barsPerYear, FEWEST_RETURNS));
+    const symbols: string[] = [];
+    const weights: number[] = [];
+    for (let i = 0; i < columns.ids.length; i++) {
+      if (columns.weights[i] === 0) continue;
+      symbols.push(names[columns.ids[i]]);
+      weights.push(columns.weights[i]);
+    }
+    const parts = splitVariance(symbols, copyVector(weights), then, Math.max(barsPerYear, FEWEST_RETURNS));
     const variance = sum(parts);
     if (!(variance > 0)) return;
     counted++;

@@ -3,6 +3,7 @@ import { InputError } from "../core/errors.js";
 import type { Covariance } from "./covariance/covariance.js";
 import { FullCovariance } from "./covariance/full-covariance.js";
 import { type Matrix, toRows, zeros } from "./linalg/matrix.js";
+import type { Portfolio } from "./linalg/portfolios.js";
 import { newVector } from "./linalg/vector.js";
 
 /** A matrix as users write one: an array of rows, or a `Matrix` of the ml-matrix package. */
@@ -14,15 +15,40 @@ export function isList(value: unknown): value is ArrayLike<number> {
 
 const NO_LIST = "must be an array of numbers";
 
+function isFiniteNumber(value: unknown): value is number {
+  // This is twice as fast as Number.isFinite.
+  return typeof value === "number" && value * 0 === 0;
+}
+
+function faultInEntry(value: unknown, index: number): string {
+  return `must hold finite numbers, but entry ${index} is ${typeof value === "string" ? `"${value}"` : value}`;
+}
+
 function faultInCopying(values: ArrayLike<number>, into: Float64Array, start: number): string | undefined {
   for (let i = 0, { length } = values; i < length; i++) {
-    const value: unknown = values[i];
-    // Twice as fast as Number.isFinite.
-    if (typeof value === "number" && value * 0 === 0) into[start + i] = value;
-    else
-      return `must hold finite numbers, but entry ${i} is ${typeof value === "string" ? `"${value}"` : value}`;
+    const value = values[i];
+    if (!isFiniteNumber(value)) return faultInEntry(value, i);
+    into[start + i] = value;
   }
   return undefined;
+}
+
+/** The weights that are not zero, and the `length` of the list. */
+export type SparseVector = Portfolio & { readonly length: number };
+
+function readSparseVector(values: unknown): SparseVector | string {
+  if (!isList(values)) return NO_LIST;
+  const { length } = values;
+  const assets: number[] = [];
+  const weights: number[] = [];
+  for (let i = 0; i < length; i++) {
+    const value = values[i];
+    if (value === 0) continue;
+    if (!isFiniteNumber(value)) return faultInEntry(value, i);
+    assets.push(i);
+    weights.push(value);
+  }
+  return { assets, weights, length };
 }
 
 function readVector(values: unknown): Float64Array | string {
@@ -31,8 +57,12 @@ function readVector(values: unknown): Float64Array | string {
   return faultInCopying(values, copy, 0) ?? copy;
 }
 
+function unwrapRows(given: unknown): unknown {
+  return (given as { to2DArray?(): unknown } | undefined)?.to2DArray?.() ?? given;
+}
+
 function readMatrix(given: unknown): Matrix | string {
-  const rows = (given as { to2DArray?(): unknown } | undefined)?.to2DArray?.() ?? given;
+  const rows = unwrapRows(given);
   if (!Array.isArray(rows) || rows.length === 0) return "must be an array of arrays, one for each asset";
   const result = zeros(rows.length, isList(rows[0]) ? rows[0].length : 0);
   for (const [i, values] of rows.entries()) {
@@ -75,18 +105,25 @@ export function soundRows(covariance: Matrix): number[][] {
   return rows;
 }
 
-function isSame(x: Matrix, y: Matrix): boolean {
-  const bytesOf = ({ data }: Matrix): Buffer => Buffer.from(data.buffer, data.byteOffset, data.byteLength);
-  return x.rows === y.rows && bytesOf(x).equals(bytesOf(y));
+function isUnchanged(rows: unknown, { rows: n, data }: Matrix): boolean {
+  if (!Array.isArray(rows) || rows.length !== n) return false;
+  for (let i = 0; i < n; i++) {
+    const values: unknown = rows[i];
+    if (!isList(values) || values.length !== n) return false;
+    for (let j = 0; j < n; j++) if (values[j] !== data[i * n + j]) return false;
+  }
+  return true;
 }
 
-function readCovariance(rows: unknown): Covariance | string {
+function readCovariance(given: unknown): Covariance | string {
+  const rows = unwrapRows(given);
+  const known = sound.get(given as Rows);
+  if (known && isUnchanged(rows, known)) return new FullCovariance(known);
   const entries = readMatrix(rows);
   if (typeof entries === "string") return entries;
-  const known = sound.get(rows as Rows);
-  const fault = known && isSame(known, entries) ? undefined : faultInCovariance(entries);
+  const fault = faultInCovariance(entries);
   if (fault) return fault;
-  sound.set(rows as Rows, entries);
+  sound.set(given as Rows, entries);
   return new FullCovariance(entries);
 }
 
@@ -101,11 +138,12 @@ function readBy<Value>(read: (given: unknown) => Value | string): z.ZodType<Valu
 
 /** Schemas that check users' arrays, and give the forms that the mathematics works on. */
 export const vector: z.ZodType<Float64Array> = readBy(readVector);
+export const sparseVector: z.ZodType<SparseVector> = readBy(readSparseVector);
 export const matrix: z.ZodType<Matrix> = readBy(readMatrix);
 export const covarianceMatrix: z.ZodType<Covariance> = readBy(readCovariance);
 
 /** Refuses a vector that does not have one entry for each of the covariance's assets. */
-export function perAsset(what: string, values: ArrayLike<number>, covariance: Covariance): void {
+export function perAsset(what: string, values: { readonly length: number }, covariance: Covariance): void {
   if (values.length === covariance.size) return;
   throw new InputError(`${what}: ${values.length} given, but the covariance has ${covariance.size} assets.`);
 }

@@ -1,7 +1,7 @@
 import type { Covariance } from "../covariance/covariance.js";
 import type { Matrix } from "../linalg/matrix.js";
-import { rowProducts } from "../linalg/products.js";
-import { newVector } from "../linalg/vector.js";
+import { copyVector, inverseRoots, newVector } from "../linalg/vector.js";
+import { withLinalg } from "../linalg/workspace.js";
 import type { WeightLimits } from "../optimise/weight-limits.js";
 import { diagonalRidge } from "../optimise/weight-problem.js";
 import { clamp } from "../statistics.js";
@@ -22,33 +22,34 @@ export function hierarchicalWeights(
   distance: ClusterDistance,
 ): Float64Array {
   const covariance = given.plus(diagonalRidge(given));
-  const { size, variances } = covariance;
-  const { data } = covariance.toMatrix();
-  const assets = [...variances.keys()].filter((i) => high[i] > 0);
-  const order = orderBySingleLinkage(measureDistances(data, variances, assets, distance)).map(
-    (place) => assets[place],
-  );
-  const precisions = variances.map((variance) => 1 / variance);
+  const assets = [...high.keys()].filter((i) => high[i] > 0);
+  const scales = inverseRoots(copyVector(assets.map((i) => covariance.variances[i])));
+  const correlations = toCorrelations(covariance.toMatrix(), assets, scales);
+  const order = distance === "columns" ? orderByColumns(correlations) : orderBySingleLinkage(correlations);
 
   /** The variance of the inverse-variance portfolio of a stretch of the order, and the bounds of its weight. */
   function measure(first: number, end: number): { variance: number; least: number; most: number } {
-    let [squares, precision, least, most] = [0, 0, 0, 0];
+    const { columns, data } = correlations;
+    let squares = 0;
+    let precision = 0;
+    let least = 0;
+    let most = 0;
     for (let a = first; a < end; a++) {
       const i = order[a];
       let shared = 0;
-      for (let b = first; b < a; b++) shared += data[i * size + order[b]] * precisions[order[b]];
-      squares += precisions[i] * (1 + 2 * shared);
-      precision += precisions[i];
-      least += low[i];
-      most += high[i];
+      for (let b = first; b < a; b++) shared += data[i * columns + order[b]] * scales[order[b]];
+      squares += scales[i] * (scales[i] + 2 * shared);
+      precision += scales[i] * scales[i];
+      least += low[assets[i]];
+      most += high[assets[i]];
     }
     return { variance: squares / precision ** 2, least, most };
   }
 
-  const weights = newVector(size);
+  const weights = newVector(covariance.size);
   function share(first: number, end: number, weight: number): void {
     if (end - first === 1) {
-      weights[order[first]] = weight;
+      weights[assets[order[first]]] = weight;
       return;
     }
     const middle = first + ((end - first) >> 1);
@@ -66,30 +67,22 @@ export function hierarchicalWeights(
   return weights;
 }
 
-/** Squared distances between the assets. */
-function measureDistances(
-  covariances: Float64Array,
-  variances: Float64Array,
-  assets: readonly number[],
-  distance: ClusterDistance,
-): Matrix {
+/** Overwrites the covariances with the correlations of some of the assets. `scales` are 1 ÷ their deviations. */
+function toCorrelations({ columns, data }: Matrix, assets: readonly number[], scales: Float64Array): Matrix {
   const count = assets.length;
-  const scales = Float64Array.from(assets, (i) => 1 / Math.sqrt(variances[i]));
-  const data = newVector(count * count);
   for (let a = 0; a < count; a++) {
-    const first = assets[a] * variances.length;
-    for (let b = 0; b < count; b++)
-      data[a * count + b] = 0.5 - 0.5 * covariances[first + assets[b]] * scales[a] * scales[b];
-    data[a * count + a] = 0;
+    const from = assets[a] * columns;
+    for (let b = 0; b < count; b++) data[a * count + b] = data[from + assets[b]] * scales[a] * scales[b];
+    data[a * count + a] = 1;
   }
-  const matrix = { rows: count, columns: count, data };
-  if (distance === "correlation") return matrix;
-  for (let k = 0; k < data.length; k++) data[k] = Math.sqrt(Math.max(data[k], 0));
-  const products = rowProducts(matrix).data;
-  const lengths = scales.map((_, a) => products[a * count + a]);
-  for (let a = 0; a < count; a++) {
-    for (let b = 0; b < count; b++)
-      data[a * count + b] = lengths[a] + lengths[b] - 2 * products[a * count + b];
-  }
-  return matrix;
+  return { rows: count, columns: count, data: data.subarray(0, count * count) };
+}
+
+function orderByColumns({ rows, columns, data }: Matrix): number[] {
+  return withLinalg((kernels) => {
+    const at = kernels.copyIn(data);
+    kernels.run.toDistances(at, data.length);
+    const products = kernels.rowProducts({ at, rows, columns });
+    return orderBySingleLinkage({ rows, columns, data: kernels.f64(products, data.length) });
+  });
 }

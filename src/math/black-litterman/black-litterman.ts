@@ -1,10 +1,11 @@
 import * as z from "zod";
 import { InputError } from "../../core/errors.js";
 import { fraction, parseOptions, positive } from "../../core/options.js";
-import { covarianceMatrix, perAsset, type Rows, vector } from "../array-input.js";
+import { covarianceMatrix, perAsset, type Rows, sparseVector, vector } from "../array-input.js";
 import { portfolioVariance } from "../covariance/covariance.js";
 import { addMultiple, toArray, toRows } from "../linalg/matrix.js";
 import { portfolioReturn } from "../linalg/portfolios.js";
+import { addVectors } from "../linalg/vector.js";
 import { impliedReturns, RISK_AVERSION } from "./prior.js";
 import { errorForConfidence, ViewUpdate } from "./view-update.js";
 
@@ -42,7 +43,7 @@ export interface BlackLittermanResult {
 }
 
 const view = z.object({
-  weights: vector,
+  weights: sparseVector,
   expectedReturn: z.number(),
   name: z.string().optional(),
   variance: z.number().min(0, "must be at least 0").optional(),
@@ -71,29 +72,28 @@ export function blackLitterman(input: BlackLittermanInput): BlackLittermanResult
   perAsset("blackLitterman: marketWeights", marketWeights, covariance);
   const prior = impliedReturns(covariance, marketWeights, riskAversion);
 
-  const kept = views.flatMap(({ weights, expectedReturn, variance, confidence, name: given }, index) => {
-    const name = given ?? `view ${index + 1}`;
-    perAsset(`blackLitterman: the weights of ${name}`, weights, covariance);
-    if ((variance === undefined) === (confidence === undefined)) {
-      throw new InputError(`blackLitterman: give ${name} either a variance or a confidence.`);
-    }
-    if (confidence === 0) return [];
-    const assets: number[] = [];
-    for (let i = 0; i < weights.length; i++) if (weights[i] !== 0) assets.push(i);
-    const legs = { assets, weights: assets.map((i) => weights[i]) };
-    const spread = Math.max(portfolioVariance(covariance, legs), 0);
-    const error = confidence === undefined ? Number(variance) / tau : errorForConfidence(confidence, spread);
-    return [
-      { name, assets, weights: legs.weights, error, surprise: expectedReturn - portfolioReturn(legs, prior) },
-    ];
-  });
+  const kept = views.flatMap(
+    ({ weights: legs, expectedReturn, variance, confidence, name: given }, index) => {
+      const name = given ?? `view ${index + 1}`;
+      perAsset(`blackLitterman: the weights of ${name}`, legs, covariance);
+      if ((variance === undefined) === (confidence === undefined)) {
+        throw new InputError(`blackLitterman: give ${name} either a variance or a confidence.`);
+      }
+      if (confidence === 0) return [];
+      const { assets, weights } = legs;
+      const spread = Math.max(portfolioVariance(covariance, legs), 0);
+      const error =
+        confidence === undefined ? Number(variance) / tau : errorForConfidence(confidence, spread);
+      return [{ name, assets, weights, error, surprise: expectedReturn - portfolioReturn(legs, prior) }];
+    },
+  );
 
   const update = new ViewUpdate(covariance, kept);
   const [shift] = update.shifts([new Float64Array(kept.map(({ surprise }) => surprise))]);
   let posteriorCovariance: number[][] | undefined;
   return {
     prior: toArray(prior),
-    posterior: toArray(prior).map((value, i) => value + shift[i]),
+    posterior: toArray(addVectors(prior, shift)),
     get posteriorCovariance(): number[][] {
       posteriorCovariance ??= toRows(addMultiple(covariance.toMatrix(), tau, update.posteriorCovariance()));
       return posteriorCovariance;

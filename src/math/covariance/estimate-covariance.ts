@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { InputError } from "../../core/errors.js";
-import { zeros } from "../linalg/matrix.js";
-import { newVector } from "../linalg/vector.js";
+import { dot, zeros } from "../linalg/matrix.js";
+import { multiplyEntries, newVector } from "../linalg/vector.js";
 import { withLinalg } from "../linalg/workspace.js";
 import { clamp, sum } from "../statistics.js";
 import type { Covariance } from "./covariance.js";
@@ -47,55 +47,52 @@ export function estimateCovariance(
   if (bars < 2)
     throw new InputError(`A covariance needs at least 2 returns for each asset, and got ${bars}.`);
   if (method === "factor") return estimateFactors(returns, { halfLifeBars, scale }).covariance;
+  // The kernels take days in pairs. An odd number gets one more at the start, which has no weight.
   const length = bars + (bars % 2);
 
   return withLinalg((kernels) => {
     const { run } = kernels;
-    const stride = 8 * length;
-    const weightsAt = kernels.allocate((3 + n) * stride);
-    const rootsAt = weightsAt + stride;
-    const squaresAt = rootsAt + stride;
-    const rowsAt = squaresAt + stride;
-    const memory = kernels.f64(weightsAt, (3 + n) * length).fill(0, 0, 3 * length);
-    const decay = method === "exponential" ? 0.5 ** (1 / halfLifeBars) : 1;
-    const newest = decay === 1 ? 1 / bars : (1 - decay) / (1 - decay ** bars);
-    for (let t = bars - 1, root = Math.sqrt(newest), step = Math.sqrt(decay); t >= 0; t--, root *= step) {
-      memory[t] = root * root;
-      memory[length + t] = root;
-    }
-    for (let i = 0; i < n; i++) {
-      memory[(4 + i) * length - 1] = 0;
-      memory.set(returns[i], (3 + i) * length);
-    }
+    const days = kernels.placeWindows(returns, length);
+    const roots = rootWeights(bars, length, method === "exponential" ? 0.5 ** (1 / halfLifeBars) : 1);
+    const weights = multiplyEntries(roots, roots);
     const meansAt = kernels.allocate(8 * n);
-    run.multiply(rowsAt, n, length, weightsAt, meansAt);
-    run.centre(rowsAt, n, length, meansAt, rootsAt, squaresAt);
+    const squaresAt = kernels.copyIn(newVector(length));
+    run.multiply(days.at, n, length, kernels.copyIn(weights), meansAt);
+    run.centre(days.at, n, length, meansAt, kernels.copyIn(roots), squaresAt);
 
     // XXᵀ and XᵀX have the same norm, which is all that the shrinkage needs.
-    const days = { at: rowsAt, rows: n, columns: length };
     const products = inFull ? kernels.rowProducts(days) : undefined;
-    let kept = 1 / (1 - run.sumOfSquares(weightsAt, bars));
+    let kept = 1 / (1 - dot(weights, weights));
     const own = newVector(n);
     if (method === "ledoit-wolf") {
-      const trace = sum(kernels.f64(squaresAt, bars));
+      const trace = sum(kernels.f64(squaresAt, length));
       const squaredNorm = run.sumOfSquares(
         products ?? kernels.columnProducts(days),
         (inFull ? n : length) ** 2,
       );
       const shrinkage = ledoitWolfShrinkage(
         squaredNorm - trace ** 2 / n,
-        run.sumOfSquares(squaresAt, bars) - squaredNorm / bars,
+        run.sumOfSquares(squaresAt, length) - squaredNorm / bars,
       );
       kept = 1 - shrinkage;
       own.fill((scale * shrinkage * trace) / n);
     }
     if (products === undefined) {
-      run.scale(rowsAt, n * length, Math.sqrt(scale * kept));
+      run.scale(days.at, n * length, Math.sqrt(scale * kept));
       return FactorCovariance.from(kernels, days, own);
     }
     run.scale(products, n * n, scale * kept);
     return new FullCovariance({ rows: n, columns: n, data: kernels.copyOut(products, n * n) }, own);
   });
+}
+
+/** √pₜ for the last `bars` of `length` days, where each day counts `decay` times as much as the next. */
+function rootWeights(bars: number, length: number, decay: number): Float64Array {
+  const roots = newVector(length);
+  const step = Math.sqrt(decay);
+  let root = Math.sqrt(decay === 1 ? 1 / bars : (1 - decay) / (1 - decay ** bars));
+  for (let t = length - 1; t >= length - bars; t--, root *= step) roots[t] = root;
+  return roots;
 }
 
 /**

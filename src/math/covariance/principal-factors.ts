@@ -73,26 +73,19 @@ function standardise(
   bars: number,
   halfLifeBars: number,
 ): { days: Placed; variances: Float64Array } {
-  const at = kernels.allocate(8 * returns.length * bars);
   const weightsAt = kernels.allocate(8 * bars);
-  const memory = kernels.f64(at, returns.length * bars);
-  const weights = kernels.f64(weightsAt, bars);
   const variances = newVector(returns.length);
-  let weighedBars = -1;
-  for (let i = 0; i < returns.length; i++) {
+  const days = kernels.placeWindows(returns, bars, (at, i) => {
     const { length } = returns[i];
-    if (length !== weighedBars) weighDays(weights, length, halfLifeBars);
-    weighedBars = length;
-    const first = (i + 1) * bars - length;
-    if (length < bars) memory.fill(0, i * bars, first);
-    memory.set(returns[i], first);
-    variances[i] = kernels.run.standardise(at + 8 * first, length, weightsAt);
-  }
-  return { days: { at, rows: returns.length, columns: bars }, variances };
+    if (i === 0 || length !== returns[i - 1].length) weighDays(kernels.f64(weightsAt, length), halfLifeBars);
+    variances[i] = kernels.run.standardise(at, length, weightsAt);
+  });
+  return { days, variances };
 }
 
-/** Writes the weight that each day's squared return has in the variance of a window of `length`. */
-function weighDays(weights: Float64Array, length: number, halfLifeBars: number): void {
+/** Writes the weight that each day's squared return has in the variance of a window. */
+function weighDays(weights: Float64Array, halfLifeBars: number): void {
+  const { length } = weights;
   const decay = 0.5 ** (1 / halfLifeBars);
   let recent = (RECENT_SHARE * (1 - decay)) / (1 - decay ** length);
   const even = (1 - RECENT_SHARE) / (length - 1);
@@ -118,14 +111,12 @@ function project(kernels: Linalg, days: Placed, paths: Placed): Placed {
  * picked up, so each axis is shortened to leave out the mean of the other eigenvalues (Tipping and Bishop, 1999).
  */
 function principalAxes(kernels: Linalg, basis: Placed): Matrix {
-  const { EigenvalueDecomposition, Matrix: Small } = smallMatrices();
+  const { EigenvalueDecomposition, WrapperMatrix1D } = smallMatrices();
   const count = basis.columns;
   const products = kernels.copyOut(kernels.columnProducts(basis), count * count);
   const { realEigenvalues, eigenvectorMatrix } = new EigenvalueDecomposition(
-    Small.from1DArray(count, count, products),
-    {
-      assumeSymmetric: true,
-    },
+    new WrapperMatrix1D(products, { rows: count }),
+    { assumeSymmetric: true },
   );
   const noise = (basis.rows - sum(realEigenvalues)) / Math.max(basis.rows - count, 1);
   const axes = zeros(count, count);

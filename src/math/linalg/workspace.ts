@@ -31,6 +31,7 @@ interface Exports {
   centre(x: number, rows: number, length: number, means: number, scales: number, squares: number): void;
   sumOfSquares(x: number, length: number): number;
   scale(x: number, length: number, factor: number): void;
+  toDistances(x: number, length: number): void;
   packLower(a: number, d: number, n: number, triangle: number): void;
   trianglePanel(i: number): number;
   factorise(triangle: number, n: number, reciprocals: number, tolerance: number, panels: number): void;
@@ -82,6 +83,25 @@ export class Linalg extends Kernels<Exports> {
 
   placeMatrix({ rows, columns, data }: Matrix): Placed {
     return { at: this.place(data), rows, columns };
+  }
+
+  /**
+   * Places windows that end on the same day as rows of `columns`, with zeros before a shorter one. `visit` gets the
+   * address of each window while that is still in the processor's cache.
+   */
+  placeWindows(
+    windows: readonly Float64Array[],
+    columns: number,
+    visit?: (at: number, row: number) => void,
+  ): Placed {
+    const at = this.allocate(8 * windows.length * columns);
+    for (let i = 0, start = at / 8; i < windows.length; i++, start += columns) {
+      const first = start + columns - windows[i].length;
+      if (first > start) this.numbers.fill(0, start, first);
+      this.numbers.set(windows[i], first);
+      visit?.(8 * first, i);
+    }
+    return { at, rows: windows.length, columns };
   }
 
   /** Runs `work` with the values kept in the memory, so that `place` does not copy them each time. */

@@ -65,14 +65,24 @@ function packRow(row: usize, across: usize, scales: usize, columns: usize, into:
   if (columns & 1) v128.store(to, f64x2(load<f64>(from) * load<f64>(scale), 0));
 }
 
-/** Copies the lower triangle of an n × n matrix onto the upper, eight rows at a time for the cache's sake. */
+/** Copies the lower triangle of an n × n matrix onto the upper, in squares of two by two. */
 export function mirror(a: usize, n: usize): void {
-  for (let first: usize = 0; first < n; first += 8) {
-    const end = min(first + 8, n);
-    for (let j: usize = 0; j < end; j++) {
-      for (let i = max(first, j + 1); i < end; i++) {
-        store<f64>(a + ((j * n + i) << 3), load<f64>(a + ((i * n + j) << 3)));
-      }
+  const stride = n << 3;
+  const even = n & ~1;
+  for (let j: usize = 0; j < even; j += 2) {
+    let from = a + j * stride + (j << 3);
+    let to = from;
+    store<f64>(to, load<f64>(from + stride), 8);
+    for (let i = j + 2; i < even; i += 2) {
+      from += stride << 1;
+      to += 16;
+      const upper = v128.load(from);
+      const lower = v128.load(from + stride);
+      v128.store(to, v128.shuffle<f64>(upper, lower, 0, 2));
+      v128.store(to + stride, v128.shuffle<f64>(upper, lower, 1, 3));
     }
   }
+  if (even == n) return;
+  for (let j: usize = 0; j < even; j++)
+    store<f64>(a + j * stride + (even << 3), load<f64>(a + even * stride + (j << 3)));
 }

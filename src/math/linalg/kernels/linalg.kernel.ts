@@ -10,4 +10,5 @@ export {
   scale,
   standardise,
   sumOfSquares,
+  toDistances,
 } from "./vectors";

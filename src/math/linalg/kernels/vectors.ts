@@ -63,24 +63,39 @@ export function scale(x: usize, length: usize, factor: f64): void {
   if (length & 1) store<f64>(end, load<f64>(end) * factor);
 }
 
+/** Replaces each correlation by √((1 − correlation) ÷ 2). An odd `length` needs room for one more entry. */
+export function toDistances(x: usize, length: usize): void {
+  const half = f64x2.splat(0.5);
+  for (let at = x, end = x + (length << 3); at < end; at += 16) {
+    const square = f64x2.sub(half, f64x2.mul(half, v128.load(at)));
+    v128.store(at, f64x2.sqrt(f64x2.pmax(square, f64x2.splat(0))));
+  }
+}
+
 /** out = Ax. Four rows at a time share each read of x. */
 export function multiply(a: usize, rows: usize, columns: usize, x: usize, out: usize): void {
   const stride = columns << 3;
-  const blocked: usize = columns & 1 ? 0 : rows & ~3;
+  const paired = stride & ~15;
+  const blocked = rows & ~3;
   for (let i: usize = 0; i < blocked; i += 4) {
     let first = f64x2.splat(0);
     let second = first;
     let third = first;
     let fourth = first;
-    for (let at = a + i * stride, from = x; from < x + stride; at += 16, from += 16) {
+    for (let at = a + i * stride, from = x; from < x + paired; at += 16, from += 16) {
       const pair = v128.load(from);
       first = f64x2.add(first, f64x2.mul(v128.load(at), pair));
       second = f64x2.add(second, f64x2.mul(v128.load(at + stride), pair));
       third = f64x2.add(third, f64x2.mul(v128.load(at + 2 * stride), pair));
       fourth = f64x2.add(fourth, f64x2.mul(v128.load(at + 3 * stride), pair));
     }
-    v128.store(out + (i << 3), totals(first, second));
-    v128.store(out + (i << 3), totals(third, fourth), 16);
+    const to = out + (i << 3);
+    v128.store(to, totals(first, second));
+    v128.store(to, totals(third, fourth), 16);
+    if (paired == stride) continue;
+    for (let r: usize = 0, at = a + i * stride + paired; r < 32; r += 8, at += stride) {
+      store<f64>(to + r, load<f64>(to + r) + load<f64>(at) * load<f64>(x + paired));
+    }
   }
   for (let i = blocked; i < rows; i++) store<f64>(out + (i << 3), dot(a + i * stride, x, columns));
 }
