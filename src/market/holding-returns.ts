@@ -1,6 +1,6 @@
 import { latestBar, type Market, type Security } from "../data/market.js";
 import { newVector } from "../math/linalg/vector.js";
-import { barOn } from "./calendar.js";
+import { readPriceRows } from "./price-rows.js";
 
 /**
  * The total return from fill to fill of a position that is ordered at one close and ordered closed `bars` days later.
@@ -23,14 +23,14 @@ export function holdingReturn(
   return (payout * exitPrices[exit] * factors[exit]) / (open[entry] * factors[entry]) - 1;
 }
 
-const BLOCK_DAYS = 16;
+const BLOCK_DAYS = 8;
 
 /** The same for many symbols at once, on days that ascend. It is for judging forecasts afterwards, and no stage sees it. */
 export class ForwardReturns {
   readonly #market: Market;
   readonly #lastIndex: number;
   /** By block of days: each day's adjusted opens by symbol id, NaN where there is no bar. */
-  readonly #blocks = new Map<number, Float64Array>();
+  readonly #blocks = new Map<number, Float64Array[]>();
 
   /** No return reaches beyond `lastIndex`. */
   constructor(market: Market, lastIndex: number) {
@@ -59,24 +59,9 @@ export class ForwardReturns {
 
   #readOpens(index: number): Float64Array {
     const block = Math.floor(index / BLOCK_DAYS);
-    const opens = this.#blocks.get(block) ?? this.#load(block);
-    const { length } = this.#market.securities;
-    return opens.subarray((index % BLOCK_DAYS) * length, ((index % BLOCK_DAYS) + 1) * length);
-  }
-
-  #load(block: number): Float64Array {
-    const { securities, days } = this.#market;
-    const opens = new Float64Array(BLOCK_DAYS * securities.length);
-    for (let id = 0; id < securities.length; id++) {
-      const { close, open = close, factors, barAt, barCount, firstIndex } = securities[id];
-      const first = block * BLOCK_DAYS - firstIndex;
-      const isWhole = !barAt && first >= 0 && first + BLOCK_DAYS <= barCount;
-      for (let day = 0; day < BLOCK_DAYS; day++) {
-        const bar = isWhole ? first + day : barOn(securities[id], days, block * BLOCK_DAYS + day);
-        opens[day * securities.length + id] = bar < 0 ? Number.NaN : open[bar] * factors[bar];
-      }
-    }
-    this.#blocks.set(block, opens);
-    return opens;
+    const rows =
+      this.#blocks.get(block) ?? readPriceRows(this.#market, "open", block * BLOCK_DAYS, BLOCK_DAYS, true);
+    this.#blocks.set(block, rows);
+    return rows[index % BLOCK_DAYS];
   }
 }

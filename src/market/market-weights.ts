@@ -1,5 +1,5 @@
 import { append } from "../core/lists.js";
-import { copyVector, toShares } from "../math/linalg/vector.js";
+import { newVector, toShares } from "../math/linalg/vector.js";
 import { median } from "../math/median.js";
 import type { History } from "./history.js";
 
@@ -20,12 +20,16 @@ export interface MarketWeights {
 
 /** Weights in proportion to the caps known today. */
 export function capWeights(history: History, symbols: readonly string[]): MarketWeights {
-  const known = copyVector(symbols.map((symbol) => history.marketCap(symbol) ?? NaN));
-  if (known.every(Number.isNaN)) return { weights: known.fill(1 / known.length), notes: [[NO_CAPS]] };
-  const { caps, notes } = known.some(Number.isNaN)
-    ? fillCaps(history, symbols, known)
-    : { caps: known, notes: [] };
-  const isEstimate = symbols.some((symbol) => history.isCapEstimated(symbol));
+  const known = newVector(symbols.length);
+  let missing = 0;
+  let isEstimate = false;
+  for (let i = 0; i < symbols.length; i++) {
+    known[i] = history.marketCap(symbols[i]) ?? NaN;
+    if (Number.isNaN(known[i])) missing++;
+    isEstimate ||= history.isCapEstimated(symbols[i]);
+  }
+  if (missing === known.length) return { weights: known.fill(1 / known.length), notes: [[NO_CAPS]] };
+  const { caps, notes } = missing > 0 ? fillCaps(history, symbols, known) : { caps: known, notes: [] };
   return {
     weights: toShares(caps),
     notes: isEstimate ? [...notes, [ESTIMATED_CAPS]] : notes,

@@ -43,27 +43,36 @@ export class PriceRows {
   }
 
   #load(index: number): Float64Array {
-    const { securities, days } = this.#market;
-    const isOpen = this.#column === "open";
-    const width = securities.length;
     const start = index - (index % BLOCK_DAYS);
-    const length = Math.min(BLOCK_DAYS, days.length - start);
-    const block = new Float64Array(width * length);
-    for (let id = 0; id < width; id++) {
-      const security = securities[id];
-      const prices = (isOpen && security.open) || security.close;
-      const first = start - security.firstIndex;
-      if (!security.barAt && first >= 0 && first + length <= security.barCount) {
-        for (let day = 0; day < length; day++) block[day * width + id] = prices[first + day];
-        continue;
-      }
-      for (let day = 0; day < length; day++) {
-        const bar = isOpen ? barOn(security, days, start + day) : latestBar(security, start + day);
-        block[day * width + id] = bar < 0 ? Number.NaN : prices[bar];
-      }
-    }
-    for (let day = 0; day < length; day++)
-      this.#rows[start + day] = block.subarray(day * width, (day + 1) * width);
+    for (const [day, row] of readPriceRows(this.#market, this.#column, start, BLOCK_DAYS).entries())
+      this.#rows[start + day] = row;
     return this.row(index);
   }
+}
+
+/** The rows of `count` days from the calendar index `start`, or as many as there are. Adjusted prices give total returns. */
+export function readPriceRows(
+  { securities, days }: Market,
+  column: Column,
+  start: number,
+  count: number,
+  isAdjusted = false,
+): Float64Array[] {
+  const isOpen = column === "open";
+  const width = securities.length;
+  const length = Math.min(count, days.length - start);
+  const block = new Float64Array(width * length);
+  for (let id = 0; id < width; id++) {
+    const security = securities[id];
+    const prices = (isOpen && security.open) || security.close;
+    const first = start - security.firstIndex;
+    const isWhole = !security.barAt && first >= 0 && first + length <= security.barCount;
+    for (let day = 0; day < length; day++) {
+      let bar = first + day;
+      if (!isWhole) bar = isOpen ? barOn(security, days, start + day) : latestBar(security, start + day);
+      if (bar < 0) block[day * width + id] = Number.NaN;
+      else block[day * width + id] = isAdjusted ? prices[bar] * security.factors[bar] : prices[bar];
+    }
+  }
+  return Array.from({ length }, (_, day) => block.subarray(day * width, (day + 1) * width));
 }

@@ -1,4 +1,6 @@
 export function sum(values: ArrayLike<number>): number {
+  // A loop that has also seen plain arrays is several times slower on typed ones.
+  if (Array.isArray(values)) return values.reduce((total, value) => total + value, 0);
   let total = 0;
   for (let i = 0; i < values.length; i++) total += values[i];
   return total;
