@@ -42,7 +42,7 @@ export interface HeldRun {
 
 /** A covariance needs this many returns to be worth reading. */
 const FEWEST_RETURNS = 12;
-const NO_SECTOR = "no sector";
+export const NO_SECTOR = "no sector";
 
 /** Each holding's covariance with the whole, over the last `bars`. Before a symbol listed, its returns count as zeros. */
 function splitVariance(

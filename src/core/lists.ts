@@ -5,6 +5,13 @@ export function append<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Va
   else lists.set(key, [value]);
 }
 
+/** The key's place in the order of first appearance. */
+export function assignPlace<Key>(places: Map<Key, number>, key: Key): number {
+  const place = places.get(key) ?? places.size;
+  places.set(key, place);
+  return place;
+}
+
 /** A short list of names, for an error message. */
 export function listNames(names: readonly string[], shown = 12): string {
   if (names.length === 0) return "none";

@@ -147,7 +147,7 @@ function toPosts(symbol: string, given: NonNullable<SymbolArrays["posts"]>): Pos
     symbol,
     times: Float64Array.from(posts, ({ day }) => day * DAY_MILLISECONDS),
     knownOn: Int32Array.from(posts, ({ day }) => day),
-    texts: posts.map(({ text }) => text ?? ""),
+    texts: posts.some(({ text }) => text) ? posts.map(({ text }) => text ?? "") : undefined,
     scores: Float64Array.from(posts, ({ score }) => score ?? Number.NaN),
   };
 }

@@ -61,8 +61,8 @@ export interface Posts {
   readonly times: Float64Array;
   /** Ascending: each post is known at the first close on or after this day. */
   readonly knownOn: Int32Array;
-  /** Empty where a post has only a score. */
-  readonly texts: readonly string[];
+  /** Empty where a post has only a score, and left out where all have. */
+  readonly texts?: readonly string[];
   /** From −1 to 1; NaN where a post has only a text. */
   readonly scores: Float64Array;
 }

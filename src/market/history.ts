@@ -332,7 +332,7 @@ export class History {
     const window: Post[] = [];
     for (let i = start; i < end; i++) {
       const score = Number.isNaN(posts.scores[i]) ? undefined : posts.scores[i];
-      window.push({ time: posts.times[i], text: posts.texts[i], score });
+      window.push({ time: posts.times[i], text: posts.texts?.[i] ?? "", score });
     }
     return window;
   }

@@ -38,7 +38,13 @@ export async function beliefs(file: string, flags: BeliefFlags): Promise<void> {
 
   const posts = selectPosts(file, rows, flags.symbols)
     .flatMap(({ symbol, times, knownOn, texts, scores }) =>
-      texts.map((text, row) => ({ symbol, text, time: times[row], day: knownOn[row], score: scores[row] })),
+      Array.from(times, (time, row) => ({
+        symbol,
+        text: texts?.[row] ?? "",
+        time,
+        day: knownOn[row],
+        score: scores[row],
+      })),
     )
     .filter(({ time }) => time >= start && time < end);
   if (posts.length === 0) {

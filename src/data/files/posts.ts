@@ -26,7 +26,7 @@ const COLUMNS = {
 const CASHTAG = /(?<![\w$])\$([A-Za-z][A-Za-z0-9]{0,11})([.\-_][A-Za-z]{1,2}\b)?/g;
 
 /** A posts file's rows, in file order. */
-export interface PostRows extends Omit<Posts, "symbol"> {
+export interface PostRows extends Required<Omit<Posts, "symbol">> {
   /** Left out where the file has no symbol column. See `symbolsOfPost`. */
   readonly symbols?: readonly string[];
   /** For the other columns, and for errors that name a row's line. */
@@ -97,7 +97,7 @@ export function groupPosts(rows: PostRows, symbols: readonly string[]): Posts[] 
       symbol,
       times: new Float64Array(group.map((row) => rows.times[row])),
       knownOn: new Int32Array(group.map((row) => rows.knownOn[row])),
-      texts: group.map((row) => rows.texts[row]),
+      texts: group.some((row) => rows.texts[row]) ? group.map((row) => rows.texts[row]) : undefined,
       scores: new Float64Array(group.map((row) => rows.scores[row])),
     };
   });

@@ -89,7 +89,6 @@ export function simulateCompany(
     symbol,
     times: Float64Array.from(postDays).map((day) => (day + 0.625) * DAY_MILLISECONDS),
     knownOn: Int32Array.from(postDays),
-    texts: postDays.map(() => ""),
     scores: Float64Array.from(scores),
   };
   return { bars: { symbol, days, open, high, low, close, volume, actions }, snapshots, posts };

@@ -1,6 +1,8 @@
 import { type HeldColumns, keepDays } from "../../analytics/holdings.js";
-import { indexFrom } from "../../data/day.js";
-import { History } from "../../market/history.js";
+import { NO_SECTOR } from "../../analytics/risk-shares.js";
+import { assignPlace } from "../../core/lists.js";
+import type { Market } from "../../data/market.js";
+import { findSnapshot } from "../../market/snapshots.js";
 import type { BacktestResult } from "../../research/result.js";
 import { formatPercent } from "../format.js";
 import { rounded, sayingCut, thinned, toDay } from "./compact.js";
@@ -9,7 +11,6 @@ import type { Plot, Section, Series } from "./page.js";
 const MOST_DATES = 600;
 const NAMED_SYMBOLS = 8;
 const NAMED_SECTORS = 16;
-const NO_SECTOR = "no sector";
 
 /** The holdings on at most `MOST_DATES` of the dates that have any, after a first day in cash. */
 function listHeld({ records, dates }: BacktestResult): { held: HeldColumns[]; total: number } {
@@ -20,40 +21,63 @@ function listHeld({ records, dates }: BacktestResult): { held: HeldColumns[]; to
   return { held: [...start, ...held], total: start.length + all.length };
 }
 
-/** The net weight of each group on each date, the `named` largest first, then the rest as long and short. */
-function stackWeights(
-  held: readonly HeldColumns[],
-  groupOf: (symbolId: number, at: number) => string,
-  named: number,
-): Series[] {
-  const groups = new Map<string, { values: Float64Array; size: number }>();
-  held.forEach(({ ids, weights }, at) => {
+/** The same holdings, each with the id of its sector on its date in place of its symbol's. */
+function toSectors(held: readonly HeldColumns[], { securities }: Market): [HeldColumns[], string[]] {
+  const sectors = new Map<string, number>();
+  const sectorIds = new Int32Array(securities.length);
+  const nextSnapshot = new Float64Array(securities.length).fill(-Infinity);
+  const bySector = held.map(({ date, ids, weights }) => {
+    const today = toDay(date);
+    const own = new Int32Array(ids.length);
     for (let i = 0; i < ids.length; i++) {
-      if (weights[i] === 0) continue;
-      const name = groupOf(ids[i], at);
-      const group = groups.get(name) ?? { values: new Float64Array(held.length), size: 0 };
-      if (group.size === 0) groups.set(name, group);
-      group.values[at] += weights[i];
-      group.size += Math.abs(weights[i]);
+      const id = ids[i];
+      if (today >= nextSnapshot[id]) {
+        sectorIds[id] = assignPlace(
+          sectors,
+          findSnapshot(securities[id], "sector", today)?.sector ?? NO_SECTOR,
+        );
+        nextSnapshot[id] = securities[id].snapshots.find(({ day }) => day > today)?.day ?? Infinity;
+      }
+      own[i] = sectorIds[id];
     }
+    return { date, ids: own, weights };
   });
-  const ranked = [...groups].sort(
-    ([a, first], [b, second]) =>
-      Number(a === NO_SECTOR) - Number(b === NO_SECTOR) || second.size - first.size,
-  );
-  const layers = ranked.slice(0, named).map(
-    ([name, { values }], place): Series => ({
-      name,
-      colour: name === NO_SECTOR ? "grey" : place,
-      values: rounded(values, 4),
+  return [bySector, [...sectors.keys()]];
+}
+
+/** The net weight of each of `names` on each date, the `shown` largest first, then the rest as long and short. */
+function stackWeights(held: readonly HeldColumns[], names: readonly string[], shown: number): Series[] {
+  const sizes = new Float64Array(names.length);
+  for (const { ids, weights } of held) {
+    for (let i = 0; i < ids.length; i++) sizes[ids[i]] += Math.abs(weights[i]);
+  }
+  const largest = [...names.keys()]
+    .filter((id) => sizes[id] > 0)
+    .sort((a, b) => Number(names[a] === NO_SECTOR) - Number(names[b] === NO_SECTOR) || sizes[b] - sizes[a])
+    .slice(0, shown);
+  const layers = largest.map(() => new Float64Array(held.length));
+  const [long, short] = [new Float64Array(held.length), new Float64Array(held.length)];
+  const net = new Float64Array(names.length);
+  held.forEach(({ ids, weights }, at) => {
+    net.fill(0);
+    for (let i = 0; i < ids.length; i++) net[ids[i]] += weights[i];
+    largest.forEach((id, place) => {
+      layers[place][at] = net[id];
+      net[id] = 0;
+    });
+    for (let id = 0; id < net.length; id++) (net[id] > 0 ? long : short)[at] += net[id];
+  });
+  const series = largest.map(
+    (id, place): Series => ({
+      name: names[id],
+      colour: names[id] === NO_SECTOR ? "grey" : place,
+      values: rounded(layers[place], 4),
     }),
   );
-  const rest = ranked.slice(named);
-  for (const [name, side] of [["others", Math.max] as const, ["others, short", Math.min] as const]) {
-    const values = held.map((_, at) => rest.reduce((sum, [, group]) => sum + side(group.values[at], 0), 0));
-    if (values.some(Boolean)) layers.push({ name, colour: "grey", values: rounded(values, 4) });
+  for (const [name, values] of [["others", long] as const, ["others, short", short] as const]) {
+    if (values.some(Boolean)) series.push({ name, colour: "grey", values: rounded(values, 4) });
   }
-  return layers;
+  return series;
 }
 
 export function allocationSection(result: BacktestResult): Section {
@@ -61,7 +85,6 @@ export function allocationSection(result: BacktestResult): Section {
   const { market } = records;
   const { held, total } = listHeld(result);
   const x = held.map(({ date }) => toDay(date));
-  const histories = x.map((day) => new History(market, indexFrom(market.days, day)));
   const places = held.map(({ date }) => dates.indexOf(date));
   const inCash: Series = {
     name: "cash",
@@ -84,18 +107,8 @@ export function allocationSection(result: BacktestResult): Section {
   const caption =
     "What was held at the close, on each day with a trade and at each month's end. Shorts and borrowed cash lie below zero." +
     (metrics.meanCash === null ? "" : ` On average ${formatPercent(metrics.meanCash)} was in cash.`);
-  const blocks = [
-    stack(
-      "By symbol",
-      caption,
-      stackWeights(held, (id) => market.symbols[id], NAMED_SYMBOLS),
-    ),
-  ];
-  const sectors = stackWeights(
-    held,
-    (id, at) => histories[at].sector(market.symbols[id]) ?? NO_SECTOR,
-    NAMED_SECTORS,
-  );
+  const blocks = [stack("By symbol", caption, stackWeights(held, market.symbols, NAMED_SYMBOLS))];
+  const sectors = stackWeights(...toSectors(held, market), NAMED_SECTORS);
   if (sectors.some(({ name }) => name !== NO_SECTOR)) {
     blocks.push({
       ...stack("By sector", "Net holdings, by the sector known on each date.", sectors),

@@ -1,4 +1,5 @@
 import { addUp, type Profit } from "../../analytics/profit.js";
+import { NO_SECTOR } from "../../analytics/risk-shares.js";
 import type { BacktestResult } from "../../research/result.js";
 import { PROFIT_HEADINGS, profitAmounts } from "../account-tables.js";
 import { formatNumber } from "../format.js";
@@ -52,7 +53,7 @@ export function profitSection(result: BacktestResult): Section {
     title: "Profit by sector",
     folded: true,
     header: ["Sector", ...PROFIT_HEADINGS],
-    rows: pnlBySector.map((row) => [row.sector ?? "no sector", ...cells(row)]),
+    rows: pnlBySector.map((row) => [row.sector ?? NO_SECTOR, ...cells(row)]),
   };
   return {
     title: "Profit",

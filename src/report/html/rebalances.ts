@@ -1,3 +1,4 @@
+import { assignPlace, isSameList } from "../../core/lists.js";
 import type { ExplainedRebalance } from "../../engine/strategy/attribution.js";
 import { mean, sum } from "../../math/statistics.js";
 import { describeExposure, RECORD_HEADER, recordRow } from "../attribution-table.js";
@@ -17,13 +18,6 @@ function basisPoints(fractions: Float64Array): number[] {
   const points = new Array<number>(fractions.length);
   for (let i = 0; i < points.length; i++) points[i] = Math.round(fractions[i] * 10_000) + 0;
   return points;
-}
-
-/** The key's place in the order of first appearance. */
-function assignPlace(places: Map<string, number>, key: string): number {
-  const place = places.get(key) ?? places.size;
-  places.set(key, place);
-  return place;
 }
 
 function describe(rebalance: ExplainedRebalance, hasRiskModels: boolean): Rebalance {
@@ -62,8 +56,7 @@ export function rebalancesBlock(attributions: readonly ExplainedRebalance[]): Re
   const universes: number[][] = [];
   const rebalances = shown.map((rebalance, at) => {
     const { date, symbols } = rebalance;
-    const before = shown[at - 1]?.symbols;
-    if (before?.length !== symbols.length || symbols.some((symbol, i) => symbol !== before[i])) {
+    if (at === 0 || !isSameList(symbols, shown[at - 1].symbols)) {
       universes.push(symbols.map((symbol) => assignPlace(symbolPlaces, symbol)));
     }
     return { date, universe: universes.length - 1, packed: pack(describe(rebalance, hasRiskModels)) };

@@ -39,7 +39,7 @@ export function withOtherFuture(market: Market, lastDay: Day): Market {
         {
           ...posts,
           scores,
-          texts: posts.texts.map((text, i) => (text && isLater(i) ? `not ${text}` : text)),
+          texts: posts.texts?.map((text, i) => (text && isLater(i) ? `not ${text}` : text)),
         },
       ];
     }),
