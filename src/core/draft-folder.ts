@@ -51,7 +51,9 @@ export class DraftFolder {
       removals: stale.map((name) => join(this.#parent, name)),
       staging: this.#staging,
     });
-    const options = { detached: true, windowsHide: true, env: { ...process.env, NODE_OPTIONS: "" } };
+    // The user's preloaded modules and certificates would only slow its start.
+    const env = { ...process.env, NODE_OPTIONS: undefined, NODE_EXTRA_CA_CERTS: undefined };
+    const options = { detached: true, windowsHide: true, env };
     const { status, error, stderr } = spawnSync(
       process.execPath,
       [builtFile("replace-files.worker.js"), plan],

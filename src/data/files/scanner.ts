@@ -4,6 +4,8 @@ const NEWLINE = 10;
 const RETURN = 13;
 const SPACE = 32;
 const QUOTE = 34;
+/** A byte times this is that byte in all four places of a word. */
+const EACH_BYTE = 0x01010101;
 
 export interface TextPosition {
   readonly offset: number;
@@ -16,12 +18,14 @@ export class Scanner {
   line: number;
   /** Whether the last record had text beyond the cells that were asked for. */
   overflowed = false;
+  private readonly words: DataView;
 
   constructor(
     readonly bytes: Buffer,
     private readonly separator: number,
     start: TextPosition,
   ) {
+    this.words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     this.offset = start.offset;
     this.line = start.line;
   }
@@ -39,7 +43,7 @@ export class Scanner {
       const start = i;
       if (i < end && bytes[i] <= QUOTE) i = this.skipQuoted(i);
       let byte = 0;
-      for (; i < end; i++) {
+      for (i = this.skipText(i); i < end; i++) {
         byte = bytes[i];
         if (byte === separator || (byte <= RETURN && (byte === NEWLINE || byte === RETURN))) break;
       }
@@ -59,6 +63,24 @@ export class Scanner {
     const slots = new Uint32Array(width + 1);
     Object.assign(this, { offset, line }).scan(slots, 0, width);
     return Array.from({ length: width }, (_, cell) => cellText(this.bytes, slots[cell], slots[cell + 1] - 1));
+  }
+
+  /**
+   * Moves on, four bytes at a time, to the first separator or control character, or to the last few bytes of the text.
+   * Subtracting from all four at once sets the top bit of the first that is too small.
+   */
+  private skipText(start: number): number {
+    const { bytes, words } = this;
+    const separators = Math.imul(this.separator, EACH_BYTE);
+    let i = start;
+    for (; i + 4 <= bytes.length; i += 4) {
+      const word = words.getInt32(i, true);
+      const others = word ^ separators;
+      const found =
+        (((others - EACH_BYTE) & ~others) | ((word - (RETURN + 1) * EACH_BYTE) & ~word)) & 0x80808080;
+      if (found !== 0) return i + ((31 - Math.clz32(found & -found)) >> 3);
+    }
+    return i;
   }
 
   /** A quote whose partner does not end a cell is ordinary text, as in `"Buy" rating kept`. */

@@ -1,4 +1,3 @@
-import { statSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { append } from "../../core/lists.js";
 import { formatCell } from "../csv.js";
@@ -10,16 +9,16 @@ import type { Origin } from "../files/table.js";
 import { hasWideHeader, type PriceTable } from "./columns.js";
 import { cutRow, type PriceOptions, parsePriceTable, readPriceTable } from "./price-file.js";
 
-/** An exchange's whole day fits in this. */
-const LARGEST_DAY_FILE_BYTES = 5e6;
 const NEWLINE = Buffer.from("\n");
 
-/** Whether a file holds symbols' prices for one day, which is in a column or in its name. */
-export async function isDayFile(file: string, options: PriceOptions): Promise<boolean> {
-  if (statSync(file).size > LARGEST_DAY_FILE_BYTES) return false;
-  const table = await readPriceTable(file, options);
-  if (!table.has("symbol") || table.rowCount === 0) return false;
-  return table.has("date") ? new Set(table.texts("date")).size === 1 : dateInName(file) !== undefined;
+/** Whether a folder's first two files show that it is split by date: the first holds one day, or they share a symbol. */
+export function isSplitByDate([first, second]: readonly PriceTable[]): boolean {
+  if (second === undefined || first.rowCount === 0 || !first.has("symbol")) return false;
+  const isOneDay = first.has("date")
+    ? new Set(first.texts("date")).size === 1
+    : dateInName(first.file) !== undefined;
+  const symbols = new Set(first.texts("symbol"));
+  return isOneDay || (second.has("symbol") && second.texts("symbol").some((symbol) => symbols.has(symbol)));
 }
 
 function dateInName(file: string): string | undefined {
@@ -30,12 +29,16 @@ function dateInName(file: string): string | undefined {
 
 /**
  * Reads files that each hold a part of their symbols' histories, such as a day or a year. Those with the same
- * header become one table, whose rows still know their own files and lines.
+ * header become one table, whose rows still know their own files and lines. `opened` are the first files' tables.
  */
-export async function joinFiles(files: readonly string[], options: PriceOptions): Promise<PriceTable[]> {
+export async function joinFiles(
+  files: readonly string[],
+  options: PriceOptions,
+  opened: readonly PriceTable[],
+): Promise<PriceTable[]> {
   const groups = new Map<string, Part[]>();
-  for (const file of files) {
-    const part = takeRows(await readPriceTable(file, options));
+  for (const [index, file] of files.entries()) {
+    const part = takeRows(opened[index] ?? (await readPriceTable(file, options)));
     append(groups, part.header ?? file, part);
   }
   return Array.from(groups, ([header, parts]) => parts[0].whole ?? joinParts(header, parts, options));

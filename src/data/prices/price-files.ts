@@ -6,7 +6,8 @@ import { builtFile } from "../../core/built-file.js";
 import { InputError } from "../../core/errors.js";
 import { checkBarCount } from "../files/limits.js";
 import { nameOfFile } from "../files/symbols.js";
-import { isDayFile, joinFiles } from "./joined-files.js";
+import type { PriceTable } from "./columns.js";
+import { isSplitByDate, joinFiles } from "./joined-files.js";
 import { type PriceOptions, type Prices, readPrices, readPriceTable } from "./price-file.js";
 
 /** Files for threads to share out. `progress` is shared: the next file to take, and the bars read so far. */
@@ -40,9 +41,13 @@ export async function readPriceFiles(files: readonly string[], options: PriceOpt
 }
 
 async function readAll(files: readonly string[], options: PriceOptions): Promise<Prices> {
-  if (files.length > 1 && (await isDayFile(files[0], options)))
-    return combine(await readJoined(files, options));
-  const parts = await readEach(files, options);
+  const opened: PriceTable[] = [];
+  // A few large files are better opened side by side.
+  if (files.length > 2 * MOST_THREADS || threadsFor(files.slice(0, 2)) === 1) {
+    for (const file of files.slice(0, 2)) opened.push(await readPriceTable(file, options));
+  }
+  if (isSplitByDate(opened)) return combine(await readJoined(files, options, opened));
+  const parts = await readEach(files, options, opened);
   const counts = new Map<string, number>();
   for (const { bars } of parts)
     for (const { symbol } of bars) counts.set(symbol, (counts.get(symbol) ?? 0) + 1);
@@ -54,18 +59,26 @@ async function readAll(files: readonly string[], options: PriceOptions): Promise
   return combine([...parts.filter((part) => !sharing.has(part)), ...joined]);
 }
 
-async function readJoined(files: readonly string[], options: PriceOptions): Promise<Prices[]> {
-  return (await joinFiles(files, options)).map((table) => readPrices(table, options));
+async function readJoined(
+  files: readonly string[],
+  options: PriceOptions,
+  opened: readonly PriceTable[] = [],
+): Promise<Prices[]> {
+  return (await joinFiles(files, options, opened)).map((table) => readPrices(table, options));
 }
 
 /** In the order of the files. */
-async function readEach(files: readonly string[], options: PriceOptions): Promise<Prices[]> {
+async function readEach(
+  files: readonly string[],
+  options: PriceOptions,
+  opened: readonly PriceTable[],
+): Promise<Prices[]> {
   const queue = { files, options, progress: new Int32Array(new SharedArrayBuffer(8)) };
-  const helpers = Array.from({ length: threadsFor(files) - 1 }, async (): Promise<Outcome[]> => {
+  const workers = Array.from({ length: threadsFor(files) - 1 }, async (): Promise<Outcome[]> => {
     const worker = new Worker(builtFile("price-files.worker.js"), { workerData: queue, execArgv: [] });
     return (await once(worker, "message"))[0];
   });
-  const outcomes = (await Promise.all([...helpers, readQueue(queue)]))
+  const outcomes = (await Promise.all([...workers, readQueue(queue, opened)]))
     .flat()
     .sort((a, b) => a.index - b.index);
   return outcomes.map(({ result }) => {
@@ -111,12 +124,18 @@ function threadsFor(files: readonly string[]): number {
   return Math.min(Math.ceil(bytes / BYTES_A_THREAD), files.length, availableParallelism(), MOST_THREADS);
 }
 
-/** Takes files in order until none is left. A refusal empties the queue, so the first one is always found. */
-export async function readQueue({ files, options, progress }: Queue): Promise<Outcome[]> {
+/**
+ * Takes files in order until none is left. A refusal empties the queue, so the first one is always found.
+ * `opened` are the first files' tables, where this thread has them already.
+ */
+export async function readQueue(
+  { files, options, progress }: Queue,
+  opened: readonly PriceTable[] = [],
+): Promise<Outcome[]> {
   const outcomes: Outcome[] = [];
   for (let index = Atomics.add(progress, 0, 1); index < files.length; index = Atomics.add(progress, 0, 1)) {
     try {
-      const result = readPrices(await readPriceTable(files[index], options), options);
+      const result = readPrices(opened[index] ?? (await readPriceTable(files[index], options)), options);
       const bars = result.bars.reduce((sum, { days }) => sum + days.length, 0);
       checkBarCount("The data", Atomics.add(progress, 1, bars) + bars);
       outcomes.push({ index, result });
