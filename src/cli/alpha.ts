@@ -1,3 +1,4 @@
+import { notesUpTo } from "../data/delistings.js";
 import { formatStudy, summariseStudy } from "../report/alpha-study-tables.js";
 import { REPORT_FILE } from "../report/html/document.js";
 import { checkOutputFolder } from "../report/output-folder.js";
@@ -26,6 +27,6 @@ export async function alpha(file: string, flags: AlphaFlags): Promise<void> {
   });
   if (flags.json) printJson(summariseStudy(study));
   else print(formatStudy(study));
-  printNotes(market.notes);
+  printNotes(notesUpTo(market, study.to));
   if (out !== undefined) printWritten(out, writeCommandReport(out, study, recordedCommand()));
 }

@@ -1,4 +1,5 @@
 import { InputError } from "../core/errors.js";
+import { notesUpTo } from "../data/delistings.js";
 import { ArimaForecaster } from "../learn/arima/arima-forecaster.js";
 import type { Forecaster } from "../learn/forecaster.js";
 import { InformerForecaster } from "../learn/networks/informer.js";
@@ -39,6 +40,7 @@ export async function forecast(flags: ForecastFlags): Promise<void> {
     onProgress: showProgress,
     onLog: ({ date, message }) => printNote(`${date} ${message}`),
   });
+  const notes = notesUpTo(market, errors.dates[errors.dates.length - 1]);
   const summary = {
     from: errors.dates[0],
     to: errors.dates.at(-1),
@@ -46,7 +48,7 @@ export async function forecast(flags: ForecastFlags): Promise<void> {
     seed: errors.seed,
     simulated: errors.simulated,
     models: errors.models.map(({ runningReturnRmse: _, ...figures }) => figures),
-    notes: market.notes,
+    notes,
   };
   const heading = forecastHeading(errors) + (errors.simulated ? ", on simulated data" : "");
   const [ranking, closes] = forecastTables(errors).map(({ header, rows, title, caption }) =>
@@ -54,9 +56,9 @@ export async function forecast(flags: ForecastFlags): Promise<void> {
   );
   if (flags.json) printJson(summary);
   else print([heading, forecastVerdict(errors), ranking, closes].join("\n\n"));
-  printNotes(market.notes);
+  printNotes(notes);
   if (out === undefined) return;
-  const report = { ...forecastReport(errors), notes: market.notes, market, command: recordedCommand() };
+  const report = { ...forecastReport(errors), notes, market, command: recordedCommand() };
   printWritten(out, writeChartReport(out, report, summary));
 }
 

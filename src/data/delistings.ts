@@ -1,22 +1,8 @@
-import { type Day, formatDay, weekday } from "./day.js";
-import type { Bars } from "./market.js";
+import { formatDay, parseDay, weekday } from "./day.js";
+import type { Bars, EarlyEnd, EarlyEnds, Market } from "./market.js";
 
 /** Prices that end this few days before the data's are late. */
 const LONGEST_DELAY_DAYS = 7;
-
-/** The symbols whose prices end before the data's, although it states no delisting. */
-export interface EarlyEnds {
-  readonly late: readonly EarlyEnd[];
-  readonly delisted: readonly EarlyEnd[];
-  /** The data's last day. */
-  readonly last: Day;
-}
-
-interface EarlyEnd {
-  readonly symbol: string;
-  /** Of its last bar. */
-  readonly day: Day;
-}
 
 /** `stillListed` are known to trade again after the data's end. */
 export function findEarlyEnds(bars: readonly Bars[], stillListed?: ReadonlySet<string>): EarlyEnds {
@@ -56,4 +42,15 @@ export function describeEarlyEnds({ late, delisted, last }: EarlyEnds): string[]
     );
   }
   return notes;
+}
+
+/** The market's notes for a run that ends on `date`, which leave out the prices that end after it. */
+export function notesUpTo({ notes, earlyEnds }: Market, date: string): readonly string[] {
+  if (earlyEnds === undefined) return notes;
+  const last = parseDay(date);
+  const [late, delisted] = [earlyEnds.late, earlyEnds.delisted].map((ends) =>
+    ends.filter(({ day }) => day < last),
+  );
+  const onAll = describeEarlyEnds(earlyEnds);
+  return [...notes.filter((note) => !onAll.includes(note)), ...describeEarlyEnds({ late, delisted, last })];
 }

@@ -14,5 +14,5 @@ export function marketFromReading(
   if (fault !== undefined) throw new InputError(fault);
   const ends = findEarlyEnds(parts.bars, stillListed);
   const notes = [...summarise(findings, "warning"), ...describeEarlyEnds(ends)];
-  return buildMarket({ ...parts, late: lateSymbols(ends), notes });
+  return { ...buildMarket({ ...parts, late: lateSymbols(ends), notes }), earlyEnds: ends };
 }

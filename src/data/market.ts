@@ -80,6 +80,20 @@ export interface Series {
   readonly period?: "day" | "month" | "year";
 }
 
+/** The symbols whose prices end before the data's, although it states no delisting. */
+export interface EarlyEnds {
+  readonly late: readonly EarlyEnd[];
+  readonly delisted: readonly EarlyEnd[];
+  /** The data's last day. */
+  readonly last: Day;
+}
+
+export interface EarlyEnd {
+  readonly symbol: string;
+  /** The day of its last bar. */
+  readonly day: Day;
+}
+
 /** What a source of data hands to `buildMarket`. */
 export interface MarketParts {
   readonly bars: readonly Bars[];
@@ -137,6 +151,8 @@ export interface Market {
   /** Left out where there are none. */
   readonly fields?: readonly Field[];
   readonly notes: readonly string[];
+  /** Those that `notes` describe. Left out where the data is not from files. */
+  readonly earlyEnds?: EarlyEnds;
   readonly simulated: boolean;
   /** The folder that it was read from. */
   readonly folder?: string;

@@ -1,5 +1,6 @@
 import type { AlphaAnalysis } from "../analytics/alphas/analyse-alpha.js";
 import type { HorizonFigures } from "../analytics/alphas/study.js";
+import { notesUpTo } from "../data/delistings.js";
 import type { AlphaStudy } from "../research/analyse-alphas.js";
 import { counted, formatNumber, formatPercent } from "./format.js";
 import type { ReportTable } from "./html/page.js";
@@ -29,7 +30,7 @@ export function describeCoverage({ updates, meanSymbols, coverage }: AlphaAnalys
 /** What `--json` prints, and `summary.json` holds. */
 export function summariseStudy({ market, alphas, ...rest }: AlphaStudy): object {
   const figures = alphas.map(({ history: _, ...alpha }) => alpha);
-  return { ...rest, simulated: market.simulated, alphas: figures, notes: market.notes };
+  return { ...rest, simulated: market.simulated, alphas: figures, notes: notesUpTo(market, rest.to) };
 }
 
 /** The quantiles' columns are left out where the rows are many. */

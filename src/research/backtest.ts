@@ -1,3 +1,4 @@
+import { notesUpTo } from "../data/delistings.js";
 import { checkParameters, type StrategySource } from "../engine/strategy/strategy.js";
 import { planRun } from "./plan.js";
 import { prepareStrategy } from "./prepared-strategy.js";
@@ -22,5 +23,8 @@ export function prepareRun(
 export async function backtest(strategy: StrategySource, options: RunOptions): Promise<BacktestResult> {
   const { leg, settings } = prepareRun(strategy, checkRunOptions("backtest", options));
   const result = await simulate([leg], settings, options);
-  return Object.assign(result, { notes: [...result.notes, ...settings.market.notes] });
+  const { market } = settings;
+  return Object.assign(result, {
+    notes: [...result.notes, ...notesUpTo(market, market.dates[leg.lastIndex])],
+  });
 }

@@ -4,6 +4,7 @@ import { type ActivePerformance, activePerformance } from "../analytics/relative
 import { type SharpeDifference, sharpeDifferences } from "../analytics/significance/sharpe-difference.js";
 import { InputError } from "../core/errors.js";
 import { parseOptions } from "../core/options.js";
+import { notesUpTo } from "../data/delistings.js";
 import { checkParameters, type Parameters, type StrategySource } from "../engine/strategy/strategy.js";
 import type { BenchmarkResult } from "./benchmark.js";
 import { holdBenchmark } from "./benchmark.js";
@@ -111,7 +112,7 @@ export function buildComparison(
   const dates = market.dates.slice(firstIndex, lastIndex + 1);
   const significance = sharpeDifferences(portfolios, settings, span);
   const { benchmark, note } = holdBenchmark(settings, span);
-  const notes = note === undefined ? market.notes : [...market.notes, note];
+  const notes = notesUpTo(market, market.dates[lastIndex]).concat(note ?? []);
   const againstMarket = measureAgainstMarket(portfolios);
   return { portfolios, benchmark, significance, againstMarket, dates, simulated: market.simulated, notes };
 }

@@ -1,5 +1,6 @@
 import type { AlphaAnalysis } from "../../analytics/alphas/analyse-alpha.js";
 import type { Chart } from "../../core/chart.js";
+import { notesUpTo } from "../../data/delistings.js";
 import type { AlphaStudy } from "../../research/analyse-alphas.js";
 import {
   describeCoverage,
@@ -25,7 +26,7 @@ export function alphaStudyPage(study: AlphaStudy, command: string | undefined): 
     subtitle: `${from} to ${to}, before costs and with no portfolio`,
     warning: market.simulated ? SIMULATED : undefined,
     sections: [
-      { title: "Verdict", blocks: [...verdicts, ...overlap, ...notesBlocks(market.notes)] },
+      { title: "Verdict", blocks: [...verdicts, ...overlap, ...notesBlocks(notesUpTo(market, to))] },
       ...alphas.filter(({ horizons }) => horizons[0].updates > 0).map(describeAlpha),
       repeatSection({ command, market, seed, parameters }),
     ],

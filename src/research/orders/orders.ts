@@ -5,6 +5,7 @@ import { IDLE_SHARE } from "../../account/lots.js";
 import type { PlacedOrder } from "../../account/order.js";
 import { InputError } from "../../core/errors.js";
 import { parseOptions } from "../../core/options.js";
+import { notesUpTo } from "../../data/delistings.js";
 import { openRun, type Run } from "../../engine/run.js";
 import type { StrategySource } from "../../engine/strategy/strategy.js";
 import { barOn } from "../../market/calendar.js";
@@ -87,7 +88,7 @@ export async function orders(strategy: StrategySource, options: OrdersOptions): 
     cashAfter: cash - sum(immediate.map(({ quantity, price, cost }) => quantity * price + cost)),
     simulated: market.simulated,
     notes: [
-      ...market.notes,
+      ...notesUpTo(market, date),
       ...[...journal.notes.keys()].map(describeLatestNote),
       ...[...journal.warnings].map(([warning, tally]) => describeWarning(warning, tally, market)),
       ...simulated.journal.log.filter((line) => line.date === date).map(({ message }) => message),

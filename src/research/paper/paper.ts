@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { lastValueFrom, tap } from "rxjs";
 import type { Trade } from "../../account/event-log.js";
 import { InputError } from "../../core/errors.js";
+import { notesUpTo } from "../../data/delistings.js";
 import { openRun, type Run } from "../../engine/run.js";
 import type { StrategySource } from "../../engine/strategy/strategy.js";
 import { buildComparison, type Comparison } from "../compare.js";
@@ -135,7 +136,7 @@ async function advance(
     ...noteMissedActions(options.market, history.days),
     ...(reported?.notes ?? []),
     ...noteTonight(run, player),
-    ...market.notes,
+    ...notesUpTo(market, market.dates[leg.lastIndex]),
   ];
   return {
     record: isWorthKeeping ? { ...heading, days: complete, closes } : undefined,

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { InputError } from "../../core/errors.js";
 import { parseOptions } from "../../core/options.js";
+import { notesUpTo } from "../../data/delistings.js";
 import { checkParameters, type StrategySource } from "../../engine/strategy/strategy.js";
 import { recordConditions } from "../conditions.js";
 import { withDispatch } from "../jobs/dispatcher.js";
@@ -74,7 +75,11 @@ export async function rolling(strategy: StrategySource | string, options: Rollin
       });
   });
   if (windows.length === 0 && "fault" in outcomes[0]) throw toError(outcomes[0].fault);
-  const notes = [...market.notes, ...windowNotes(windows)];
+  const [end] = ranges
+    .map(({ to }) => to)
+    .sort()
+    .slice(-1);
+  const notes = [...notesUpTo(market, end), ...windowNotes(windows)];
   return {
     name,
     metric,

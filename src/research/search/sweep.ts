@@ -1,4 +1,5 @@
 import { parseOptions } from "../../core/options.js";
+import { notesUpTo } from "../../data/delistings.js";
 import type { StrategySource } from "../../engine/strategy/strategy.js";
 import { recordConditions } from "../conditions.js";
 import { withDispatch } from "../jobs/dispatcher.js";
@@ -45,7 +46,7 @@ export async function sweep(strategy: StrategySource | string, options: SweepOpt
       failures: [...refused, ...failures],
       simulated: market.simulated,
       notes: [
-        ...market.notes,
+        ...notesUpTo(market, range.to),
         ...best.notes.map((note) => `The best run: ${note}`),
         ...baselines.flatMap(({ name, note, notes }) =>
           (note ? [note] : notes).map((text) => `${name}: ${text}`),

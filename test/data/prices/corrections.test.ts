@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { loadMarket } from "../../../src/data/load-market.js";
-import { backtest, EqualWeight, orders } from "../../../src/index.js";
+import { backtest, compare, EqualWeight, orders } from "../../../src/index.js";
 import { folderWith } from "../../support/files.js";
 import { FREE, strategyWith } from "../../support/runs.js";
 import { csvOf, eventsOf, load, randomBars, scaledFrom, totalReturn } from "../support.js";
@@ -181,6 +181,25 @@ describe("prices that end early", () => {
       ...FREE,
     });
     expect([inferred.equity.at(-1), stated.equity.at(-1), stated.notes]).toEqual([1e6, 850_000, []]);
+  });
+
+  test("are named only by a run that goes past their end", async () => {
+    const market = await load({
+      "A.csv": flat(120),
+      "B.csv": flat(50),
+      "C.csv": flat(80),
+      "D.csv": flat(118),
+    });
+    const named = async (lastBar) => {
+      const options = { market, ...FREE, to: bars[lastBar].date };
+      const { notes } = await backtest(Equal, options);
+      expect((await compare(Equal, { ...options, baselines: false })).notes).toEqual(notes);
+      return notes.join().match(/[A-D](?= on )/g);
+    };
+    expect(await named(49)).toBeNull();
+    expect(await named(50)).toEqual(["B"]);
+    expect(await named(110)).toEqual(["B", "C"]);
+    expect(await named(119)).toEqual(["B", "C", "D"]);
   });
 
   test.each([[{}], [{ "UNUSED.csv": csvOf(randomBars(200), CLOSES) }]])(
