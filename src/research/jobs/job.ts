@@ -15,6 +15,8 @@ export interface Job extends DateRange {
   /** As text, which a strategy converts, since JSON has no Infinity. */
   readonly param: Readonly<Record<string, string>>;
   readonly runs: "strategy" | "baselines" | "both";
+  /** Whether to measure each part of the run too, which takes a tenth as long again as a quick run. */
+  readonly inParts?: boolean;
   /** For a store or a queue: the SHA-256 of the files that its parameters name, if they name any. */
   readonly files?: string;
 }
@@ -24,9 +26,9 @@ export interface Figures {
   readonly significance: readonly SharpeDifference[];
   /** Of the first portfolio. */
   readonly moments: Moments;
-  /** Of the first portfolio, where it ran alone. Runs that version 0.1 stored have neither this nor `curves`. */
+  /** Of the first portfolio, where the job asked for them. */
   readonly parts?: PartMetrics;
-  /** One for each portfolio. */
+  /** One for each portfolio. Runs that version 0.1 stored have none. */
   readonly curves?: readonly CurveSketch[];
 }
 
@@ -56,9 +58,9 @@ export function createJob(runs: Job["runs"], parameters: Parameters, { from, to 
 }
 
 /** The same for the same work, in whatever order its parameters were given. */
-export function jobKey({ from, to, runs, param, files }: Job): string {
+export function jobKey({ from, to, runs, param, inParts, files }: Job): string {
   const names = Object.keys(param).sort();
-  return JSON.stringify([from, to, runs, files, ...names.map((name) => [name, param[name]])]);
+  return JSON.stringify([from, to, runs, inParts, files, ...names.map((name) => [name, param[name]])]);
 }
 
 export async function runJob(source: StrategySource, settings: Settings, job: Job): Promise<Outcome> {
@@ -80,7 +82,7 @@ export async function runJob(source: StrategySource, settings: Settings, job: Jo
         })),
         significance,
         moments: computeMoments(excess, dates.length - 1),
-        parts: job.runs === "strategy" ? measureParts(portfolios[0], dates) : undefined,
+        parts: job.inParts ? measureParts(portfolios[0], dates) : undefined,
         curves: portfolios.map((portfolio) => sketchCurve(portfolio, job)),
       },
     };

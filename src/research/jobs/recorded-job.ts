@@ -11,10 +11,10 @@ export async function runRecordedJob(
   job: Job,
 ): Promise<Outcome> {
   const log = ReadLog.for(path);
-  const named = namedByParameters(path, settings, [job]);
+  let named: Set<string> | undefined;
   const outcome = await log.record(
     () => runJob(source, settings, job),
-    ([, name]) => named.has(name),
+    ([, name]) => (named ??= namedByParameters(path, settings, [job])).has(name),
   );
   return "figures" in outcome
     ? { ...outcome, reads: log.summarise(placeOf(path, settings.market)) }

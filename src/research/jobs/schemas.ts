@@ -42,6 +42,7 @@ export const jobSchema: z.ZodType<Job> = z.object({
   to: z.string(),
   runs: z.enum(["strategy", "baselines", "both"]),
   param: z.record(z.string(), z.string()),
+  inParts: z.boolean().optional(),
   files: z.string().optional(),
 });
 

@@ -14,10 +14,9 @@ export type PartMetrics = Readonly<Partial<Record<MetricName, readonly (number |
 export function sketchDays({ from, to }: DateRange): Day[] {
   const [first, last] = [parseDay(from), parseDay(to)];
   const steps = Math.min(POINTS, last - first);
-  return Array.from(
-    { length: steps + 1 },
-    (_, step) => first + Math.round((step * (last - first)) / (steps || 1)),
-  );
+  const days = [first];
+  for (let step = 1; step <= steps; step++) days.push(first + Math.round((step * (last - first)) / steps));
+  return days;
 }
 
 /** At the last close on or before each of `sketchDays`. */

@@ -25,7 +25,11 @@ export async function sweep(strategy: StrategySource | string, options: SweepOpt
   return withDispatch(setup, checked, async (dispatch) => {
     const { name, parameters, varied, settings, span, failures: refused } = listVariants(setup, checked);
     const range = toDateRange(settings.market, span);
-    const outcomes = await dispatch(parameters.map((values) => createJob("strategy", values, range)));
+    // A ranking by another metric is tested on parts of the runs, and stored runs may be ranked by any metric later.
+    const inParts = metric !== "sharpe" || checked.store !== undefined;
+    const outcomes = await dispatch(
+      parameters.map((values) => ({ ...createJob("strategy", values, range), inParts })),
+    );
     const { trials, failures } = rankTrials(parameters, outcomes, metric);
     const [best] = trials;
     const [outcome] = checked.baselines
