@@ -1,6 +1,6 @@
 export type { Account } from "./account/account.js";
 export type { LedgerEntry, Trade } from "./account/event-log.js";
-export type { ExitPrices, Order, OrderFill, OrderKind, OrderStatus, PlacedOrder } from "./account/order.js";
+export type { ExitPrices, Order, OrderFill, PlacedOrder } from "./account/order.js";
 export type { AlphaOptions } from "./alphas/alpha-options.js";
 export { BayesRuleAlpha, type BayesRuleOptions } from "./alphas/bayes-rule.js";
 export {
@@ -11,7 +11,7 @@ export type { Factor } from "./alphas/bayesian-regression/factors.js";
 export { BeliefFileAlpha, type BeliefFileOptions } from "./alphas/beliefs/alpha.js";
 export { type Belief, formatBeliefs } from "./alphas/beliefs/format.js";
 export { type BeliefOptions, readBeliefs } from "./alphas/beliefs/read.js";
-export type { CustomFactor, ForecastFactor, OwnFactor, SignalFactor } from "./alphas/custom-factor.js";
+export type { CustomFactor, ForecastFactor, OwnFactor } from "./alphas/custom-factor.js";
 export { ForecastAlpha, HybridAlpha, type HybridAlphaOptions } from "./alphas/forecast/forecast-alpha.js";
 export type { ForecastAlphaOptions } from "./alphas/forecast/options.js";
 export { HmmRegimeAlpha } from "./alphas/hmm-regime/alpha.js";
@@ -19,16 +19,11 @@ export type { HmmRegimeOptions } from "./alphas/hmm-regime/options.js";
 export { type ManualView, ManualViews, type ManualViewsOptions } from "./alphas/manual-views.js";
 export { GaussianNaiveBayesAlpha, type GaussianNaiveBayesOptions } from "./alphas/naive-bayes/alpha.js";
 export type { Refit } from "./alphas/refit-clock.js";
-export { type ModelOptions, type ScoreOptions, scoreTexts } from "./alphas/sentiment/scoring.js";
+export { type ScoreOptions, scoreTexts } from "./alphas/sentiment/scoring.js";
 export { SentimentAlpha, type SentimentOptions } from "./alphas/sentiment/sentiment-alpha.js";
 export type { SeriesInput } from "./alphas/series-input.js";
 export { SignalAlpha, type SignalAlphaOptions } from "./alphas/signal-alpha.js";
-export type { AlphaAnalysis, HorizonAnalysis } from "./analytics/alphas/analyse-alpha.js";
-export type { HorizonFigures } from "./analytics/alphas/study.js";
-export type { DatedPositions } from "./analytics/holdings.js";
 export { type Performance, performanceOf } from "./analytics/metrics.js";
-export type { Profit, SectorProfit, SymbolProfit } from "./analytics/profit.js";
-export type { RiskAnalysis } from "./analytics/risk-shares.js";
 export type { RoundTrip } from "./analytics/round-trips.js";
 export type { Overfitting } from "./analytics/significance/overfitting.js";
 export type { SharpeDifference } from "./analytics/significance/sharpe-difference.js";
@@ -46,13 +41,25 @@ export type { SymbolOutcome } from "./data/yahoo/outcome.js";
 export type { Insight, IssuedInsight } from "./engine/insights/insight.js";
 export type { LogLine } from "./engine/journal/journal.js";
 export type { DatedTargets } from "./engine/journal/target-log.js";
+export type { AlphaAttribution, Attribution } from "./engine/strategy/attribution.js";
 export type {
-  AlphaAttribution,
-  Attribution,
-  ExplainedRebalance,
-  ExposureAttribution,
-} from "./engine/strategy/attribution.js";
-export type * from "./engine/strategy/stages.js";
+  AlphaModel,
+  BarContext,
+  ExecutionModel,
+  Observation,
+  PortfolioContext,
+  PortfolioModel,
+  Position,
+  RiskContext,
+  RiskModel,
+  RiskQuestion,
+  Slice,
+  Targets,
+  TradingContext,
+  UniverseChanges,
+  UniverseModel,
+  WeightBounds,
+} from "./engine/strategy/stages.js";
 export {
   type Parameters as StrategyParameters,
   Strategy,
@@ -85,7 +92,7 @@ export type { History, Post } from "./market/history.js";
 export { atr, ema, rsi, sma, zScore } from "./market/indicators.js";
 export type { Ohlcv, PeriodBars } from "./market/period-bars.js";
 export type { Schedule } from "./market/schedule.js";
-export { type Operand, Signal } from "./market/signals/signal.js";
+export { Signal } from "./market/signals/signal.js";
 export {
   type BlackLittermanInput,
   type BlackLittermanResult,
@@ -120,13 +127,11 @@ export { MinCvar, type MinCvarOptions } from "./portfolio/risk-based/min-cvar.js
 export type { RiskBasedOptions } from "./portfolio/risk-based/risk-based-model.js";
 export { RiskParity, type RiskParityOptions } from "./portfolio/risk-based/risk-parity.js";
 export { writeReport } from "./report/write-report.js";
-export type { AlphaSummary } from "./research/alpha-summary.js";
 export { type AlphaStudy, type AlphaStudyOptions, analyseAlphas } from "./research/analyse-alphas.js";
 export { backtest } from "./research/backtest.js";
 export type { CashFlow } from "./research/cash-flows.js";
 export { type CompareOptions, type Comparison, compare } from "./research/compare.js";
 export type { Conditions } from "./research/conditions.js";
-export type { FactorAttribution } from "./research/factors.js";
 export {
   type ForecastErrorOptions,
   type ForecastErrors,
@@ -135,11 +140,10 @@ export {
 export { type RunningWorker, startWorker, type WorkerOptions } from "./research/jobs/redis/worker.js";
 export { type Holdings, type Positions, readHoldings, readPositions } from "./research/orders/holdings.js";
 export { type OrderPlan, type OrdersOptions, orders } from "./research/orders/orders.js";
-export type { PlannedOrder, PlannedPosition } from "./research/orders/planned.js";
-export type { PaperOrder, Slippage } from "./research/paper/evening.js";
-export type { Expectation } from "./research/paper/expectation.js";
+export type { PlannedOrder } from "./research/orders/planned.js";
+export type { PaperOrder } from "./research/paper/evening.js";
 export type { PaperOptions } from "./research/paper/options.js";
-export { type PaperEvening, type PaperResult, paper } from "./research/paper/paper.js";
+export { type PaperResult, paper } from "./research/paper/paper.js";
 export { type BrokerFill, readFills } from "./research/paper/read-fills.js";
 export type { BacktestResult, Metrics } from "./research/result.js";
 export type { RunOptions } from "./research/run-options.js";
