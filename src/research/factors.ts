@@ -3,8 +3,7 @@ import { excessReturns, simpleReturns } from "../analytics/metrics.js";
 import { findSharedDays, pickDays } from "../analytics/relative-performance.js";
 import { InputError } from "../core/errors.js";
 import { listNames } from "../core/lists.js";
-import { formatDay } from "../data/day.js";
-import { weekdaysFrom } from "../data/from-arrays.js";
+import { type Day, guessNextDay, periodNumber } from "../data/day.js";
 import type { Market, Series } from "../data/market.js";
 import { alignLevels, readLevels } from "./benchmark.js";
 import type { BacktestResult } from "./result.js";
@@ -32,18 +31,17 @@ interface Factor {
 const RISK_FREE = "RF";
 /** The fewest returns for each coefficient. */
 const RETURNS_EACH = 5;
-const PERIOD_DIGITS = { month: 7, year: 4 };
 
+/** The levels of a series of returns in percent. Those of months or years stand on the last trading day of each. */
 function compound({ days, values, period }: Series, market: Market): Float64Array {
   let level = 1;
   const levels = values.map((percent) => (level *= 1 + percent / 100));
   if (period !== "month" && period !== "year") return alignLevels(market, days, levels);
-  const periodOf = (date: string): string => date.slice(0, PERIOD_DIGITS[period]);
-  const byPeriod = new Map(Array.from(days, (day, at) => [periodOf(formatDay(day)), levels[at]]));
-  const after = formatDay(weekdaysFrom(market.days[market.days.length - 1] + 1, 1)[0]);
-  return Float64Array.from(market.dates, (date, index) => {
-    const endsPeriod = periodOf(market.dates[index + 1] ?? after) !== periodOf(date);
-    return (endsPeriod && byPeriod.get(periodOf(date))) || Number.NaN;
+  const periodOf = (day: Day): number => periodNumber(day, `${period}ly`);
+  const byPeriod = new Map(Array.from(days, (day, at) => [periodOf(day), levels[at]]));
+  return Float64Array.from(market.days, (day, index) => {
+    const endsPeriod = periodOf(market.days[index + 1] ?? guessNextDay(market.days)) !== periodOf(day);
+    return (endsPeriod && byPeriod.get(periodOf(day))) || Number.NaN;
   });
 }
 

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { compare, FixedWeights, loadMarket, marketFromArrays, sampleMarket } from "../../src/index.js";
+import { readFactor } from "../../src/research/factors.js";
 import { runCommand } from "../support/command.js";
 import { fixture, folderWith } from "../support/files.js";
 import { FREE, strategyWith } from "../support/runs.js";
@@ -86,6 +87,19 @@ describe.each([
     await expect(regress(["SMB", "RF"])).rejects.toThrow("constant or follows from the others");
     await expect(regress(["SMB"], dates[5])).rejects.toThrow("share 5 returns");
   });
+});
+
+test("a month's factor is left out until the month ends, in a market that trades at weekends", () => {
+  const lastLevel = (length) => {
+    const dates = Array.from({ length }, (_, i) => `2021-01-${String(i + 1).padStart(2, "0")}`);
+    const market = marketFromArrays({ A: new Array(length).fill(1) }, { dates });
+    const series = [
+      { name: "F", period: "month", days: market.days.slice(0, 1), values: Float64Array.of(10) },
+    ];
+    return readFactor({ ...market, series }, "F").levels.at(-1);
+  };
+  // The 29th is the month's last weekday.
+  expect([lastLevel(29), lastLevel(31)]).toEqual([Number.NaN, 1.1]);
 });
 
 test("the command compares several strategies, and regresses them all", async () => {
