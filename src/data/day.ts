@@ -11,6 +11,11 @@ export function indexFrom(days: Int32Array, day: Day): number {
   return countUpTo(days, day - 1);
 }
 
+/** Where the last day on or before `day` is among ascending days; −1 if there is none. */
+export function indexUpTo(days: Int32Array, day: Day): number {
+  return countUpTo(days, day) - 1;
+}
+
 export function formatDay(day: Day): string {
   return new Date(day * DAY_MILLISECONDS).toISOString().slice(0, 10);
 }

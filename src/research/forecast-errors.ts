@@ -4,8 +4,8 @@ import { WalkForward } from "../alphas/forecast/walk-forward.js";
 import { ForecastTally, type ModelErrors } from "../analytics/forecast-tally.js";
 import { type AccuracyTest, dieboldMariano } from "../analytics/significance/diebold-mariano.js";
 import { InputError } from "../core/errors.js";
-import { callable, parseOptions } from "../core/options.js";
-import { indexFrom, parseDay } from "../data/day.js";
+import { parseOptions } from "../core/options.js";
+import { indexFrom, indexUpTo, parseDay } from "../data/day.js";
 import { Universe } from "../engine/universe.js";
 import type { Forecaster } from "../learn/forecaster.js";
 import { History } from "../market/history.js";
@@ -44,11 +44,12 @@ const DEFAULT_TEST_DAYS = 252;
 const SIGNIFICANCE = 0.05;
 
 const shape = {
-  ...z.object(runShape).pick({ market: true, symbols: true, from: true, to: true, seed: true, onLog: true })
+  ...z
+    .object(runShape)
+    .pick({ market: true, symbols: true, from: true, to: true, seed: true, onProgress: true, onLog: true })
     .shape,
   ...trainingShape,
   forecasters: z.array(forecasterSchema).min(1, "must hold at least one forecaster"),
-  onProgress: callable<NonNullable<ForecastErrorOptions["onProgress"]>>().optional(),
 };
 
 /**
@@ -127,7 +128,7 @@ function testDays(
   const range = `The data runs from ${dates[0]} to ${dates.at(-1)}.`;
   const need = `The models need ${warmUpBars} bars before the first test day`;
   if (ready >= days.length) throw new InputError(`${need}, which no symbol has. ${range}`);
-  const last = (to === undefined ? days.length : indexFrom(days, parseDay(to, "The last date") + 1)) - 1;
+  const last = indexUpTo(days, to === undefined ? Infinity : parseDay(to, "The last date"));
   const first =
     from === undefined
       ? Math.max(ready, last + 1 - DEFAULT_TEST_DAYS)

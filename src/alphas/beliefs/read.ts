@@ -77,7 +77,7 @@ export async function readBeliefs(
     const view = {
       date,
       symbol,
-      versus: (table.has("versus") && table.text(row, "versus")) || undefined,
+      versus: table.textOrEmpty(row, "versus") || undefined,
       expectedReturn: returns[row],
       score: scores[row],
       confidence: confidences[row] ?? implied,

@@ -120,6 +120,11 @@ export class Table<Name extends string> {
     return cellText(bytes, slots[at], slots[at + 1] - 1);
   }
 
+  /** For a column that the table may lack. */
+  textOrEmpty(row: number, name: Name): string {
+    return this.has(name) ? this.text(row, name) : "";
+  }
+
   cells(row: number): string[] {
     return this.header.cells.map((_, column) => this.text(row, column));
   }

@@ -97,13 +97,11 @@ function* readRows(table: PositionTable): Generator<{ name: string; amount: numb
       `${table.file} has an "amount", which could be shares or money. If it is shares, name it "quantity".`,
     );
   }
-  const text = (row: number, name: keyof typeof COLUMNS): string =>
-    table.has(name) ? table.text(row, name) : "";
   const quantities = table.numbers("quantity");
   for (let row = 0; row < table.rowCount; row++) {
     // Interactive Brokers lists each lot below its position's sum.
-    if (text(row, "detail") === "Lot") continue;
-    const symbol = text(row, "symbol");
+    if (table.textOrEmpty(row, "detail") === "Lot") continue;
+    const symbol = table.text(row, "symbol");
     const quantity = quantities[row];
     const cash = readCash(table, row, quantity);
     if (cash !== undefined) {
@@ -111,10 +109,10 @@ function* readRows(table: PositionTable): Generator<{ name: string; amount: numb
       continue;
     }
     if (symbol === "") throw table.error(row, "the row has no symbol. Give one, or remove the row.");
-    if (Number.isNaN(quantity) || text(row, "quantity").includes("%")) {
+    if (Number.isNaN(quantity) || table.text(row, "quantity").includes("%")) {
       throw table.error(row, `${symbol} has no number of shares. Give one, or remove the row.`);
     }
-    const isShort = /^short/i.test(text(row, "side")) && quantity > 0;
+    const isShort = /^short/i.test(table.textOrEmpty(row, "side")) && quantity > 0;
     yield { name: symbol, amount: isShort ? -quantity : quantity, isCash: false };
   }
 }

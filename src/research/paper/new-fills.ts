@@ -1,10 +1,9 @@
 import { InputError } from "../../core/errors.js";
-import { parseDay } from "../../data/day.js";
+import { indexUpTo, parseDay } from "../../data/day.js";
 import { symbolFinder } from "../../data/files/symbols.js";
 import type { Market } from "../../data/market.js";
 import { findRanges } from "../../market/bar-ranges.js";
 import { SymbolTable } from "../../market/symbol-table.js";
-import { countUpTo } from "../../math/statistics.js";
 import type { BrokerFill } from "./read-fills.js";
 import type { ReportedFill } from "./record.js";
 
@@ -57,7 +56,7 @@ export function findNewFills(
 function checkPrice(fill: ReportedFill, market: Market): ReportedFill {
   const { date, symbol, price } = fill;
   const security = market.securities[SymbolTable.of(market).require(symbol, "The fills have")];
-  const bar = countUpTo(security.days, parseDay(date)) - 1;
+  const bar = indexUpTo(security.days, parseDay(date));
   const { high, low } = findRanges(security);
   if (price <= high[bar] * FURTHEST_PRICE && price >= low[bar] / FURTHEST_PRICE) return fill;
   const data = bar < 0 ? "has no price by then" : `has a close of ${security.close[bar]}`;

@@ -44,8 +44,7 @@ const shape = {
   expectation: z.boolean().default(false),
 };
 
-export type CheckedPaperOptions = Omit<CheckedRunOptions, "cash"> &
-  Pick<PaperOptions, "cash" | "holdings" | "fills" | "expectation">;
+type CheckedPaperOptions = Omit<CheckedRunOptions, "cash"> & Pick<PaperOptions, "cash" | "holdings">;
 
 /** The given options over the account's stored ones. */
 export function mergeOptions(
@@ -72,10 +71,11 @@ function checkOpening({ account, cash, holdings, market, currency }: PaperOption
     "--holdings": holdings !== undefined && !isDeepStrictEqual({ ...holdings }, { ...opening.holdings }),
   };
   const [flag] = Object.entries(differs).find(([, isDifferent]) => isDifferent) ?? [];
-  if (flag) throw reopening(account, opening, flag);
+  if (flag) throw reopeningError(account, opening, flag);
 }
 
-export function reopening(account: string, { date }: Opening, flag: string): InputError {
+/** The error for an option that differs from the one that the account was opened with. */
+export function reopeningError(account: string, { date }: Opening, flag: string): InputError {
   return new InputError(
     `${account} was opened on ${date} with another ${flag}. Leave it out, or give a new --account. ` +
       "To record trades use --fills, and to pay cash in use --contribution.",

@@ -1,9 +1,8 @@
 import { InputError } from "../../core/errors.js";
-import { parseDay } from "../../data/day.js";
+import { indexFrom, indexUpTo, parseDay } from "../../data/day.js";
 import { checkParameters, type StrategySource } from "../../engine/strategy/strategy.js";
 import { SymbolTable } from "../../market/symbol-table.js";
 import { measureBarsPerYear } from "../../market/year-length.js";
-import { countUpTo } from "../../math/statistics.js";
 import { findHoldings } from "../orders/opening.js";
 import { fitCalendar, fitSpan } from "../plan.js";
 import { prepareStrategy } from "../prepared-strategy.js";
@@ -11,7 +10,7 @@ import { runShape } from "../run-options.js";
 import { resolveSettings, type Settings } from "../settings.js";
 import type { Leg } from "../simulate.js";
 import { findSpan } from "../span.js";
-import { mergeOptions, type PaperOptions, reopening } from "./options.js";
+import { mergeOptions, type PaperOptions, reopeningError } from "./options.js";
 import { type AccountHistory, listSymbols, type Opening } from "./record.js";
 import { undoRestatements } from "./restated-prices.js";
 
@@ -46,15 +45,15 @@ export function planAccount(
     notes.push(`The account is recorded up to ${recordedTo}, so that is the evening shown, and not ${to}.`);
     to = recordedTo;
   }
-  const latest = dates[(to === undefined ? days.length : countUpTo(days, parseDay(to, "The last date"))) - 1];
+  const latest = dates[indexUpTo(days, to === undefined ? Infinity : parseDay(to, "The last date"))];
   const span = findSpan([strategy], shared, { from: history.opening?.date ?? merged.from ?? latest, to });
   const { firstIndex } = span;
   if (
     history.opening &&
     merged.from !== undefined &&
-    dates[countUpTo(days, parseDay(merged.from, "The first date") - 1)] !== dates[firstIndex]
+    indexFrom(days, parseDay(merged.from, "The first date")) !== firstIndex
   ) {
-    throw reopening(given.account, history.opening, "--from");
+    throw reopeningError(given.account, history.opening, "--from");
   }
   const opening = history.opening ?? {
     date: dates[firstIndex],

@@ -2,11 +2,10 @@ import { blankFill, type LedgerEvent, NO_SYMBOL } from "../../account/events.js"
 import { OrderRecord } from "../../account/order.js";
 import { restoreOrders, type SavedOrder, saveOrders } from "../../account/saved-orders.js";
 import { append } from "../../core/lists.js";
-import { parseDay } from "../../data/day.js";
+import { indexUpTo, parseDay } from "../../data/day.js";
 import type { Playback, Run } from "../../engine/run.js";
 import type { Schedule } from "../../market/schedule.js";
 import { SymbolTable } from "../../market/symbol-table.js";
-import { countUpTo } from "../../math/statistics.js";
 import { ORDER_TERMS } from "../orders/planned.js";
 import type { AccountHistory, PaperDay, StoredEvent } from "./record.js";
 import { type Reconciliation, ReportedFills } from "./reported-fills.js";
@@ -44,7 +43,7 @@ export class Player implements Playback {
     this.#endsPeriods = String(rebalance).endsWith("-end");
     this.reported = new ReportedFills(run.broker, history);
     for (const day of history.days) {
-      append(this.#recorded, Math.max(countUpTo(market.days, parseDay(day.date)) - 1, firstIndex), day);
+      append(this.#recorded, Math.max(indexUpTo(market.days, parseDay(day.date)), firstIndex), day);
     }
     this.lastRecorded = Math.max(-1, ...this.#recorded.keys());
     run.broker.ledger.onEvent = (event) => this.#events.push(storeEvent(event, market.symbols));

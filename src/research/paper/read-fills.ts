@@ -110,14 +110,10 @@ export async function readFills(
   return { fills, notes: describeSkipped(file, skipped) };
 }
 
-function readCell(table: FillTable, row: number, name: keyof typeof COLUMNS): string {
-  return table.has(name) ? table.text(row, name) : "";
-}
-
 /** What a row is, if it is not a trade. */
 function nameOtherRow(table: FillTable, row: number): string | undefined {
   const [side, status, detail] = (["side", "status", "detail"] as const).map((name) =>
-    readCell(table, row, name),
+    table.textOrEmpty(row, name),
   );
   if (UNFILLED.test(status)) return status;
   // Interactive Brokers lists each execution and lot below its order.
@@ -142,7 +138,7 @@ function readTrades(table: FillTable): BrokerFill[] {
     table.has(name) ? [table.numbers(name)] : [],
   );
   return Array.from(table.days("date"), (day, row) => {
-    const [symbol, side] = [table.text(row, "symbol"), readCell(table, row, "side")];
+    const [symbol, side] = [table.text(row, "symbol"), table.textOrEmpty(row, "side")];
     if (symbol === "" || Number.isNaN(day) || !(Math.abs(quantities[row]) > 0 && prices[row] > 0)) {
       throw table.error(
         row,

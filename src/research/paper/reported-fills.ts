@@ -2,9 +2,9 @@ import type { Broker } from "../../account/broker.js";
 import { blankFill } from "../../account/events.js";
 import { OrderRecord } from "../../account/order.js";
 import { splitsUpTo } from "../../data/adjustment.js";
-import { parseDay } from "../../data/day.js";
+import { indexUpTo, parseDay } from "../../data/day.js";
 import { SymbolTable } from "../../market/symbol-table.js";
-import { countUpTo, sum } from "../../math/statistics.js";
+import { sum } from "../../math/statistics.js";
 import type { AccountHistory, Booking, PaperDay, ReportedFill, StoredFill } from "./record.js";
 
 /** A fill with no order may be the late execution of one whose simulated fill is up to this many recorded days before. */
@@ -156,7 +156,7 @@ export class ReportedFills {
     const { ledger, filler, settings, index } = this.#broker;
     const { symbolId, quantity, price, fee } = fill;
     const { days, actions } = settings.market.securities[symbolId];
-    const splitsBy = (date: string): number => splitsUpTo(actions, countUpTo(days, parseDay(date)) - 1);
+    const splitsBy = (date: string): number => splitsUpTo(actions, indexUpTo(days, parseDay(date)));
     const splitsSince = (date: string): number => splitsBy(settings.market.dates[index]) / splitsBy(date);
     const { date = fill.date, fills = [] } = simulated ?? {};
     const undone = this.#corrected.has(sideKey(date, fill)) ? [] : fills;

@@ -1,7 +1,6 @@
 import { adjustmentFactors, placeActions, roundSplit } from "../../data/adjustment.js";
-import { formatDay, parseDay } from "../../data/day.js";
+import { formatDay, indexUpTo, parseDay } from "../../data/day.js";
 import type { CorporateAction, Market, Security } from "../../data/market.js";
-import { countUpTo } from "../../math/statistics.js";
 import type { PaperRecord } from "./record.js";
 
 // Many vendors' files show a split or a dividend only by scaling all earlier prices. An account that holds the old shares
@@ -20,7 +19,7 @@ const SPLIT_ROUNDING = 2e-3;
 /** Each symbol's last two closes up to a date. */
 export function noteCloses(market: Market, symbols: ReadonlySet<string>, date: string): Closes {
   const entries = market.securities.flatMap(({ symbol, days, close }) => {
-    const bar = symbols.has(symbol) ? countUpTo(days, parseDay(date)) - 1 : -1;
+    const bar = symbols.has(symbol) ? indexUpTo(days, parseDay(date)) : -1;
     return bar < 0
       ? []
       : [[symbol, { date: formatDay(days[bar]), previous: close[Math.max(bar - 1, 0)], close: close[bar] }]];
@@ -68,7 +67,7 @@ function findSteps({ days, close }: Security, anchors: readonly Closes[string][]
   let scale = 1;
   for (const anchor of anchors.toReversed()) {
     const day = parseDay(anchor.date);
-    const bar = countUpTo(days, day) - 1;
+    const bar = indexUpTo(days, day);
     if (days[bar] !== day) continue;
     const [seen, before] = [
       anchor.close / close[bar] / scale,

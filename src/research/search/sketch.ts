@@ -1,5 +1,5 @@
 import { PARTS } from "../../analytics/significance/cross-validation.js";
-import { type Day, indexFrom, parseDay } from "../../data/day.js";
+import { type Day, indexFrom, indexUpTo, parseDay } from "../../data/day.js";
 import type { BacktestResult } from "../result.js";
 import type { CurveSketch, DateRange, MetricName } from "./results.js";
 
@@ -26,7 +26,7 @@ export function sketchCurve(result: BacktestResult, range: DateRange): CurveSket
   const sampled = sketchDays(range);
   const first = indexFrom(days, sampled[0]);
   return sampled
-    .map((day) => Math.max(indexFrom(days, day + 1) - 1 - first, 0))
+    .map((day) => Math.max(indexUpTo(days, day) - first, 0))
     .filter((at) => at < unitValue.length)
     .map((at) => Math.round((1e4 * unitValue[at]) / unitValue[0]) / 1e4);
 }
