@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
@@ -7,22 +6,10 @@ import { builtFile } from "../core/built-file.js";
 import { InputError } from "../core/errors.js";
 import { cacheFolder } from "../data/cache-folder.js";
 import type { StrategySource } from "../engine/strategy/strategy.js";
-import { ReadLog } from "./jobs/reads/read-log.js";
-
-export interface StrategyFile {
-  /** Absolute. */
-  readonly path: string;
-  readonly hash: string;
-  readonly source: StrategySource;
-}
 
 const IMPORT = /\b(?:from|import|require)\s*\(?\s*["'`]([^"'`\n]+)["'`]/g;
 const PACKAGE_ROOT = /^.*\/node_modules\/(@[^/]+\/)?[^/]+\//;
-const LOADER = /node_modules[\\/]jiti[\\/]|node:/;
 export const CODE = /\.[cm]?[jt]sx?$/;
-
-/** Node loads a module once, so a file that changed afterwards would run as it was, under the hash that it has now. */
-const loadedHashes = new Map<string, string>();
 
 /** The default export of a TypeScript or JavaScript file, in which `"credence"` is this very copy. */
 export async function loadStrategy(file: string): Promise<StrategySource> {
@@ -30,7 +17,7 @@ export async function loadStrategy(file: string): Promise<StrategySource> {
   return importStrategy(await createLoader(), file);
 }
 
-async function importStrategy(jiti: Jiti, file: string): Promise<StrategySource> {
+export async function importStrategy(jiti: Jiti, file: string): Promise<StrategySource> {
   const exported = await jiti.import<{ default?: unknown }>(resolve(file)).catch((error: unknown) => {
     throw loadingError(file, error as NodeJS.ErrnoException);
   });
@@ -49,44 +36,11 @@ function loadingError(file: string, error: NodeJS.ErrnoException): Error {
   return new InputError(`${file}: ${error.message.split("\n")[0]}. Check the path, or install the package.`);
 }
 
-export async function loadStrategyFile(file: string): Promise<StrategyFile> {
-  const path = resolve(file);
-  const sources = await collectSources(file);
-  const hash = hashSources(sources);
-  if ((loadedHashes.get(path) ?? hash) !== hash) {
-    throw new InputError(`${file} has changed since this process loaded it. Start the process again.`);
-  }
-  const source = await loadRecorded(file, sources);
-  loadedHashes.set(path, hash);
-  return { path, hash, source };
-}
-
-/** Loads a strategy, and logs what its code reads as it loads. Its `sources` are hashed already. */
-export async function loadRecorded(
-  file: string,
-  sources: ReadonlyMap<string, Uint8Array>,
-): Promise<StrategySource> {
-  const jiti = await createLoader();
-  return ReadLog.for(resolve(file)).record(
-    () => importStrategy(jiti, file),
-    ([, name], caller) =>
-      LOADER.test(caller()) && (sources.has(name) || name.endsWith("package.json") || !isFile(name)),
-  );
-}
-
-/** The SHA-256 of a file and of the files and packages that it imports. Their paths do not count. */
-export async function strategyHash(file: string): Promise<string> {
-  return hashSources(await collectSources(file));
-}
-
-export function hashSources(sources: ReadonlyMap<string, Uint8Array>): string {
-  return hashContents(sources.values());
-}
-
 /**
  * A file and all that it imports, however deep, by path. A package's `package.json` is among them, so that its
  * version stands for the parts that no import names, such as native code.
- @internal */
+ * @internal
+ */
 export async function collectSources(file: string): Promise<Map<string, Buffer>> {
   checkExists(file);
   const jiti = await createLoader();
@@ -107,13 +61,7 @@ export async function collectSources(file: string): Promise<Map<string, Buffer>>
   return sources;
 }
 
-export function hashContents(contents: Iterable<Uint8Array | string>): string {
-  const hash = createHash("sha256");
-  for (const bytes of contents) hash.update(`${bytes.length}\n`).update(bytes);
-  return hash.digest("hex");
-}
-
-async function createLoader(): Promise<Jiti> {
+export async function createLoader(): Promise<Jiti> {
   const [{ createJiti }, credence] = await Promise.all([
     import("jiti"),
     import(pathToFileURL(builtFile("index.js")).href),

@@ -15,7 +15,7 @@ export interface Variant extends Trial, DateRange {
 }
 
 /** What trying one version after another does to the evidence. */
-export interface VariantTally extends Pick<Overfitting, "deflatedSharpe" | "luckySharpe"> {
+interface VariantTally extends Pick<Overfitting, "deflatedSharpe" | "luckySharpe"> {
   /** Of those that differ in their results. */
   readonly count: number;
   readonly bestSharpe: number | null;

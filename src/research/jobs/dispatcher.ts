@@ -34,13 +34,13 @@ export const scaleShape = {
 /** The outcomes of jobs, in their order. */
 type Dispatch = (jobs: readonly Job[]) => Promise<Outcome[]>;
 
-/** Lends `search` a way to run jobs, and releases threads and connections afterwards. */
+/** Calls `search` with a function that runs jobs, and closes the threads and connections afterwards. */
 export async function withDispatch<Result>(
   setup: SearchSetup,
   options: ScaleOptions & Listeners,
   search: (dispatch: Dispatch) => Promise<Result>,
 ): Promise<Result> {
-  const { store, runner, hashFiles } = await equip(setup, options);
+  const { store, runner, hashFiles } = await openBackend(setup, options);
   const isFresh = readsChecker(placeOf(setup.file?.path ?? "", setup.settings.market));
   const endPlanning = store && setup.file ? recordPlanning(setup.file.path, setup.settings) : undefined;
   const dispatch: Dispatch = async (given) => {
@@ -72,16 +72,17 @@ export async function withDispatch<Result>(
   }
 }
 
-interface Equipment {
+/** Where jobs run and, with a store or a queue, where they are kept and how their files are hashed. */
+interface Backend {
   readonly runner: Runner;
   readonly store?: RunStore;
   readonly hashFiles?: (job: Job) => Job["files"];
 }
 
-async function equip(
+async function openBackend(
   setup: SearchSetup,
   { threads, redis, store, onNote }: ScaleOptions,
-): Promise<Equipment> {
+): Promise<Backend> {
   const needsFingerprint = redis !== undefined || store !== undefined;
   if (!setup.file && (needsFingerprint || (threads ?? 1) > 1)) {
     throw new InputError(

@@ -4,7 +4,7 @@ import type { Market } from "../../data/market.js";
 import { marketHash } from "../../data/market-hash.js";
 import { type Conditions, recordConditions } from "../conditions.js";
 import type { CheckedRunOptions } from "../run-options.js";
-import type { StrategyFile } from "../strategy-file.js";
+import type { StrategyFile } from "./hashed-strategy.js";
 import { namedFilesHash } from "./named-files.js";
 
 /** The options of a run that are the same for all jobs of a search. */

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve } from "node:path";
-import { CODE, collectSources, hashContents, isFile } from "../strategy-file.js";
+import { CODE, collectSources, isFile } from "../strategy-file.js";
+import { hashContents } from "./hashed-strategy.js";
 import type { Job } from "./job.js";
 
 // A strategy's results depend on the files that it reads, such as belief files and tuned models.

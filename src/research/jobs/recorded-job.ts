@@ -1,5 +1,5 @@
 import type { Settings } from "../settings.js";
-import type { StrategyFile } from "../strategy-file.js";
+import type { StrategyFile } from "./hashed-strategy.js";
 import { type Job, type Outcome, runJob } from "./job.js";
 import { parameterFiles } from "./named-files.js";
 import { placeOf, ReadLog } from "./reads/read-log.js";
@@ -14,7 +14,11 @@ export async function runRecordedJob(
   let named: Set<string> | undefined;
   const outcome = await log.record(
     () => runJob(source, settings, job),
-    ([, name]) => (named ??= namedByParameters(path, settings, [job])).has(name),
+    ([, name]) => {
+      // Most runs read nothing, and so need not look for these files.
+      named ??= namedByParameters(path, settings, [job]);
+      return named.has(name);
+    },
   );
   return "figures" in outcome
     ? { ...outcome, reads: log.summarise(placeOf(path, settings.market)) }

@@ -1,8 +1,8 @@
 import type { StrategySource } from "../../engine/strategy/strategy.js";
 import type { CheckedRunOptions } from "../run-options.js";
 import { resolveSettings, type Settings } from "../settings.js";
-import { loadStrategyFile, type StrategyFile } from "../strategy-file.js";
 import { type SharedOptions, sharedOptions } from "./fingerprint.js";
+import { loadStrategyFile, type StrategyFile } from "./hashed-strategy.js";
 
 /** A strategy and the conditions under which a search tries it. */
 export interface SearchSetup {

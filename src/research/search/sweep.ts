@@ -16,9 +16,11 @@ import { toDateRange } from "./windows.js";
 
 export interface SweepOptions extends SearchOptions, GridOptions {}
 
+const shape = { ...searchShape, ...gridShape };
+
 /** Runs a strategy, given as a class or as the path of its file, with each combination of values on the same days. */
 export async function sweep(strategy: StrategySource | string, options: SweepOptions): Promise<Sweep> {
-  const checked = parseOptions("sweep", { ...searchShape, ...gridShape }, options);
+  const checked = parseOptions("sweep", shape, options);
   const { market, metric } = checked;
   checkMetric(metric, checked.benchmark);
   const setup = await setUpSearch(strategy, checked);

@@ -2,10 +2,8 @@ import { InputError } from "../../core/errors.js";
 import { checkParameters, type Parameters, parseParameter } from "../../engine/strategy/strategy.js";
 import { toFault } from "../jobs/job.js";
 import type { SearchSetup } from "../jobs/search-setup.js";
-import type { Plan } from "../plan.js";
-import { fitCalendar, planRun } from "../plan.js";
-import type { PreparedStrategy } from "../prepared-strategy.js";
-import { prepareBaselines, prepareStrategy } from "../prepared-strategy.js";
+import { fitCalendar, type Plan, planRun } from "../plan.js";
+import { type PreparedStrategy, prepareBaselines, prepareStrategy } from "../prepared-strategy.js";
 import { findSpan } from "../span.js";
 import { combinations, type GridOptions } from "./grid.js";
 import type { CheckedSearchOptions } from "./options.js";
@@ -29,7 +27,7 @@ export function listVariants(
   const twice = Object.keys(options.grid).find((name) => Object.hasOwn(options.param, name));
   if (twice !== undefined) throw new InputError(`The parameter ${twice} is both fixed and in the grid.`);
   const all = combinations(options, options.seed).map((values) => ({ ...values, ...options.param }));
-  const working = new Map<string, Parameters>();
+  const runnable = new Map<string, Parameters>();
   const asked = new Set<string>();
   const failures: FailedRun[] = [];
   let firstError: unknown;
@@ -47,7 +45,7 @@ export function listVariants(
         name,
         prepared.parameters[name] ?? value,
       ]);
-      working.set(entries.join("\n"), Object.fromEntries(entries));
+      runnable.set(entries.join("\n"), Object.fromEntries(entries));
     } catch (error) {
       firstError ??= error;
       const typed = Object.entries(given).map(([name, value]) => [name, parseParameter(String(value))]);
@@ -64,5 +62,5 @@ export function listVariants(
     options,
   );
   const varied = Object.keys(options.grid).filter((parameter) => new Set(options.grid[parameter]).size > 1);
-  return { name, parameters: [...working.values()], varied, ...plan, failures };
+  return { name, parameters: [...runnable.values()], varied, ...plan, failures };
 }

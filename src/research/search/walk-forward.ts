@@ -148,18 +148,18 @@ async function trade(
     const goesOn = spells.at(-1)?.parameters === choice.parameters;
     spells.push({ ...choice, firstIndex: ((goesOn && spells.pop()) || choice).firstIndex });
   }
-  const fields = spells.map(({ parameters }) =>
+  const strategies = spells.map(({ parameters }) =>
     withDistinctNames([
       prepareStrategy(source, parameters),
       ...(options.baselines ? prepareBaselines(source, parameters) : []),
     ]),
   );
   const portfolios: BacktestResult[] = [];
-  for (const position of fields[0].keys()) {
+  for (const position of strategies[0].keys()) {
     const legs = spells.map(({ firstIndex, lastIndex }, i) => ({
       firstIndex,
       lastIndex,
-      strategy: fields[i][position],
+      strategy: strategies[i][position],
     }));
     portfolios.push(await simulate(legs, settings, options));
   }
@@ -169,7 +169,7 @@ async function trade(
     spells: spells.map((spell, i) => ({
       ...toDateRange(settings.market, spell),
       parameters: spell.parameters,
-      charts: collectCharts(fields[i][0]),
+      charts: collectCharts(strategies[i][0]),
     })),
   };
 }

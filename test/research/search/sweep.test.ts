@@ -4,7 +4,7 @@ import { gridFromFlags } from "../../../src/cli/grid-flag.js";
 import { backtest, FixedWeights, marketFromArrays, sweep } from "../../../src/index.js";
 import { combinations } from "../../../src/research/search/grid.js";
 import { sortByMetric } from "../../../src/research/search/ranking.js";
-import { Momentum, randomCloses } from "../../support/searches.js";
+import { Momentum, randomCloses, searchFolder } from "../../support/searches.js";
 
 const market = marketFromArrays(randomCloses(5, 700));
 const upTo = (length) => Array.from({ length }, (_, i) => i);
@@ -53,6 +53,16 @@ test("the ranking that is tested is the one that is shown", async () => {
     overfit: true,
     words: expect.stringContaining("by maxDrawdownBars"),
   });
+});
+
+test("stored runs can be ranked by another metric, and that ranking tested, without running again", async () => {
+  const { runWarm } = searchFolder();
+  const line = "sweep strategy.ts --data data --no-baselines --json --param bars=5,10,20";
+  await runWarm(`${line} --out out`);
+  const { stdout, stderr } = await runWarm(`${line} --out out --metric volatility`);
+  expect(stderr).toContain("3 of 3 runs are stored");
+  expect(JSON.parse(stdout).overfitting.probability).toEqual(expect.any(Number));
+  expect(stdout).toBe((await runWarm(`${line} --metric volatility`)).stdout);
 });
 
 test("a parameter that changes nothing is named, and adds no trials", async () => {

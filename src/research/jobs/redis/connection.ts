@@ -10,7 +10,7 @@ export interface Connection {
   readonly bullmq: typeof import("bullmq");
   /** The host and port: all of the URL that may be shown. */
   readonly address: string;
-  /** Where searches announce their studies. Channels span a server's databases, so the name holds the database. */
+  /** Where searches announce themselves. Channels span a server's databases, so the name holds the database. */
   readonly channel: string;
 }
 

@@ -89,7 +89,7 @@ class QueueRunner implements Runner {
         redis.status === "ready" && (await this.#queue.getJobCountByTypes("waiting", "active")) === 0;
       if (isIdle) await this.#queue.obliterate();
     } catch {
-      // The results are in. A queue that stays behind is taken up by the next search of this search.
+      // The results are in. A queue that stays behind is taken up when the same search runs again.
     }
     await this.#queue.close();
     redis.disconnect();

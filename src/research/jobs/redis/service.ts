@@ -3,8 +3,8 @@ import manifest from "../../../../package.json" with { type: "json" };
 import { InputError } from "../../../core/errors.js";
 import { marketHash } from "../../../data/market-hash.js";
 import { checkRunOptions, runShape } from "../../run-options.js";
-import { type StrategyFile, strategyHash } from "../../strategy-file.js";
 import { sharedOptions, shortHash } from "../fingerprint.js";
+import { type StrategyFile, strategyHash } from "../hashed-strategy.js";
 import { type Job, type Outcome, toFault } from "../job.js";
 import { namedFilesHash, parameterFilesHasher } from "../named-files.js";
 import { jobSchema } from "../schemas.js";
@@ -13,7 +13,7 @@ import { type Connection, redisKeys } from "./connection.js";
 import type { MarketSource } from "./market-source.js";
 
 /** What a worker was started with. */
-interface Equipment {
+interface WorkerSetup {
   readonly connection: Connection;
   readonly file: StrategyFile;
   readonly market: MarketSource;
@@ -39,11 +39,11 @@ const fingerprintSchema = z.object({
 /** Runs happen on threads, so a living worker always renews its locks, and a dead one's jobs pass on in seconds. */
 const LOCKS = { lockDuration: 5000, stalledInterval: 1000, maxStalledCount: 5 };
 
-export async function serve(fingerprint: unknown, equipment: Equipment): Promise<Service> {
-  const { connection, threads, onNote } = equipment;
+export async function serve(fingerprint: unknown, own: WorkerSetup): Promise<Service> {
+  const { connection, threads, onNote } = own;
   let setup: ThreadSetup;
   try {
-    setup = await admit(fingerprint, equipment);
+    setup = await checkSearch(fingerprint, own);
   } catch (error) {
     const refusal = toFault(error).message.replace(/\.$/, "");
     onNote?.(`Refused a search: ${refusal}.`);
@@ -67,7 +67,7 @@ export async function serve(fingerprint: unknown, equipment: Equipment): Promise
 }
 
 /** Throws unless the search's version, strategy and data are the worker's own. */
-async function admit(announced: unknown, { file, market: source }: Equipment): Promise<ThreadSetup> {
+async function checkSearch(announced: unknown, { file, market: source }: WorkerSetup): Promise<ThreadSetup> {
   const fingerprint = fingerprintSchema.safeParse(announced).data;
   if (fingerprint?.version !== manifest.version)
     throw new InputError(`the worker's version of Credence, ${manifest.version}, differs`);

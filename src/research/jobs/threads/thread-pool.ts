@@ -1,8 +1,8 @@
 import { Piscina } from "piscina";
 import { builtFile } from "../../../core/built-file.js";
 import type { Market } from "../../../data/market.js";
-import type { StrategyFile } from "../../strategy-file.js";
 import type { SharedOptions } from "../fingerprint.js";
+import type { StrategyFile } from "../hashed-strategy.js";
 import { type Fault, type Job, type Outcome, toError, toFault } from "../job.js";
 import { sharedMarket } from "./shared-market.js";
 

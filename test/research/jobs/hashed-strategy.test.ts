@@ -1,8 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { loadStrategyFile, strategyHash } from "../../src/research/strategy-file.js";
-import { folderWith } from "../support/files.js";
+import { loadStrategyFile, strategyHash } from "../../../src/research/jobs/hashed-strategy.js";
+import { folderWith } from "../../support/files.js";
 
 const FILES = {
   "strategy.ts": 'import { bars } from "./lib";\nexport default () => ({ rebalance: bars });',
