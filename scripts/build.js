@@ -1,5 +1,6 @@
 // Builds dist/: the SIMD kernels, the report page's script, the library and command, and the types.
-import { execFileSync } from "node:child_process";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { build } from "esbuild";
@@ -27,9 +28,8 @@ async function buildKernels() {
 }
 
 async function buildPage() {
-  const entry = "src/report/page/main.ts";
-  if (!existsSync(entry)) return;
-  await build({ entryPoints: { page: entry }, outdir: "dist", bundle: true, minify: true, format: "iife" });
+  const entryPoints = { page: "src/report/page/main.ts" };
+  await build({ entryPoints, outdir: "dist", bundle: true, minify: true, format: "iife" });
 }
 
 /** Each `<name>.worker.ts` under src/ is an entry of its own, `dist/<name>.worker.js`. */
@@ -59,15 +59,14 @@ async function buildLibrary() {
   });
 }
 
-function buildTypes() {
+async function buildTypes() {
   rmSync("dist/types", { recursive: true, force: true });
-  execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.build.json"], {
-    stdio: "inherit",
-  });
+  const command = ["node_modules/typescript/bin/tsc", "-p", "tsconfig.build.json"];
+  const [status] = await once(spawn(process.execPath, command, { stdio: "inherit" }), "exit");
+  if (status !== 0) throw new Error("The types could not be built.");
 }
 
-await Promise.all([buildKernels(), buildPage(), buildLibrary()]);
-buildTypes();
+await Promise.all([buildTypes(), buildKernels(), buildPage(), buildLibrary()]);
 cpSync("strategies/momentum.ts", "dist/starter.ts");
 for (const name of [...INLINED, ...BUILT_IN]) {
   const licence = readdirSync(`node_modules/${name}`).find((file) => file.startsWith("LICENSE"));
