@@ -1,6 +1,7 @@
-// Matrix products after Goto and van de Geijn (2008): blocks of both operands are packed into panels that
-// stay in cache, and a 4 × 8 tile of the result is summed in registers.
-import { tile } from "./gemm-tile";
+// Matrix products after Goto and van de Geijn (2008): blocks of the right operand are packed into panels that
+// stay in cache, and a 4 × 8 tile of the result is summed in registers. The left operand is read where it lies,
+// unless it is a transpose.
+import { multiplyTiles } from "./gemm-tile";
 import { copyRow, splat } from "./lanes";
 
 const DEPTH_BLOCK: usize = 256;
@@ -13,7 +14,7 @@ let edgeTile: usize = 0;
 let zeros: usize = 0;
 
 export function gemmWorkspaceBytes(): usize {
-  return 4 * ((ROW_BLOCK + COLUMN_BLOCK) * DEPTH_BLOCK + 32 + 8);
+  return 4 * ((ROW_BLOCK + COLUMN_BLOCK) * DEPTH_BLOCK + 32 + COLUMN_BLOCK);
 }
 
 export function useGemmWorkspace(address: usize): void {
@@ -21,7 +22,7 @@ export function useGemmWorkspace(address: usize): void {
   packedB = packedA + 4 * ROW_BLOCK * DEPTH_BLOCK;
   edgeTile = packedB + 4 * COLUMN_BLOCK * DEPTH_BLOCK;
   zeros = edgeTile + 4 * 32;
-  memory.fill(zeros, 0, 4 * 8);
+  memory.fill(zeros, 0, 4 * COLUMN_BLOCK);
 }
 
 /** Packs four lanes that each lie along memory, `stride` bytes apart, by transposing 4 × 4 squares. */
@@ -53,35 +54,29 @@ function packAlong(from: usize, stride: usize, depth: usize, to: usize, step: us
 }
 
 /**
- * Packs `lanes` × `depth` values into panels `width` lanes wide, depth-major within a panel and padded with
- * zeros. Strides are in bytes, and one of them is 4.
+ * Packs up to four lanes side by side, padded with zeros, with successive depths `step` bytes apart. Strides are in
+ * bytes, and one of them is 4.
  */
 function pack(
   from: usize,
   laneStride: usize,
   depthStride: usize,
-  lanes: usize,
+  lanes: isize,
   depth: usize,
   to: usize,
-  width: usize,
+  step: usize,
 ): void {
-  const step: usize = 4 * width;
-  for (let lane: usize = 0; lane < ((lanes + width - 1) & -width); lane += 4) {
-    const source = from + lane * laneStride;
-    const target = to + 4 * ((lane & -width) * depth + (lane & (width - 1)));
-    const filled = lane < lanes ? min<usize>(4, lanes - lane) : 0;
-    let done: usize = filled == 4 ? depth & -4 : 0;
-    if (laneStride == 4) packAlong(source, depthStride, done, target, step);
-    else packAcross(source, laneStride, done, target, step);
-    for (; done < depth; done++) {
-      const at = source + done * depthStride;
-      let values = splat(0);
-      if (filled > 0) values = v128.load32_zero(at);
-      if (filled > 1) values = v128.load32_lane(at + laneStride, values, 1);
-      if (filled > 2) values = v128.load32_lane(at + 2 * laneStride, values, 2);
-      if (filled > 3) values = v128.load32_lane(at + 3 * laneStride, values, 3);
-      v128.store(target + done * step, values);
-    }
+  let done: usize = lanes >= 4 ? depth & -4 : 0;
+  if (laneStride == 4) packAlong(from, depthStride, done, to, step);
+  else packAcross(from, laneStride, done, to, step);
+  for (; done < depth; done++) {
+    const at = from + done * depthStride;
+    let values = splat(0);
+    if (lanes > 0) values = v128.load32_zero(at);
+    if (lanes > 1) values = v128.load32_lane(at + laneStride, values, 1);
+    if (lanes > 2) values = v128.load32_lane(at + 2 * laneStride, values, 2);
+    if (lanes > 3) values = v128.load32_lane(at + 3 * laneStride, values, 3);
+    v128.store(to + done * step, values);
   }
 }
 
@@ -98,32 +93,28 @@ function copyCorner(
   }
 }
 
-/** Multiplies the packed blocks. A tile that overhangs the result goes through a spare one. */
-function multiplyPacked(
+/** Multiplies a block of rows by packed panels. A tile that overhangs the last column goes through a spare one. */
+function multiplyBlock(
   rows: usize,
   columns: usize,
   depth: usize,
+  a: usize,
+  aDown: usize,
   panels: usize,
   start: usize,
-  startStride: usize,
+  startDown: usize,
   c: usize,
-  stride: usize,
+  cDown: usize,
 ): void {
-  for (let column: usize = 0; column < columns; column += 8) {
-    const b = panels + 4 * column * depth;
-    for (let row: usize = 0; row < rows; row += 4) {
-      const a = packedA + 4 * row * depth;
-      const from = start ? start + row * startStride + 4 * column : zeros;
-      const to = c + row * stride + 4 * column;
-      if (row + 4 <= rows && column + 8 <= columns) tile(depth, a, b, from, startStride, to, stride);
-      else {
-        const height = min<usize>(4, rows - row);
-        const width = min<usize>(8, columns - column);
-        copyCorner(height, width, from, startStride, edgeTile, 32);
-        tile(depth, a, b, edgeTile, 32, edgeTile, 32);
-        copyCorner(height, width, edgeTile, 32, to, stride);
-      }
-    }
+  const whole = columns & -8;
+  for (let row: usize = 0; row < rows; row += 4, a += 4 * aDown, c += 4 * cDown) {
+    const height = min<usize>(4, rows - row);
+    const from = start ? start + row * startDown : zeros;
+    if (whole) multiplyTiles(height, whole / 8, depth, a, aDown, panels, from, startDown, c, cDown);
+    if (whole == columns) continue;
+    copyCorner(height, columns - whole, from + 4 * whole, startDown, edgeTile, 32);
+    multiplyTiles(height, 1, depth, a, aDown, panels + 4 * whole * depth, edgeTile, 32, edgeTile, 32);
+    copyCorner(height, columns - whole, edgeTile, 32, c + 4 * whole, cDown);
   }
 }
 
@@ -143,7 +134,10 @@ export function packOperand(
 ): void {
   for (let k: usize = 0; k < depth; k += DEPTH_BLOCK) {
     const deep = min(DEPTH_BLOCK, depth - k);
-    pack(b + 4 * k * bDown, 4 * bAcross, 4 * bDown, columns, deep, to + blockOffset(k, 0, deep, columns), 8);
+    for (let column: usize = 0; column < ((columns + 7) & -8); column += 4) {
+      const lanes = to + blockOffset(k, column & -8, deep, columns) + 4 * (column & 4);
+      pack(b + 4 * (k * bDown + column * bAcross), 4 * bAcross, 4 * bDown, columns - column, deep, lanes, 32);
+    }
   }
 }
 
@@ -177,18 +171,19 @@ export function gemm(
       if (bDown) packOperand(deep, wide, b + 4 * (k * bDown + column * bAcross), bDown, bAcross, packedB);
       for (let row: usize = 0; row < rows; row += ROW_BLOCK) {
         const tall = min(ROW_BLOCK, rows - row);
-        pack(a + 4 * (row * aDown + k * aAcross), 4 * aDown, 4 * aAcross, tall, deep, packedA, 4);
+        let block = a + 4 * (row * aDown + k * aAcross);
+        let down: usize = 4 * aDown;
+        if (aAcross != 1) {
+          // The block is copied so that its rows lie along memory.
+          down = 4 * ((deep + 3) & -4);
+          for (let at: usize = 0; at < deep; at += 4) {
+            pack(block + 4 * at * aAcross, 4 * aAcross, 4, deep - at, tall, packedA + 4 * at, down);
+          }
+          block = packedA;
+        }
         const from = base ? base + 4 * (row * baseDown + column) : 0;
-        multiplyPacked(
-          tall,
-          wide,
-          deep,
-          panels,
-          from,
-          4 * baseDown,
-          c + 4 * (row * cDown + column),
-          4 * cDown,
-        );
+        const to = c + 4 * (row * cDown + column);
+        multiplyBlock(tall, wide, deep, block, down, panels, from, 4 * baseDown, to, 4 * cDown);
       }
     }
   }
