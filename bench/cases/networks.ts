@@ -6,7 +6,7 @@ import { lstmNetwork } from "../../src/learn/networks/lstm.js";
 import { range } from "../../src/learn/networks/network.js";
 import { buildReplica } from "../../src/learn/networks/replica.js";
 import { Adam } from "../../src/learn/tensor/adam.js";
-import { readWeights, writeWeights } from "../../src/learn/tensor/layers.js";
+import { readWeights, writeWeights } from "../../src/learn/tensor/weights.js";
 import { Random } from "../../src/math/random.js";
 import { agree, type PeerTiming, report, runPeer, time } from "../harness.js";
 

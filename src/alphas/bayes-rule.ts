@@ -9,6 +9,7 @@ import {
   bayesRule,
   betaPosterior,
   type ConditionalChances,
+  type Moments,
 } from "../learn/bayes-rule.js";
 import type { Schedule } from "../market/schedule.js";
 import { normalCdf } from "../math/normal.js";
@@ -81,10 +82,7 @@ export class BayesRuleAlpha implements AlphaModel {
     const marketReturns =
       market === undefined ? meanSeries(returns, returns[0].length) : returns[symbols.length];
     const marketMoves = directions(marketReturns, horizonBars);
-    const chanceOfRise = (
-      moves: Int8Array,
-      marketMove: number | undefined,
-    ): ReturnType<typeof betaPosterior> => {
+    const chanceOfRise = (moves: Int8Array, marketMove?: number): Moments => {
       let rises = 0;
       let falls = 0;
       for (let i = 0; i < moves.length; i++) {
@@ -95,8 +93,7 @@ export class BayesRuleAlpha implements AlphaModel {
       // Spans that begin on every day overlap, so `horizonBars` of them count as one.
       return betaPosterior(rises / horizonBars, falls / horizonBars, priorObservations / 2);
     };
-    const marketUp =
-      typeof given === "function" ? given(slice) : (given ?? chanceOfRise(marketMoves, undefined).mean);
+    const marketUp = typeof given === "function" ? given(slice) : (given ?? chanceOfRise(marketMoves).mean);
 
     this.#latest.clear();
     return symbols.map((symbol, index) => {

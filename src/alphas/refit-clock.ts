@@ -1,9 +1,13 @@
 import * as z from "zod";
+import { isSameList } from "../core/lists.js";
 import { parseDay, periodNumber } from "../data/day.js";
 import type { Slice } from "../engine/strategy/stages.js";
 import { type Schedule, schedulePeriod, scheduleSchema } from "../market/schedule.js";
 
-/** When a model is fitted again. A number is the least bars from one fit to the next. */
+/**
+ * When a model is fitted again. A number is the least bars from one fit to the next. With a period, the first update
+ * in each period fits, so `"month-end"` is the same as `"monthly"`.
+ */
 export type Refit = Schedule | "never";
 
 export const refitSchema: z.ZodType<Refit> = z.union(
@@ -30,8 +34,7 @@ export class RefitClock {
   #isDue({ date, history }: Slice, inputs: readonly string[]): boolean {
     const last = this.#last;
     const refit = this.#refit;
-    if (!last || refit === "daily" || inputs.length !== last.inputs.length) return true;
-    if (inputs.some((symbol, index) => symbol !== last.inputs[index])) return true;
+    if (!last || refit === "daily" || !isSameList(inputs, last.inputs)) return true;
     if (refit === "never") return false;
     if (typeof refit === "number") return history.tradingDays - last.tradingDays >= refit;
     const period = schedulePeriod(refit);

@@ -27,13 +27,13 @@ export function bayesRule({ marketUp, upGivenUp, upGivenDown }: ConditionalChanc
   return { stockUp, marketUpGivenStockUp: stockUp > 0 ? (upGivenUp * marketUp) / stockUp : marketUp };
 }
 
-export interface Belief {
+export interface Moments {
   readonly mean: number;
   readonly variance: number;
 }
 
 /** The moments of Beta(`prior` + successes, `prior` + failures), the posterior of a probability. */
-export function betaPosterior(successes: number, failures: number, prior: number): Belief {
+export function betaPosterior(successes: number, failures: number, prior: number): Moments {
   const total = successes + failures + 2 * prior;
   const mean = (successes + prior) / total;
   return { mean, variance: (mean * (1 - mean)) / (total + 1) };

@@ -4,9 +4,10 @@ import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { DraftFolder } from "../../src/core/draft-folder.js";
+import { networkFile } from "../../src/learn/text/model-files.js";
 import { Network } from "../../src/learn/text/onnx/network.js";
 import { quantise } from "../../src/learn/text/onnx/quantise.js";
-import { networkFile, openTransformer } from "../../src/learn/text/transformer.js";
+import { openTransformer } from "../../src/learn/text/transformer.js";
 import { transpose } from "../../src/math/linalg/matrix.js";
 
 const readFixture = (name) => readFileSync(new URL(`../fixtures/${name}`, import.meta.url));

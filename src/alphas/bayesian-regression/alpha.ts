@@ -41,7 +41,7 @@ const REPLAYED_HALF_LIVES = 2;
 const LEAST_VOLATILITY = 1e-9;
 
 /** One symbol on one day. Returns and volatility are over the horizon. */
-interface Case {
+interface Sample {
   readonly symbol: string;
   readonly inputs: readonly number[];
   readonly implied: number;
@@ -82,7 +82,7 @@ export class BayesianRegressionAlpha implements AlphaModel {
     this.#catchUp(history, symbols);
     const posterior = this.#regression.posterior();
     this.#slopes.set(date, posterior.slopes);
-    return this.#cases(history, symbols).map(({ symbol, inputs, implied, volatility }) => {
+    return this.#readSamples(history, symbols).map(({ symbol, inputs, implied, volatility }) => {
       const { mean, deviation } = posterior.predict(inputs);
       const expectedReturn = Math.max(implied + volatility * mean, -1);
       return { symbol, expectedReturn, stdev: volatility * deviation, horizonBars };
@@ -113,10 +113,10 @@ export class BayesianRegressionAlpha implements AlphaModel {
     for (; day + horizonBars < today; day += horizonBars) {
       const then = history.ago(today - day);
       const ready = unlearnt.symbols.filter((symbol) => then.barCount(symbol) >= this.warmUpBars);
-      const cases = this.#cases(then, ready);
-      const weight = independentShare(cases);
+      const samples = this.#readSamples(then, ready);
+      const weight = independentShare(samples);
       this.#regression.forget(0.5 ** (horizonBars / halfLifeBars));
-      for (const { symbol, inputs, implied, volatility } of cases) {
+      for (const { symbol, inputs, implied, volatility } of samples) {
         const earned = history.holdingReturn(symbol, today - day, horizonBars);
         if (earned !== undefined) this.#regression.observe(inputs, (earned - implied) / volatility, weight);
       }
@@ -124,7 +124,7 @@ export class BayesianRegressionAlpha implements AlphaModel {
     this.#unlearnt = { symbols, day };
   }
 
-  #cases(history: History, symbols: readonly string[]): Case[] {
+  #readSamples(history: History, symbols: readonly string[]): Sample[] {
     const { horizonBars, riskAversion } = this.#options;
     const returns = history.alignedReturns(symbols, VOLATILITY_BARS);
     const implied = history.impliedReturns(symbols, riskAversion);
@@ -141,11 +141,11 @@ export class BayesianRegressionAlpha implements AlphaModel {
 }
 
 /** What one of n symbols' outcomes on the same day counts for: 1 / (1 + (n − 1) ρ), with ρ their mean correlation. */
-function independentShare(cases: readonly Case[]): number {
+function independentShare(samples: readonly Sample[]): number {
   const total = new Float64Array(VOLATILITY_BARS);
-  for (const { returns } of cases) {
+  for (const { returns } of samples) {
     const scale = 1 / deviation(returns);
     for (let day = 0; day < total.length; day++) total[day] += scale * returns[day];
   }
-  return Math.min(1, cases.length / sampleCovariance(total, total));
+  return Math.min(1, samples.length / sampleCovariance(total, total));
 }

@@ -33,19 +33,17 @@ const barsOrAll = z.union(
   "must be a whole number of at least 1, or Infinity",
 );
 
-/** Checks an object and passes it on as it is, where `z.object` would give a copy without its class. */
-function shapedLike<Value>(shape: z.ZodRawShape, message: string): z.ZodType<Value> {
-  return z.custom<Value>((value) => z.object(shape).safeParse(value).success, message);
-}
+const forecasterMembers = z.object({
+  name: NAME,
+  inputRows: count(),
+  settingsKey: z.string().optional(),
+  fit: callable(),
+  predict: callable(),
+});
 
-export const forecasterSchema: z.ZodType<Forecaster> = shapedLike(
-  {
-    name: NAME,
-    inputRows: count(),
-    settingsKey: z.string().optional(),
-    fit: callable(),
-    predict: callable(),
-  },
+/** It passes a forecaster on as it is, where `z.object` would give a copy without its class. */
+export const forecasterSchema: z.ZodType<Forecaster> = z.custom<Forecaster>(
+  (value) => forecasterMembers.safeParse(value).success,
   "must be a forecaster such as new ArimaForecaster(), with a name, inputRows, fit and predict",
 );
 

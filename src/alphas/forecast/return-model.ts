@@ -7,14 +7,14 @@ import {
   predictBoostedTrees,
 } from "../../learn/boosting/boosting.js";
 import type { Forecaster, ForecastProblem, Origin } from "../../learn/forecaster.js";
-import type { Matrix } from "../../math/linalg/matrix.js";
+import { dot, type Matrix } from "../../math/linalg/matrix.js";
 import { sum } from "../../math/statistics.js";
 import { CLOSE_COLUMN, type FactorColumn } from "./factors.js";
 import { fitScaler, type Scaler, standardise } from "./scaler.js";
 import { splitByDate } from "./splits.js";
 
 /** How returns are forecast: straight from the forecaster or, with `boosting`, by trees on its factor forecasts. */
-export interface Method {
+export interface ForecastMethod {
   readonly forecaster: Forecaster;
   readonly factors: readonly FactorColumn[];
   readonly horizonBars: number;
@@ -58,13 +58,13 @@ const HYBRID_SHARES = [0.55, 0.65, 0.9];
 const POOLED_FORECASTS = 5;
 
 /** The fewest rows of factors for each symbol with which no part of the window is empty once it is purged. */
-export function leastRows({ forecaster, horizonBars }: Method): number {
+export function leastRows({ forecaster, horizonBars }: ForecastMethod): number {
   return forecaster.inputRows + 16 * (horizonBars + 1);
 }
 
-/** The windows' factors are used up: they are standardised in place. */
+/** It standardises the windows' factors in place. */
 export async function fitReturnModel(
-  method: Method,
+  method: ForecastMethod,
   windows: readonly SymbolWindow[],
   { previous, seed, onProgress }: FitContext,
 ): Promise<ReturnModel> {
@@ -98,15 +98,15 @@ export async function fitReturnModel(
   const validation = await heldOut(last);
   const trees = boosting && fitBoostedTrees({ train: await heldOut(parts[2]), validation, seed }, boosting);
   const predictor = { scaler, state, trees };
-  const misses = toReturns(predictor, validation.features, horizon).map(
+  const residuals = toReturns(predictor, validation.features, horizon).map(
     (value, i) => value - validation.labels[i],
   );
-  return { ...predictor, starts, ...estimateErrors(misses, last, windows, POOLED_FORECASTS * horizon) };
+  return { ...predictor, starts, ...estimateErrors(residuals, last, windows, POOLED_FORECASTS * horizon) };
 }
 
-/** The simple return over the horizon from the last row of each table of factors, which is used up. */
+/** The simple return over the horizon from the last row of each table of factors, which it standardises in place. */
 export async function predictReturns(
-  method: Method,
+  method: ForecastMethod,
   model: ReturnModel,
   tables: readonly Matrix[],
 ): Promise<Float64Array> {
@@ -119,7 +119,7 @@ export async function predictReturns(
   );
 }
 
-function buildProblem(method: Method, tables: readonly Matrix[], scaler: Scaler): ForecastProblem {
+function buildProblem(method: ForecastMethod, tables: readonly Matrix[], scaler: Scaler): ForecastProblem {
   const targets = method.factors.map(({ target }, column) => ({ column, kind: target }));
   return {
     series: tables.map((table) => standardise(table, scaler)),
@@ -162,16 +162,16 @@ function toReturns({ scaler, trees }: Predictor, forecasts: Matrix, horizon: num
 
 /** A symbol has few independent errors, so its mean square is drawn towards the pooled one by `priorCount` rows. */
 function estimateErrors(
-  misses: Float64Array,
+  residuals: Float64Array,
   origins: readonly Origin[],
   windows: readonly SymbolWindow[],
   priorCount: number,
 ): Pick<ReturnModel, "error" | "errors"> {
-  const pooled = misses.reduce((total, miss) => total + miss ** 2, 0) / misses.length;
+  const pooled = dot(residuals, residuals) / residuals.length;
   const squares = windows.map(() => priorCount * pooled);
   const counts = windows.map(() => priorCount);
   origins.forEach(({ series }, index) => {
-    squares[series] += misses[index] ** 2;
+    squares[series] += residuals[index] ** 2;
     counts[series]++;
   });
   const errors = new Map(

@@ -9,9 +9,9 @@ import { STANDARD_FACTORS } from "./factors.js";
 import { cachedFit } from "./fit-cache.js";
 import type { ForecastAlphaOptions, TrainingOptions } from "./options.js";
 import {
+  type ForecastMethod,
   fitReturnModel,
   leastRows,
-  type Method,
   predictReturns,
   type ReturnModel,
   type SymbolWindow,
@@ -40,7 +40,7 @@ const LEAST_STDEV = 1e-6;
 
 /** Forecasts returns day by day, and refits on what is known by then whenever a fit is due. */
 export class WalkForward {
-  readonly method: Method;
+  readonly method: ForecastMethod;
   readonly warmUpBars: number;
   readonly #settings: WalkForwardSettings;
   readonly #clock: RefitClock;

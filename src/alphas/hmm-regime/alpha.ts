@@ -11,15 +11,15 @@ import { deviation, mean } from "../../math/statistics.js";
 import { MOST_JOINT_SYMBOLS, meanSeries } from "../baskets.js";
 import { RefitClock } from "../refit-clock.js";
 import { type Asset, assetsByState } from "./assets.js";
-import { fanChart, RegimeDiary } from "./charts.js";
+import { fanChart, RegimeRecord } from "./charts.js";
 import { LogReturns } from "./log-returns.js";
-import { type HmmRegimeOptions, readOptions } from "./options.js";
+import { type HmmRegimeOptions, type HmmRegimeSettings, readOptions } from "./options.js";
 import { simulatePaths } from "./paths.js";
 import { advanceRegimes, type RegimeSetting, type RegimeState, refitRegimes, statesOn } from "./regimes.js";
 
 const LEAST_FAN_BARS = 63;
 
-interface Outlook {
+interface LatestUpdate {
   readonly slice: Slice;
   readonly regimes: RegimeState;
   readonly symbols: readonly string[];
@@ -34,11 +34,11 @@ export class HmmRegimeAlpha implements AlphaModel {
   readonly schedule?: Schedule;
   readonly trust?: number;
   readonly warmUpBars: number;
-  readonly #options: ReturnType<typeof readOptions>;
+  readonly #options: HmmRegimeSettings;
   readonly #setting: RegimeSetting;
   readonly #clock: RefitClock;
-  readonly #diary: RegimeDiary;
-  #outlook?: Outlook;
+  readonly #record: RegimeRecord;
+  #latest?: LatestUpdate;
 
   constructor(options?: HmmRegimeOptions) {
     this.#options = readOptions(options);
@@ -50,26 +50,26 @@ export class HmmRegimeAlpha implements AlphaModel {
     this.warmUpBars = minWindowBars + 1;
     this.#setting = { states, stickiness, series, returns: new LogReturns(windowBars) };
     this.#clock = new RefitClock(refit);
-    this.#diary = new RegimeDiary(states);
+    this.#record = new RegimeRecord(states);
   }
 
   update(slice: Slice): Insight[] {
     const { history } = slice;
-    const { horizonBars, riskAversion, meanPriorBars, confidence, pairs } = this.#options;
-    const returnsOf = (symbol: string): Float64Array => this.#setting.returns.of(history, symbol);
+    const { horizonBars, riskAversion, meanPriorBars, confidence, pairs, minWindowBars } = this.#options;
+    const readReturns = (symbol: string): Float64Array => this.#setting.returns.read(history, symbol);
     const symbols = slice.symbols
       .toSorted()
-      .filter((symbol) => moves(returnsOf(symbol).subarray(-this.#options.minWindowBars)));
+      .filter((symbol) => hasMoved(readReturns(symbol).subarray(-minWindowBars)));
     if (symbols.length === 0) return [];
-    const returns = symbols.map(returnsOf);
-    const regimes = this.#follow({ ...slice, symbols }, returns);
+    const returns = symbols.map(readReturns);
+    const regimes = this.#updateRegimes({ ...slice, symbols }, returns);
 
     const priors = Array.from(history.impliedReturns(symbols, riskAversion));
     const assets = assetsByState(returns, regimes.probabilities, priors, meanPriorBars);
-    this.#outlook = { slice, regimes, symbols, assets, priorReturn: mean(priors) };
+    this.#latest = { slice, regimes, symbols, assets, priorReturn: mean(priors) };
 
     const today = statesOn(regimes.probabilities);
-    const outcomes = confidence === "gain" || pairs ? this.#simulate(this.#outlook) : [];
+    const outcomes = confidence === "gain" || pairs ? this.#simulate(this.#latest) : [];
     const forecasts = assets.map((asset) =>
       compoundedMoments(today, regimes.model.transitions, asset, horizonBars),
     );
@@ -93,7 +93,7 @@ export class HmmRegimeAlpha implements AlphaModel {
 
   /** The portfolio's own returns have a variance in each regime, which takes in that regime's correlations. */
   portfolioStdev({ slice, weights, horizonBars }: RiskQuestion): number | undefined {
-    const regimes = this.#outlook && advanceRegimes(this.#setting, slice.history, this.#outlook.regimes);
+    const regimes = this.#latest && advanceRegimes(this.#setting, slice.history, this.#latest.regimes);
     if (!regimes) return undefined;
     const { probabilities, model } = regimes;
     const returns = portfolioReturns(
@@ -115,33 +115,33 @@ export class HmmRegimeAlpha implements AlphaModel {
   }
 
   charts(): Chart[] {
-    if (!this.#outlook) return [];
-    const { slice, regimes, assets, priorReturn } = this.#outlook;
+    if (!this.#latest) return [];
+    const { slice, regimes, assets, priorReturn } = this.#latest;
     const { horizonBars, meanPriorBars, paths } = this.#options;
     const days = regimes.probabilities.columns;
-    const seasoned = assets.map((asset) => asset.returns).filter(({ length }) => length >= days);
-    const simple = seasoned.map((series) => series.map(Math.expm1));
+    const complete = assets.map((asset) => asset.returns).filter(({ length }) => length >= days);
+    const simple = complete.map((series) => series.map(Math.expm1));
     const returns = meanSeries(simple, days).map(Math.log1p);
     const universe = assetsByState([returns], regimes.probabilities, [priorReturn], meanPriorBars);
     const simulated = simulatePaths(regimes, universe, paths, new Random(slice.seed, slice.date, "fan"));
-    return [this.#diary.chart(), fanChart(simulated, Math.max(horizonBars, LEAST_FAN_BARS), slice.date)];
+    return [this.#record.chart(), fanChart(simulated, Math.max(horizonBars, LEAST_FAN_BARS), slice.date)];
   }
 
   /** Filters the days since the last update, and then refits if that is due. */
-  #follow(slice: Slice, returns: readonly Float64Array[]): RegimeState {
+  #updateRegimes(slice: Slice, returns: readonly Float64Array[]): RegimeState {
     const { history, symbols } = slice;
-    const previous = this.#outlook?.regimes;
+    const previous = this.#latest?.regimes;
     const filtered = previous && advanceRegimes(this.#setting, history, previous);
     const isDue = this.#clock.tick(slice, symbols);
     const regimes = filtered && !isDue ? filtered : refitRegimes(this.#setting, history, symbols, filtered);
     const days = filtered ? history.tradingDays - previous.tradingDays : 1;
     const present = returns.filter(({ length }) => length >= days);
-    this.#diary.add(history, meanSeries(present, days), (filtered ?? regimes).probabilities);
+    this.#record.add(history, meanSeries(present, days), (filtered ?? regimes).probabilities);
     return regimes;
   }
 
   /** Each symbol's simple return over the horizon on every path. Paths are joint within a few dozen symbols. */
-  #simulate({ slice, regimes, assets }: Outlook): Float64Array[] {
+  #simulate({ slice, regimes, assets }: LatestUpdate): Float64Array[] {
     const { horizonBars, paths, pairs } = this.#options;
     if (pairs && assets.length > MOST_JOINT_SYMBOLS) {
       throw new InputError(
@@ -160,6 +160,6 @@ export class HmmRegimeAlpha implements AlphaModel {
 }
 
 /** A price that has stood still has no distribution to forecast from. */
-function moves(returns: Float64Array): boolean {
+function hasMoved(returns: Float64Array): boolean {
   return returns.some((value) => Math.abs(value - returns[0]) > 1e-9);
 }

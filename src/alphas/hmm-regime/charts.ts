@@ -1,5 +1,5 @@
 import type { FanChart, RegimesChart } from "../../core/chart.js";
-import type { HmmPaths } from "../../learn/hmm/forecast.js";
+import type { HmmPaths } from "../../learn/hmm/paths.js";
 import type { History } from "../../market/history.js";
 import { type Matrix, row } from "../../math/linalg/matrix.js";
 import { quantile } from "../../math/statistics.js";
@@ -7,7 +7,7 @@ import { quantile } from "../../math/statistics.js";
 const FAN_PERCENTILES = [5, 25, 50, 75, 95];
 
 /** The state probabilities as they were known at each close, beside the universe's price. */
-export class RegimeDiary {
+export class RegimeRecord {
   readonly #dates: string[] = [];
   readonly #prices: number[] = [];
   readonly #states: number[][];

@@ -17,7 +17,7 @@ export class LogReturns {
   }
 
   /** One return for each of the market's trading days up to today. The view is good until a later day's call. */
-  of(history: History, symbol: string): Float64Array {
+  read(history: History, symbol: string): Float64Array {
     const size = this.#windowBars;
     const window = this.#windows.get(symbol) ?? { values: new Float64Array(size), length: 0, tradingDays: 0 };
     const { values } = window;

@@ -33,7 +33,9 @@ export interface HmmRegimeOptions extends AlphaOptions {
   readonly paths?: number;
 }
 
-type Settled = Required<Omit<HmmRegimeOptions, "schedule" | "trust" | "series" | "riskAversion">> &
+export type HmmRegimeSettings = Required<
+  Omit<HmmRegimeOptions, "schedule" | "trust" | "series" | "riskAversion">
+> &
   Pick<HmmRegimeOptions, "schedule" | "trust" | "riskAversion"> & { readonly series: readonly SeriesInput[] };
 
 const LEAST_WINDOW_BARS = 20;
@@ -56,7 +58,7 @@ const OPTIONS = {
   paths: count(2).default(1000),
 };
 
-export function readOptions(given?: HmmRegimeOptions): Settled {
+export function readOptions(given?: HmmRegimeOptions): HmmRegimeSettings {
   const options = parseOptions("HmmRegimeAlpha", OPTIONS, given);
   const { windowBars, minWindowBars = Math.min(504, windowBars) } = options;
   if (minWindowBars > windowBars) {

@@ -1,5 +1,6 @@
-import { HmmPaths, stepStates } from "../../learn/hmm/forecast.js";
+import { stepStates } from "../../learn/hmm/forecast.js";
 import { maximiseHmm } from "../../learn/hmm/hmm.js";
+import { HmmPaths } from "../../learn/hmm/paths.js";
 import { fromRows } from "../../math/linalg/matrix.js";
 import type { Random } from "../../math/random.js";
 import type { Asset } from "./assets.js";

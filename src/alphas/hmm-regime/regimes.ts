@@ -19,7 +19,7 @@ const REFIT_STEPS = 1;
 /** The gain in log-likelihood a day below which a fit stops early. */
 const TOLERANCE = 1e-4;
 
-/** The regimes as they are understood on one day. */
+/** The fitted model and the state probabilities, as of one day. */
 export interface RegimeState extends StateAssignment {
   readonly model: GaussianHmm;
   /** The symbols behind each of the model's dimensions of returns. */
@@ -55,11 +55,11 @@ export function refitRegimes(
   symbols: readonly string[],
   previous?: RegimeState,
 ): RegimeState {
-  const lengths = symbols.map((symbol) => setting.returns.of(history, symbol).length);
+  const lengths = symbols.map((symbol) => setting.returns.read(history, symbol).length);
   const days = lengths.toSorted((a, b) => a - b)[lengths.length >> 1];
-  const seasoned = symbols.filter((_, index) => lengths[index] >= days);
-  const windows = seasoned.map((symbol) => setting.returns.of(history, symbol).subarray(-days));
-  const baskets = formBaskets(windows).map((basket) => basket.map((index) => seasoned[index]));
+  const complete = symbols.filter((_, index) => lengths[index] >= days);
+  const windows = complete.map((symbol) => setting.returns.read(history, symbol).subarray(-days));
+  const baskets = formBaskets(windows).map((basket) => basket.map((index) => complete[index]));
   const observations = observe(setting, history, baskets, days);
   const start = previous
     ? { ...previous, probabilities: lastDays(previous.probabilities, days) }
@@ -113,7 +113,7 @@ function observe(
   days: number,
 ): Matrix {
   const returns = baskets.map((basket) => {
-    const members = basket.map((symbol) => setting.returns.of(history, symbol));
+    const members = basket.map((symbol) => setting.returns.read(history, symbol));
     return meanSeries(members, days);
   });
   return fromRows([...returns, ...setting.series.map((input) => backFill(readSeries(history, input, days)))]);

@@ -11,6 +11,7 @@ import {
 import type { History } from "../../market/history.js";
 import type { Schedule } from "../../market/schedule.js";
 import { type Matrix, zeros } from "../../math/linalg/matrix.js";
+import { mean } from "../../math/statistics.js";
 import { type AlphaOptions, alphaShape } from "../alpha-options.js";
 import { formBaskets, meanSeries } from "../baskets.js";
 import { classifyDirection } from "../direction.js";
@@ -73,14 +74,14 @@ export class GaussianNaiveBayesAlpha implements AlphaModel {
     if (retrain) this.#train(slice, returns);
 
     const latest = returns.map((series) => series.subarray(-lagBars));
-    const featuresOf = this.#features(latest, 1);
+    const readFeatures = this.#features(latest, 1);
     const calls = symbols.flatMap((symbol, index) => {
-      const chances = classProbabilities(this.#classifiers[index], featuresOf(index).data);
+      const chances = classProbabilities(this.#classifiers[index], readFeatures(index).data);
       const moves = Math.max(chances[UP], chances[DOWN]) > chances[FLAT];
       return moves ? [{ symbol, score: chances[UP] - chances[DOWN] }] : [];
     });
     if (calls.length === 0) return [];
-    this.#meanScores.set(date, calls.reduce((total, { score }) => total + score, 0) / calls.length);
+    this.#meanScores.set(date, mean(calls.map(({ score }) => score)));
     return calls.map(({ symbol, score }) => ({ symbol, score, weight: 1 / calls.length, horizonBars }));
   }
 
@@ -99,9 +100,9 @@ export class GaussianNaiveBayesAlpha implements AlphaModel {
 
   #train({ symbols, history }: Slice, returns: readonly Float64Array[]): void {
     this.#baskets = formBaskets(returns);
-    const featuresOf = this.#features(returns, this.#options.windowBars);
+    const readFeatures = this.#features(returns, this.#options.windowBars);
     this.#classifiers = symbols.map((symbol, index) =>
-      fitNaiveBayes(featuresOf(index), this.#labels(history, symbol), CLASSES),
+      fitNaiveBayes(readFeatures(index), this.#labels(history, symbol), CLASSES),
     );
   }
 

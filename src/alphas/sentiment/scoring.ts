@@ -1,10 +1,10 @@
 import * as z from "zod";
-import { count, parseOptions } from "../../core/options.js";
+import { callable, count, parseOptions } from "../../core/options.js";
 import { cacheFolder } from "../../data/cache-folder.js";
+import type { ModelSource } from "../../learn/text/model-files.js";
 import type { Scorer } from "../../learn/text/scorer.js";
-import type { ModelSource } from "../../learn/text/transformer.js";
 
-export const DEFAULT_MODEL = "Xenova/finbert";
+const DEFAULT_MODEL = "Xenova/finbert";
 
 export interface ModelOptions {
   /** A text-classification model with ONNX weights, by hub name or folder. Default `"Xenova/finbert"`. */
@@ -37,12 +37,8 @@ export async function openScorer(options: ScoreOptions): Promise<Scorer> {
 
 /** P(positive) − P(negative) for each text, and 0 for a blank one. Scores are kept in the user's cache. */
 export async function scoreTexts(texts: readonly string[], options?: ScoreOptions): Promise<Float64Array> {
-  const onProgress = z.custom<ScoreOptions["onProgress"]>(
-    (value) => typeof value === "function",
-    "must be a function",
-  );
   parseOptions("scoreTexts", { texts: z.array(z.string()) }, { texts });
-  const shape = { ...modelShape, onProgress: onProgress.optional() };
+  const shape = { ...modelShape, onProgress: callable<ScoreOptions["onProgress"]>().optional() };
   const scorer = await openScorer(parseOptions("scoreTexts", shape, options));
   try {
     return await scorer.score(texts);

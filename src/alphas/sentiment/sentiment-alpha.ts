@@ -40,7 +40,7 @@ const shape = {
 const STUDY_HORIZON_BARS = 252;
 
 /** What has been read of one symbol's posts. Bars are numbered as `history.tradingDays`. */
-interface Ledger {
+interface SymbolPosts {
   readonly symbol: string;
   readonly copies: Copies;
   readonly byBar: Map<number, Tally>;
@@ -48,8 +48,8 @@ interface Ledger {
   readUpTo: number;
 }
 
-interface Arrival {
-  readonly ledger: Ledger;
+interface NewPost {
+  readonly seen: SymbolPosts;
   readonly bar: number;
   readonly post: Post;
 }
@@ -59,7 +59,7 @@ export class SentimentAlpha implements AlphaModel {
   readonly name: string;
   readonly trust?: number;
   readonly #options: z.output<z.ZodObject<typeof shape>>;
-  readonly #ledgers = new Map<string, Ledger>();
+  readonly #postsBySymbol = new Map<string, SymbolPosts>();
   readonly #record = new SentimentRecord();
   #scorer?: Scorer;
   #hasUpdated = false;
@@ -72,14 +72,14 @@ export class SentimentAlpha implements AlphaModel {
 
   update(slice: Slice): Insight[] | Promise<Insight[]> {
     if (slice.symbols.length === 0) return [];
-    const arrivals = slice.symbols.flatMap((symbol) => this.#read(symbol, slice.history));
-    if (!this.#hasUpdated && arrivals.length === 0) {
+    const newPosts = slice.symbols.flatMap((symbol) => this.#read(symbol, slice.history));
+    if (!this.#hasUpdated && newPosts.length === 0) {
       slice.log(`${this.name} has seen no posts so far, and gives no views until it does.`);
     }
     this.#hasUpdated = true;
-    const texts = arrivals.filter(({ post }) => post.score === undefined).map(({ post }) => post.text);
-    if (texts.length === 0) return this.#views(slice, arrivals, []);
-    return this.#score(texts).then((scores) => this.#views(slice, arrivals, scores));
+    const texts = newPosts.filter(({ post }) => post.score === undefined).map(({ post }) => post.text);
+    if (texts.length === 0) return this.#views(slice, newPosts, []);
+    return this.#score(texts).then((scores) => this.#views(slice, newPosts, scores));
   }
 
   charts(): Chart[] {
@@ -87,37 +87,37 @@ export class SentimentAlpha implements AlphaModel {
   }
 
   /** The symbol's posts that have become known since it was last read, and that can bear on a view. */
-  #read(symbol: string, history: History): Arrival[] {
+  #read(symbol: string, history: History): NewPost[] {
     const { windowBars, baselineBars, recipe } = this.#options;
-    const ledger = this.#ledger(symbol);
+    const seen = this.#findPosts(symbol);
     const today = history.tradingDays;
     const reach = recipe === "study" ? today : windowBars + baselineBars;
     // One window further back, to know the copies among the oldest posts that count.
-    const unread = Math.min(today - ledger.readUpTo, reach + windowBars);
-    ledger.readUpTo = today;
-    forgetUpTo(ledger.byBar, today - reach);
+    const unread = Math.min(today - seen.readUpTo, reach + windowBars);
+    seen.readUpTo = today;
+    forgetUpTo(seen.byBar, today - reach);
     if (history.posts(symbol, unread).length === 0) return [];
-    const arrivals: Arrival[] = [];
+    const newPosts: NewPost[] = [];
     for (let ago = unread - 1; ago >= 0; ago--) {
       const bar = today - ago;
       for (const post of history.ago(ago).posts(symbol, 1)) {
-        const isCopy = recipe === "tilt" && ledger.copies.isCopy(post.text, bar);
-        if (!isCopy && ago < reach) arrivals.push({ ledger, bar, post });
+        const isCopy = recipe === "tilt" && seen.copies.isCopy(post.text, bar);
+        if (!isCopy && ago < reach) newPosts.push({ seen, bar, post });
       }
     }
-    return arrivals;
+    return newPosts;
   }
 
-  #ledger(symbol: string): Ledger {
-    const ledger = this.#ledgers.get(symbol) ?? {
+  #findPosts(symbol: string): SymbolPosts {
+    const seen = this.#postsBySymbol.get(symbol) ?? {
       symbol,
       copies: new Copies(this.#options.windowBars),
       byBar: new Map(),
       byMonth: new Map(),
       readUpTo: 0,
     };
-    this.#ledgers.set(symbol, ledger);
-    return ledger;
+    this.#postsBySymbol.set(symbol, seen);
+    return seen;
   }
 
   async #score(texts: readonly string[]): Promise<Float64Array> {
@@ -126,19 +126,19 @@ export class SentimentAlpha implements AlphaModel {
     return this.#scorer.score(texts);
   }
 
-  /** `scores` are those of the arrivals that came without one, in order. */
-  #views(slice: Slice, arrivals: readonly Arrival[], scores: ArrayLike<number>): Insight[] {
+  /** `scores` are those of the new posts that came without one, in order. */
+  #views(slice: Slice, newPosts: readonly NewPost[], scores: ArrayLike<number>): Insight[] {
     const { windowBars, minPosts, recipe } = this.#options;
     let next = 0;
-    for (const { ledger, bar, post } of arrivals) {
+    for (const { seen, bar, post } of newPosts) {
       const score = post.score ?? scores[next++];
-      tallyUnder(ledger.byBar, bar, score);
-      if (recipe === "study") tallyUnder(ledger.byMonth, calendarMonth(post.time), score);
-      this.#record.addPost(ledger.symbol, score);
+      tallyUnder(seen.byBar, bar, score);
+      if (recipe === "study") tallyUnder(seen.byMonth, calendarMonth(post.time), score);
+      this.#record.addPost(seen.symbol, score);
     }
     const today = slice.history.tradingDays;
     const recent = slice.symbols
-      .map((symbol) => [symbol, tallyOver(this.#ledger(symbol).byBar, today, windowBars)] as const)
+      .map((symbol) => [symbol, tallyOver(this.#findPosts(symbol).byBar, today, windowBars)] as const)
       .filter(([, tally]) => tally.count >= minPosts);
     this.#record.addUpdate(slice.date, new Map(recent.map(([symbol, tally]) => [symbol, tally.mean])));
     if (recipe === "study") return this.#studyViews(slice.symbols, today);
@@ -147,7 +147,7 @@ export class SentimentAlpha implements AlphaModel {
 
   #tiltViews(symbol: string, recent: Tally, today: number): Insight[] {
     const { windowBars, baselineBars, minPosts } = this.#options;
-    const { byBar } = this.#ledger(symbol);
+    const { byBar } = this.#findPosts(symbol);
     const past = baselineBars > 0 ? tallyOver(byBar, today - windowBars, baselineBars) : undefined;
     const view = past && past.count < minPosts ? undefined : tilt(recent, past);
     return view ? [{ symbol, ...view }] : [];
@@ -156,7 +156,7 @@ export class SentimentAlpha implements AlphaModel {
   #studyViews(symbols: readonly string[], today: number): Insight[] {
     const months = symbols
       .toSorted()
-      .map((symbol) => this.#ledger(symbol))
+      .map((symbol) => this.#findPosts(symbol))
       .filter(({ byBar }) => tallyOver(byBar, today, today).count >= this.#options.minPosts)
       .map(({ symbol, byMonth }): [string, Months] => [symbol, byMonth]);
     const { absolute, relative } = studyBeliefs(new Map(months));

@@ -2,7 +2,7 @@ import { type ModelOptions, modelSource } from "../../alphas/sentiment/scoring.j
 import { InputError } from "../../core/errors.js";
 import { type Evaluation, evaluate } from "../../learn/text/evaluation.js";
 import { findModel } from "../../learn/text/model.js";
-import type { ModelSource } from "../../learn/text/transformer.js";
+import type { ModelSource } from "../../learn/text/model-files.js";
 import type { LabelledTexts } from "../../learn/text/tune.js";
 import { isTuned, readManifest } from "../../learn/text/tuned-folder.js";
 import { REPORT_FILE } from "../../report/html/document.js";

@@ -25,10 +25,10 @@ export function kpss(values: Float64Array): number {
 
 /** Differences while most of the series fail the KPSS test, then takes the p and q of the lowest BIC. */
 export function fitAutoArima(series: readonly Float64Array[], most: ArimaOrder): ArimaModel {
-  const wandering = (d: number): boolean =>
+  const isNonStationary = (d: number): boolean =>
     series.filter((values) => kpss(difference(values, d)) > KPSS_LIMIT).length > series.length / 2;
   let d = 0;
-  while (d < most.d && wandering(d)) d++;
+  while (d < most.d && isNonStationary(d)) d++;
   const models: ArimaModel[] = [];
   for (let p = 0; p <= most.p; p++) {
     for (let q = 0; q <= most.q; q++) models.push(fitArima(series, { p, d, q }));

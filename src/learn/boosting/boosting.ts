@@ -110,6 +110,7 @@ function growTrees(
     if (settings.rowShare < 1) sampleRows(grower.weights, settings.rowShare, random);
     const tree = grower.grow(candidates < columns ? random.shuffle(order).slice(0, candidates) : order);
     trees.push(tree);
+    // Without validation rows, each tree counts as an improvement.
     const error = errorAfter?.(tree) ?? -trees.length;
     if (error < leastError) [kept, leastError] = [trees.length, error];
   }

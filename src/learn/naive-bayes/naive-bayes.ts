@@ -1,6 +1,7 @@
 import type { Matrix } from "../../math/linalg/matrix.js";
 import { sum } from "../../math/statistics.js";
 import { type Kernels, withKernels } from "../../math/wasm.js";
+import { softmax } from "../softmax.js";
 
 /** The share of the largest feature variance that is added to every variance, as in scikit-learn. */
 const VARIANCE_SMOOTHING = 1e-9;
@@ -56,11 +57,7 @@ export function classProbabilities(model: GaussianNaiveBayes, features: Float64A
     }
     return logWeight - distance / 2;
   });
-  const largest = Math.max(...logs);
-  if (largest === -Infinity) return logs.map(() => 0);
-  const odds = logs.map((log) => Math.exp(log - largest));
-  const total = sum(odds);
-  return odds.map((value) => value / total);
+  return logs.every((log) => log === -Infinity) ? logs.map(() => 0) : softmax(logs);
 }
 
 function measureClasses(

@@ -1,14 +1,14 @@
 import { InputError } from "../../core/errors.js";
 import type { Matrix } from "../../math/linalg/matrix.js";
 import type { Origin } from "../forecaster.js";
-import { addGradients, countWeights, readWeights } from "../tensor/layers.js";
+import { addGradients, countWeights, readWeights } from "../tensor/weights.js";
 import { type NetworkSpec, type Replica, runShard } from "./replica.js";
-import { inviteThreads } from "./replica-threads.js";
+import { assignWorkers } from "./replica-threads.js";
 import { ShardQueue } from "./shard-queue.js";
 import { createSharedBatch, cutShards, type SharedBatch } from "./shared-batch.js";
 
 const FORECAST_WINDOWS = 256;
-/** A thread is given up for lost once its shard has taken this much longer than ten times this thread's work. */
+/** A worker counts as lost when none of its shards ends within this time, plus ten times that of this thread's work. */
 const PATIENCE_MILLISECONDS = 2000;
 
 export interface TrainingBatch {
@@ -35,7 +35,7 @@ export class DataParallel {
     this.replica = replica;
     this.#mostWindows = Math.max(batchSize, FORECAST_WINDOWS);
     this.#batch = this.#newBatch();
-    inviteThreads(threads, { spec, batch: this.#batch });
+    assignWorkers(threads, { spec, batch: this.#batch });
   }
 
   /** Origins × targets. */

@@ -6,7 +6,7 @@ import { add, dropout } from "../tensor/operations.js";
 import { distilling, embedding, probSparse, type SequenceLayer } from "./informer-layers.js";
 import { type Network, type NetworkShape, outputLayer, pathToTargets, range, rowPicker } from "./network.js";
 import { NetworkForecaster } from "./network-forecaster.js";
-import { settleTransformer, type TransformerOptions, transformerSchema } from "./options.js";
+import { completeTransformerSettings, type TransformerOptions, transformerSchema } from "./options.js";
 
 export interface InformerOptions extends TransformerOptions {
   /** Of L queries, this × ⌈ln L⌉ attend. Default 5. */
@@ -96,7 +96,7 @@ export class InformerForecaster extends NetworkForecaster {
   constructor(options?: InformerOptions) {
     const owner = "InformerForecaster";
     const schema = { ...transformerSchema(16), samplingFactor: count().default(5) };
-    const settings = settleTransformer(owner, parseOptions(owner, schema, options));
+    const settings = completeTransformerSettings(owner, parseOptions(owner, schema, options));
     super("informer", settings, (graph, shape) => informerNetwork(graph, shape, settings));
   }
 }

@@ -5,7 +5,7 @@ import { collectParameters, Linear } from "../tensor/layers.js";
 import { add, dropout } from "../tensor/operations.js";
 import { type Network, type NetworkShape, outputLayer, pathToTargets, range, rowPicker } from "./network.js";
 import { NetworkForecaster } from "./network-forecaster.js";
-import { settleTransformer, type TransformerOptions, transformerSchema } from "./options.js";
+import { completeTransformerSettings, type TransformerOptions, transformerSchema } from "./options.js";
 
 /**
  * Each column's whole window is embedded as one token, the tokens attend to each other, and each is projected
@@ -58,7 +58,7 @@ function transposeEach(windows: Tensor, length: number): Tensor {
 export class ITransformerForecaster extends NetworkForecaster {
   constructor(options?: TransformerOptions) {
     const owner = "ITransformerForecaster";
-    const settings = settleTransformer(owner, parseOptions(owner, transformerSchema(32), options));
+    const settings = completeTransformerSettings(owner, parseOptions(owner, transformerSchema(32), options));
     super("itransformer", settings, (graph, shape) => iTransformerNetwork(graph, shape, settings));
   }
 }

@@ -2,10 +2,10 @@ import { InputError } from "../../core/errors.js";
 import type { Matrix } from "../../math/linalg/matrix.js";
 import { Random } from "../../math/random.js";
 import type { Forecaster, ForecastProblem, ForecastTraining, Origin } from "../forecaster.js";
-import { countWeights, writeWeights } from "../tensor/layers.js";
+import { countWeights, writeWeights } from "../tensor/weights.js";
 import { DataParallel } from "./data-parallel.js";
 import type { NetworkShape } from "./network.js";
-import type { NetworkOptions, Settled } from "./options.js";
+import type { NetworkOptions, WithDefaults } from "./options.js";
 import { type BuildNetwork, buildReplica, type NetworkSpec, type Replica } from "./replica.js";
 import { defaultThreads } from "./replica-threads.js";
 import { train } from "./training.js";
@@ -25,14 +25,14 @@ export interface NetworkState {
 export abstract class NetworkForecaster implements Forecaster<NetworkState> {
   readonly inputRows: number;
   readonly settingsKey: string;
-  readonly #settings: Settled<NetworkOptions>;
+  readonly #settings: WithDefaults<NetworkOptions>;
   readonly #build: BuildNetwork;
   /** The last that `predict` used. Building one costs more than a day's forecasts. */
   #predictor?: Replica;
 
   protected constructor(
     readonly name: NetworkSpec["name"],
-    settings: Settled<NetworkOptions>,
+    settings: WithDefaults<NetworkOptions>,
     build: BuildNetwork,
   ) {
     this.inputRows = settings.inputRows;

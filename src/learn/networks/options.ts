@@ -35,10 +35,10 @@ export interface TransformerOptions extends NetworkOptions {
 }
 
 /** Options once their defaults are in, except those that follow from others. */
-export type Settled<Options> = Required<Omit<Options, Derived>> & Pick<Options, Derived & keyof Options>;
+export type WithDefaults<Options> = Required<Omit<Options, Derived>> & Pick<Options, Derived & keyof Options>;
 type Derived = "refitWindows" | "threads" | "feedForwardWidth";
 
-type Schema<Options> = { [Name in keyof Settled<Options>]-?: z.ZodType<Settled<Options>[Name]> };
+type Schema<Options> = { [Name in keyof WithDefaults<Options>]-?: z.ZodType<WithDefaults<Options>[Name]> };
 
 /** The kernels work on four floats at a time. */
 export const vectorWidth: z.ZodNumber = count(4).multipleOf(4, "must be a multiple of 4");
@@ -69,7 +69,7 @@ export function transformerSchema(width: number): Schema<TransformerOptions> {
 }
 
 /** Checks that the heads share the width evenly, and fills in `feedForwardWidth`. */
-export function settleTransformer<Settings extends Settled<TransformerOptions>>(
+export function completeTransformerSettings<Settings extends WithDefaults<TransformerOptions>>(
   owner: string,
   settings: Settings,
 ): Settings & { feedForwardWidth: number } {

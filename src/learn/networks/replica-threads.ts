@@ -4,7 +4,7 @@ import { builtFile } from "../../core/built-file.js";
 import type { NetworkSpec } from "./replica.js";
 import { MOST_SHARDS, type SharedBatch } from "./shared-batch.js";
 
-export interface Invitation {
+export interface Assignment {
   readonly spec: NetworkSpec;
   readonly batch: SharedBatch;
 }
@@ -17,8 +17,8 @@ export function defaultThreads(): number {
   return isMainThread ? availableParallelism() : 1;
 }
 
-/** Asks enough workers to make up `threads` with this one to serve the batch's queue, until it is closed. */
-export function inviteThreads(threads: number, invitation: Invitation): void {
+/** Sets `threads` − 1 workers to serve the batch's queue beside this thread, until the queue is closed. */
+export function assignWorkers(threads: number, assignment: Assignment): void {
   const wanted = Math.min(threads, MOST_SHARDS) - 1;
   while (workers.size < wanted) {
     const worker = new Worker(builtFile("replica.worker.js"), { execArgv: [] });
@@ -26,5 +26,5 @@ export function inviteThreads(threads: number, invitation: Invitation): void {
     worker.on("error", () => workers.delete(worker)).unref();
     workers.add(worker);
   }
-  for (const worker of [...workers].slice(0, wanted)) worker.postMessage(invitation);
+  for (const worker of [...workers].slice(0, wanted)) worker.postMessage(assignment);
 }

@@ -1,7 +1,7 @@
 import { Random } from "../../math/random.js";
 import { Graph, type Tensor } from "../tensor/graph.js";
-import { takeGradients, writeWeights } from "../tensor/layers.js";
 import { meanSquaredError } from "../tensor/losses.js";
+import { takeGradients, writeWeights } from "../tensor/weights.js";
 import type { Network, NetworkShape } from "./network.js";
 import { cutShards, type SharedBatch } from "./shared-batch.js";
 

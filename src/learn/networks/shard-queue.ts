@@ -1,8 +1,8 @@
 const UNCLAIMED = 0;
 const UNFINISHED = 1;
 const CLOSED = -1;
-/** Waking a thread takes longer than the gap between two batches, so a thread looks this often before it sleeps. */
-const LOOKS = 30_000;
+/** Waking a thread takes longer than the gap between two batches, so a thread polls this often before it sleeps. */
+const POLLS = 30_000;
 
 /** Hands each shard of a batch to whichever thread asks first. Every thread has one, on the same shared `state`. */
 export class ShardQueue {
@@ -52,7 +52,7 @@ export class ShardQueue {
   }
 
   #awaitChange(place: number, from: number, milliseconds: number): boolean {
-    for (let look = 0; look < LOOKS; look++) if (Atomics.load(this.#state, place) !== from) return true;
+    for (let poll = 0; poll < POLLS; poll++) if (Atomics.load(this.#state, place) !== from) return true;
     return Atomics.wait(this.#state, place, from, milliseconds) !== "timed-out";
   }
 }

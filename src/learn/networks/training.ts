@@ -2,7 +2,7 @@ import { InputError } from "../../core/errors.js";
 import type { Random } from "../../math/random.js";
 import { type ForecastTraining, type Origin, realisedTargets } from "../forecaster.js";
 import { Adam } from "../tensor/adam.js";
-import { readWeights } from "../tensor/layers.js";
+import { readWeights } from "../tensor/weights.js";
 import type { DataParallel } from "./data-parallel.js";
 
 const MAX_GRADIENT_NORM = 1;
@@ -40,13 +40,13 @@ function weighTargets(training: ForecastTraining): number[] {
 
 /**
  * Minimises the squared error with Adam, and returns the weights that did best on the validation origins.
- * They are scored after each pass over the training origins, and at least `CHECKS` times in a full schedule.
+ * They are scored after each pass over the training origins, and at least `CHECKS` times if training does not stop early.
  * A warm start's own weights compete too, so a refit is never worse there than the fit before it.
  */
 export function train(
   model: DataParallel,
   training: ForecastTraining,
-  schedule: TrainingPlan,
+  plan: TrainingPlan,
   random: Random,
 ): Float32Array {
   const { network } = model.replica;
@@ -62,21 +62,21 @@ export function train(
         0,
       );
 
-  const { batchSize } = schedule;
-  const steps = Math.ceil(schedule.windows / batchSize);
+  const { batchSize } = plan;
+  const steps = Math.ceil(plan.windows / batchSize);
   const stepsToCheck = Math.ceil(Math.min(steps / CHECKS, training.train.length / batchSize));
   const source = batches(random, training.train, batchSize);
   const adam = new Adam(network.parameters, {
-    weightDecay: schedule.weightDecay,
+    weightDecay: plan.weightDecay,
     maxGradientNorm: MAX_GRADIENT_NORM,
   });
 
   let best = { weights: readWeights(network), error: training.previous ? validationError() : Infinity };
-  for (let step = 1, staleChecks = 0; step <= steps && staleChecks < schedule.patience; step++) {
+  for (let step = 1, staleChecks = 0; step <= steps && staleChecks < plan.patience; step++) {
     const origins = source.next().value;
     const targets = realisedTargets(training, origins).data;
     model.differentiate(series, { origins, targets, targetWeights, seed: random.integer(2 ** 32) });
-    adam.step(schedule.learningRate);
+    adam.step(plan.learningRate);
     if (step % stepsToCheck !== 0 && step < steps) continue;
 
     const error = validationError();

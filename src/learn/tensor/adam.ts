@@ -7,8 +7,8 @@ const EPSILON = 1e-8;
 export interface AdamOptions {
   /** Decoupled, as in AdamW: each step scales the parameters by 1 − learning rate × this. Default 0. */
   readonly weightDecay?: number;
-  /** Gradients are scaled down together so that their joint norm is at most this. Default: no limit. */
-  readonly maxGradientNorm?: number;
+  /** Gradients are scaled down together so that their joint norm is at most this. */
+  readonly maxGradientNorm: number;
 }
 
 /** Adam (Kingma and Ba, 2015; Loshchilov and Hutter, 2019). Tensors that no optimiser holds stay frozen. */
@@ -17,7 +17,7 @@ export class Adam {
   readonly #options: AdamOptions;
   #steps = 0;
 
-  constructor(parameters: readonly Tensor[], options: AdamOptions = {}) {
+  constructor(parameters: readonly Tensor[], options: AdamOptions) {
     this.#options = options;
     this.#slots = parameters.map((parameter) => {
       const { graph, size } = parameter;
@@ -28,7 +28,7 @@ export class Adam {
 
   /** Moves the parameters against the gradients summed since the last step, and clears those. */
   step(learningRate: number): void {
-    const { weightDecay = 0, maxGradientNorm = Infinity } = this.#options;
+    const { weightDecay = 0, maxGradientNorm } = this.#options;
     let squares = 0;
     for (const { parameter } of this.#slots) {
       squares += parameter.graph.run.sumOfSquares(parameter.size, parameter.gradient);

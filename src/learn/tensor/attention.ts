@@ -1,3 +1,4 @@
+import { sum } from "../../math/statistics.js";
 import { FLOAT_BYTES, requireShape, Tensor } from "./graph.js";
 import { sequenceStarts } from "./rows.js";
 
@@ -48,7 +49,7 @@ export function attention(
   const keyStarts = sequenceStarts(key, keyLengths);
   const weightSizes = lengths.map((length, i) => length * (4 * Math.ceil(keyLengths[i] / 4) + 1));
   const out = new Tensor(graph, query.rows, columns);
-  const allWeights = graph.reserve(heads * weightSizes.reduce((sum, size) => sum + size, 0));
+  const allWeights = graph.reserve(heads * sum(weightSizes));
   const spare = graph.reserve(weightSizes.reduce((a, b) => Math.max(a, b), 0) + 4);
   const sample = sparsity ? graph.integers(sparsity.sampledKeys) : 0;
   const sampled = sparsity ? sparsity.sampledKeys.length / lengths[0] : 0;

@@ -1,6 +1,6 @@
 import type { Random } from "../../math/random.js";
 import { Kernels } from "../../math/wasm.js";
-import type { TensorKernels } from "./workspace.js";
+import type { TensorKernels } from "./kernel-exports.js";
 
 export const FLOAT_BYTES = 4;
 

@@ -1,5 +1,5 @@
 import { type AttentionLayout, attention } from "./attention.js";
-import { type Graph, requireShape, type Tensor } from "./graph.js";
+import type { Graph, Tensor } from "./graph.js";
 import { layerNorm, linear } from "./operations.js";
 
 /** Anything with tensors to learn. */
@@ -83,52 +83,4 @@ export class MultiHeadAttention implements Layer {
       attention(query.forward(x), key.forward(memory), value.forward(memory), heads, layout),
     );
   }
-}
-
-export function countWeights({ parameters }: Layer): number {
-  return parameters.reduce((sum, { size }) => sum + size, 0);
-}
-
-/** Visits each parameter with its own part of `flat`, which holds a number for every weight, end to end. */
-function eachPart(
-  layer: Layer,
-  flat: Float32Array,
-  visit: (parameter: Tensor, part: Float32Array) => void,
-): void {
-  requireShape(flat.length === countWeights(layer), "the number of weights");
-  let next = 0;
-  for (const parameter of layer.parameters) {
-    visit(parameter, flat.subarray(next, next + parameter.size));
-    next += parameter.size;
-  }
-}
-
-/** A copy of all of a layer's parameters, end to end. */
-export function readWeights(
-  layer: Layer,
-  into: Float32Array = new Float32Array(countWeights(layer)),
-): Float32Array {
-  eachPart(layer, into, ({ values }, part) => part.set(values));
-  return into;
-}
-
-/** The inverse of `readWeights`. */
-export function writeWeights(layer: Layer, weights: Float32Array): void {
-  eachPart(layer, weights, ({ values }, part) => values.set(part));
-}
-
-/** Copies the parameters' gradients out, end to end, and clears them. */
-export function takeGradients(layer: Layer, into: Float32Array): void {
-  eachPart(layer, into, ({ graph, gradient, size }, part) => {
-    const values = graph.kernels.f32(gradient, size);
-    part.set(values);
-    values.fill(0);
-  });
-}
-
-/** Adds `scale` times what `takeGradients` gave to the parameters' gradients. */
-export function addGradients(layer: Layer, scale: number, gradients: Float32Array): void {
-  eachPart(layer, gradients, ({ graph, gradient, size }, part) =>
-    graph.kernels.scoped(() => graph.run.addInto(size, scale, graph.tensor(1, size, part).address, gradient)),
-  );
 }

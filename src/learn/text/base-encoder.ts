@@ -5,18 +5,18 @@ import { DraftFolder } from "../../core/draft-folder.js";
 import { InputError } from "../../core/errors.js";
 import type { Random } from "../../math/random.js";
 import type { EncoderShape } from "../tensor/encoder-layer.js";
-import { findLayers, type StoredLayer } from "./onnx/encoder-layers.js";
-import { Network } from "./onnx/network.js";
-import { quantise } from "./onnx/quantise.js";
-import { type States, TopLayers } from "./top-layers.js";
 import {
   findNetworkFile,
   locateModel,
   type ModelSource,
   networkFile,
-  openTransformer,
   TOKENISER_FILES,
-} from "./transformer.js";
+} from "./model-files.js";
+import { findLayers, type StoredLayer } from "./onnx/encoder-layers.js";
+import { Network } from "./onnx/network.js";
+import { quantise } from "./onnx/quantise.js";
+import { type HiddenStates, TopLayers } from "./top-layers.js";
+import { openTransformer } from "./transformer.js";
 
 const OUTPUT = "last_hidden_state";
 const DROPOUT = 0.1;
@@ -68,7 +68,7 @@ export class BaseEncoder {
   }
 
   /** The top layers, once they are seen to compute what the network does, and each text as it enters them. */
-  async split(texts: readonly string[], random: Random): Promise<{ top: TopLayers; states: States[] }> {
+  async split(texts: readonly string[], random: Random): Promise<{ top: TopLayers; states: HiddenStates[] }> {
     const top = new TopLayers(new Network(this.#file), this.tuned, this.shape, random);
     const [[before], [after]] = [await this.#run([PROBE], this.#bottom), await this.#run([PROBE], this.#top)];
     if (!top.encode(before).every((value, i) => Math.abs(value - after[i]) < PROBE_TOLERANCE)) {
@@ -101,7 +101,7 @@ export class BaseEncoder {
   }
 
   /** What the network computes for each text, up to `value`. */
-  async #run(texts: readonly string[], value: string): Promise<States[]> {
+  async #run(texts: readonly string[], value: string): Promise<HiddenStates[]> {
     const { downloads, threads, onProgress } = this.#source;
     const draft = new DraftFolder(tmpdir());
     const open = async (): ReturnType<typeof openTransformer> => {
@@ -109,7 +109,7 @@ export class BaseEncoder {
       return openTransformer({ model: draft.path, downloads, threads }, OUTPUT);
     };
     const transformer = await open().finally(() => draft.discard());
-    const states: States[] = new Array(texts.length);
+    const states: HiddenStates[] = new Array(texts.length);
     let done = 0;
     for await (const batch of transformer.run(texts.map(transformer.tokenise))) {
       for (const [place, tokens] of batch) states[place] = tokens;

@@ -1,4 +1,4 @@
-import { softmax } from "./labels.js";
+import { softmax } from "../softmax.js";
 
 /** How much the network's logits and the n-grams' margins each count. */
 export interface Blend {
@@ -6,8 +6,8 @@ export interface Blend {
   readonly nGrams: number;
 }
 
-/** What the two models make of one text, in the order of `SENTIMENTS`. */
-export interface Opinions {
+/** The outputs of the two models for one text, in the order of `SENTIMENTS`. */
+export interface ModelOutputs {
   readonly logits: ArrayLike<number>;
   readonly margins: readonly number[];
 }
@@ -16,19 +16,19 @@ export interface Opinions {
 const USUAL: Blend = { network: 0.5, nGrams: 1 };
 const STEPS = 30;
 
-export function blended({ network, nGrams }: Blend, { logits, margins }: Opinions): number[] {
+export function blended({ network, nGrams }: Blend, { logits, margins }: ModelOutputs): number[] {
   return softmax(margins.map((margin, label) => network * logits[label] + nGrams * margin));
 }
 
 /** The blend of least log loss on held-out texts, with a normal prior about the usual one, from a grid. */
-export function chooseBlend(opinions: readonly Opinions[], labels: readonly number[]): Blend {
+export function chooseBlend(outputs: readonly ModelOutputs[], labels: readonly number[]): Blend {
   const multiples = Array.from({ length: STEPS + 1 }, (_, step) => step / 10);
   let best = { blend: USUAL, loss: Infinity };
   for (const first of multiples) {
     for (const second of multiples) {
       const blend = { network: first * USUAL.network, nGrams: second * USUAL.nGrams };
-      const loss = opinions.reduce(
-        (total, opinion, place) => total - Math.log(blended(blend, opinion)[labels[place]]),
+      const loss = outputs.reduce(
+        (total, output, place) => total - Math.log(blended(blend, output)[labels[place]]),
         (first - 1) ** 2 + (second - 1) ** 2,
       );
       if (loss < best.loss) best = { blend, loss };

@@ -1,6 +1,8 @@
 import { InputError } from "../../core/errors.js";
-import { parseLabel, SENTIMENTS, softmax } from "./labels.js";
-import { type ModelSource, openTransformer } from "./transformer.js";
+import { softmax } from "../softmax.js";
+import { parseLabel, SENTIMENTS } from "./labels.js";
+import type { ModelSource } from "./model-files.js";
+import { openTransformer } from "./transformer.js";
 
 export interface Classifier {
   /** Yields probabilities in the order of `SENTIMENTS`, a batch at a time, each with its text's place. */
@@ -27,7 +29,7 @@ export async function openPretrained(source: ModelSource): Promise<Classifier> {
       for await (const batch of transformer.run(texts.map(transformer.tokenise))) {
         yield batch.map(([place, logits]) => {
           const probabilities = SENTIMENTS.map(() => 0);
-          for (const [label, share] of softmax(logits).entries()) probabilities[classes[label]] += share;
+          for (const [label, share] of softmax([...logits]).entries()) probabilities[classes[label]] += share;
           return [place, probabilities];
         });
       }

@@ -17,12 +17,3 @@ export function parseLabel(label: string): number {
 export function sentimentScore(probabilities: ArrayLike<number>): number {
   return probabilities[2] - probabilities[0];
 }
-
-/** pᵢ = exp(xᵢ) ÷ Σ exp(xⱼ). */
-export function softmax(logits: ArrayLike<number>): number[] {
-  const values = Array.from(logits);
-  const largest = Math.max(...values);
-  const weights = values.map((value) => Math.exp(value - largest));
-  const total = weights.reduce((sum, weight) => sum + weight);
-  return weights.map((weight) => weight / total);
-}

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Classifier, openPretrained } from "./classifier.js";
+import { findNetworkFile, isFolder, type ModelSource, networkFile, TOKENISER_FILES } from "./model-files.js";
 import { digest } from "./score-cache.js";
-import { findNetworkFile, isFolder, type ModelSource, networkFile, TOKENISER_FILES } from "./transformer.js";
 import { openTuned } from "./tuned-classifier.js";
 import { isTuned, readManifest, readTunedFolder } from "./tuned-folder.js";
 import { cleanText } from "./words.js";

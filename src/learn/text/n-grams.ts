@@ -103,14 +103,14 @@ export function fitNGrams(texts: readonly string[], labels: readonly number[], r
   for (let pass = 0; pass < PASSES; pass++) {
     for (const { features, curvature, label, duals } of random.shuffle(examples)) {
       const { buckets, values } = features;
-      for (let rival = 0; rival < CLASSES; rival++) {
-        const sign = rival === label ? 1 : -1;
-        const slope = sign * classMargin(features, weights, rival) - 1 + (0.5 / COST) * duals[rival];
-        const step = Math.max(-slope / curvature, -duals[rival]);
+      for (let target = 0; target < CLASSES; target++) {
+        const sign = target === label ? 1 : -1;
+        const slope = sign * classMargin(features, weights, target) - 1 + (0.5 / COST) * duals[target];
+        const step = Math.max(-slope / curvature, -duals[target]);
         if (step === 0) continue;
-        duals[rival] += step;
+        duals[target] += step;
         for (let i = 0; i < buckets.length; i++)
-          weights[buckets[i] * ROW + 1 + rival] += sign * step * values[i];
+          weights[buckets[i] * ROW + 1 + target] += sign * step * values[i];
       }
     }
   }

@@ -2,8 +2,8 @@ import { join } from "node:path";
 import type { Classifier } from "./classifier.js";
 import { sentimentScore } from "./labels.js";
 import { findModel, type TextModel } from "./model.js";
+import type { ModelSource } from "./model-files.js";
 import { digest, ScoreCache } from "./score-cache.js";
-import type { ModelSource } from "./transformer.js";
 
 /** Texts are tokenised this many at a time, which bounds the memory that a large file takes. */
 const CHUNK_TEXTS = 4096;
@@ -48,6 +48,7 @@ export class Scorer {
     let done = 0;
     for (let start = 0; start < inputs.length; start += CHUNK_TEXTS) {
       for await (const batch of classifier.classify(inputs.slice(start, start + CHUNK_TEXTS))) {
+        // Adding 0 turns a score of −0 into the 0 that the cache would give back.
         this.#cache.add(
           batch.map(([place, probabilities]) => [
             keys[start + place],

@@ -3,9 +3,10 @@ import type { Random } from "../../math/random.js";
 import { Adam } from "../tensor/adam.js";
 import { EncoderLayer, type EncoderShape } from "../tensor/encoder-layer.js";
 import { Graph, Tensor } from "../tensor/graph.js";
-import { collectParameters, Linear, readWeights } from "../tensor/layers.js";
+import { collectParameters, Linear } from "../tensor/layers.js";
 import { crossEntropy } from "../tensor/losses.js";
 import { meanRows } from "../tensor/rows.js";
+import { readWeights } from "../tensor/weights.js";
 import { SENTIMENTS } from "./labels.js";
 import type { StoredLayer } from "./onnx/encoder-layers.js";
 import type { Network } from "./onnx/network.js";
@@ -15,7 +16,7 @@ const HEAD_RATE = 10;
 const MAX_GRADIENT_NORM = 1;
 
 /** A text as the frozen layers leave it: a row for each token. */
-export type States = Float32Array;
+export type HiddenStates = Float32Array;
 
 /** The top layers of an encoder, in a form that can learn, under a linear head on their mean token. */
 export class TopLayers {
@@ -48,12 +49,12 @@ export class TopLayers {
   }
 
   /** The text as the top layer leaves it. */
-  encode(text: States): States {
+  encode(text: HiddenStates): HiddenStates {
     return this.#graph.infer(() => this.#forward([text]).tokens);
   }
 
   /** One step of Adam on the cross-entropy of a batch. */
-  learn(texts: readonly States[], labels: readonly number[], learningRate: number): void {
+  learn(texts: readonly HiddenStates[], labels: readonly number[], learningRate: number): void {
     this.#graph.differentiate(() => {
       const { tokens, lengths } = this.#forward(texts);
       return crossEntropy(this.#head.forward(meanRows(tokens, lengths)), labels);
@@ -70,7 +71,7 @@ export class TopLayers {
     }
   }
 
-  #forward(texts: readonly States[]): { tokens: Tensor; lengths: number[] } {
+  #forward(texts: readonly HiddenStates[]): { tokens: Tensor; lengths: number[] } {
     const lengths = texts.map(({ length }) => length / this.#width);
     const rows = lengths.reduce((total, length) => total + length);
     const input = new Tensor(this.#graph, rows, this.#width);

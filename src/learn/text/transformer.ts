@@ -1,6 +1,14 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { InputError } from "../../core/errors.js";
+import {
+  findNetworkFile,
+  isFolder,
+  locateModel,
+  type ModelSource,
+  networkFile,
+  TOKENISER_FILES,
+} from "./model-files.js";
 
 type Runtime = typeof import("@huggingface/transformers");
 
@@ -9,22 +17,6 @@ const MAX_TOKENS = 512;
 const MAX_CHARACTERS = 20_000;
 const BATCH_TOKENS = 512;
 const HUB_NAME = /^\w[\w.-]*(\/\w[\w.-]*)?$/;
-
-/** What a model needs beside its network. */
-export const TOKENISER_FILES = ["config.json", "tokenizer.json", "tokenizer_config.json"];
-
-/** Where a model is, and how to run it. */
-export interface ModelSource {
-  /** A folder, or else a name on the Hugging Face hub. */
-  readonly model: string;
-  /** Where models from the hub are kept. */
-  readonly downloads: string;
-  /** Runs the model's 8-bit weights. */
-  readonly quantised?: boolean;
-  /** Default: one for each core. */
-  readonly threads?: number;
-  readonly onProgress?: (label: string, done: number) => void;
-}
 
 /** A tokeniser and an ONNX network, run by Transformers.js. */
 export interface Transformer {
@@ -35,25 +27,6 @@ export interface Transformer {
   /** Yields the output for each sequence, a batch at a time, with the sequence's place in `sequences`. */
   run(sequences: readonly (readonly number[])[]): AsyncGenerator<[number, Float32Array][]>;
   dispose(): Promise<unknown>;
-}
-
-export function isFolder(model: string): boolean {
-  return statSync(model, { throwIfNoEntry: false })?.isDirectory() ?? false;
-}
-
-/** The folder that holds the model's files, once it has been opened. */
-export function locateModel({ model, downloads }: ModelSource): string {
-  return isFolder(model) ? resolve(model) : join(downloads, model);
-}
-
-export function networkFile(quantised = false): string {
-  return quantised ? "onnx/model_quantized.onnx" : "onnx/model.onnx";
-}
-
-/** The network's place in the model's folder: where the hub's models keep it, or at the root, as Optimum exports it. */
-export function findNetworkFile({ model, quantised }: ModelSource): string {
-  const usual = networkFile(quantised);
-  return [usual, basename(usual)].find((file) => existsSync(join(model, file))) ?? usual;
 }
 
 /** Opens a model, downloading it if need be. `output` is the tensor that `run` yields. */

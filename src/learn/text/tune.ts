@@ -4,9 +4,9 @@ import { Random } from "../../math/random.js";
 import { BaseEncoder } from "./base-encoder.js";
 import { blended, chooseBlend } from "./blend.js";
 import { type Evaluation, evaluate } from "./evaluation.js";
+import { isFolder, type ModelSource } from "./model-files.js";
 import { fitNGrams, nGramMargins } from "./n-grams.js";
-import type { States } from "./top-layers.js";
-import { isFolder, type ModelSource } from "./transformer.js";
+import type { HiddenStates } from "./top-layers.js";
 import { headLogits } from "./tuned-classifier.js";
 import { checkModelFolder, type TunedModel, writeTunedFolder } from "./tuned-folder.js";
 import { cleanText } from "./words.js";
@@ -44,7 +44,7 @@ export interface Tuning extends Pick<TunedModel, "training" | "blend"> {
 interface Example {
   readonly words: string;
   readonly label: number;
-  readonly states: States;
+  readonly states: HiddenStates;
 }
 
 /**
@@ -86,12 +86,12 @@ export async function tune(
 
   learn(early);
   const earlyNGrams = fitNGrams(column(kept, "words"), column(kept, "label"), random);
-  const opinions = heldOut.map((example) => ({
+  const outputs = heldOut.map((example) => ({
     logits: headLogits(top.head, top.encode(example.states)),
     margins: nGramMargins(earlyNGrams, example.words),
   }));
-  const blend = chooseBlend(opinions, column(heldOut, "label"));
-  const predictions = opinions.map((opinion) => blended(blend, opinion));
+  const blend = chooseBlend(outputs, column(heldOut, "label"));
+  const predictions = outputs.map((output) => blended(blend, output));
   learn(last);
 
   const training = { texts: texts.length, layers: encoder.tuned.length, epochs, learningRate, seed };

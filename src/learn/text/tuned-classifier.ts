@@ -1,8 +1,9 @@
 import { blended } from "./blend.js";
 import type { Classifier } from "./classifier.js";
 import { SENTIMENTS } from "./labels.js";
+import type { ModelSource } from "./model-files.js";
 import { nGramMargins } from "./n-grams.js";
-import { type ModelSource, openTransformer } from "./transformer.js";
+import { openTransformer } from "./transformer.js";
 import type { TunedModel } from "./tuned-folder.js";
 
 /** W × (mean row of `tokens`) + b, where `head` holds W by class and then b. */

@@ -3,8 +3,8 @@ import { dirname, join, resolve, sep } from "node:path";
 import * as z from "zod";
 import { DraftFolder } from "../../core/draft-folder.js";
 import { InputError } from "../../core/errors.js";
+import { isFolder, networkFile, TOKENISER_FILES } from "./model-files.js";
 import { digest } from "./score-cache.js";
-import { isFolder, networkFile, TOKENISER_FILES } from "./transformer.js";
 
 const MANIFEST = "credence-model.json";
 const FORMAT = 1;
@@ -88,11 +88,11 @@ export function writeTunedFolder(
   { head, nGrams, ...description }: TunedModel,
   encoderFiles: Readonly<Record<string, Uint8Array>>,
 ): void {
-  const bytesOf = (values: Float32Array): Uint8Array => new Uint8Array(values.slice().buffer);
+  const toBytes = (values: Float32Array): Uint8Array => new Uint8Array(values.slice().buffer);
   const contents: Record<string, Uint8Array> = {
     ...encoderFiles,
-    [HEAD]: bytesOf(head),
-    [N_GRAMS]: bytesOf(nGrams),
+    [HEAD]: toBytes(head),
+    [N_GRAMS]: toBytes(nGrams),
   };
   const files = Object.fromEntries(FILES.map((name) => [name, digest(contents[name])]));
   const manifest: Manifest = { format: FORMAT, ...description, files };

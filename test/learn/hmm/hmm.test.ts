@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { compoundedMoments, HmmPaths, stepStates } from "../../../src/learn/hmm/forecast.js";
+import { compoundedMoments, stepStates } from "../../../src/learn/hmm/forecast.js";
 import { filterStates, fitHmm, maximiseHmm, smoothStates } from "../../../src/learn/hmm/hmm.js";
+import { HmmPaths } from "../../../src/learn/hmm/paths.js";
 import { assignByVolatility, orderByVolatility } from "../../../src/learn/hmm/states.js";
 import { fromRows, row, toRows, zeros } from "../../../src/math/linalg/matrix.js";
 import { Random } from "../../../src/math/random.js";

@@ -7,8 +7,8 @@ import { iTransformerNetwork } from "../../../src/learn/networks/itransformer.js
 import { LstmForecaster, lstmNetwork } from "../../../src/learn/networks/lstm.js";
 import { buildReplica } from "../../../src/learn/networks/replica.js";
 import { ShardQueue } from "../../../src/learn/networks/shard-queue.js";
-import { countWeights, takeGradients } from "../../../src/learn/tensor/layers.js";
 import { meanSquaredError } from "../../../src/learn/tensor/losses.js";
+import { countWeights, takeGradients } from "../../../src/learn/tensor/weights.js";
 import { Random } from "../../../src/math/random.js";
 
 const random = new Random("threads");

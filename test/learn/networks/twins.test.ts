@@ -4,8 +4,8 @@ import { iTransformerNetwork } from "../../../src/learn/networks/itransformer.js
 import { lstmNetwork } from "../../../src/learn/networks/lstm.js";
 import { Adam } from "../../../src/learn/tensor/adam.js";
 import { Graph } from "../../../src/learn/tensor/graph.js";
-import { readWeights, writeWeights } from "../../../src/learn/tensor/layers.js";
 import { meanSquaredError } from "../../../src/learn/tensor/losses.js";
+import { readWeights, writeWeights } from "../../../src/learn/tensor/weights.js";
 import { Random } from "../../../src/math/random.js";
 import twins from "../../fixtures/networks.json" with { type: "json" };
 

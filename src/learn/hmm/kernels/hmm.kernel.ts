@@ -18,15 +18,15 @@ function put(array: usize, index: usize, value: f64): void {
   store<f64>(array + (index << 3), value);
 }
 
-function less(total: v128, factor: v128, value: v128): v128 {
+function subtractProduct(total: v128, factor: v128, value: v128): v128 {
   return f64x2.sub(total, f64x2.mul(factor, value));
 }
 
 /** Stores z = residual × reciprocal, and takes z² / 2 from the log density. */
-function settle(residual: v128, reciprocal: v128, z: usize, density: usize): void {
+function storeSolved(residual: v128, reciprocal: v128, z: usize, density: usize): void {
   const value = f64x2.mul(residual, reciprocal);
   v128.store(z, value);
-  v128.store(density, less(v128.load(density), f64x2.mul(f64x2.splat(0.5), value), value));
+  v128.store(density, subtractProduct(v128.load(density), f64x2.mul(f64x2.splat(0.5), value), value));
 }
 
 /**
@@ -68,25 +68,25 @@ export function logDensities(
       for (let z = scratch; z < own; z += 128) {
         const factor = v128.load64_splat(entry);
         entry += 8;
-        a = less(a, factor, v128.load(z));
-        b = less(b, factor, v128.load(z, 16));
-        c = less(c, factor, v128.load(z, 32));
-        d = less(d, factor, v128.load(z, 48));
-        e = less(e, factor, v128.load(z, 64));
-        f = less(f, factor, v128.load(z, 80));
-        g = less(g, factor, v128.load(z, 96));
-        h = less(h, factor, v128.load(z, 112));
+        a = subtractProduct(a, factor, v128.load(z));
+        b = subtractProduct(b, factor, v128.load(z, 16));
+        c = subtractProduct(c, factor, v128.load(z, 32));
+        d = subtractProduct(d, factor, v128.load(z, 48));
+        e = subtractProduct(e, factor, v128.load(z, 64));
+        f = subtractProduct(f, factor, v128.load(z, 80));
+        g = subtractProduct(g, factor, v128.load(z, 96));
+        h = subtractProduct(h, factor, v128.load(z, 112));
       }
       entry += 8;
       const reciprocal = v128.load64_splat(reciprocals + (i << 3));
-      settle(a, reciprocal, own, density);
-      settle(b, reciprocal, own + 16, density + 16);
-      settle(c, reciprocal, own + 32, density + 32);
-      settle(d, reciprocal, own + 48, density + 48);
-      settle(e, reciprocal, own + 64, density + 64);
-      settle(f, reciprocal, own + 80, density + 80);
-      settle(g, reciprocal, own + 96, density + 96);
-      settle(h, reciprocal, own + 112, density + 112);
+      storeSolved(a, reciprocal, own, density);
+      storeSolved(b, reciprocal, own + 16, density + 16);
+      storeSolved(c, reciprocal, own + 32, density + 32);
+      storeSolved(d, reciprocal, own + 48, density + 48);
+      storeSolved(e, reciprocal, own + 64, density + 64);
+      storeSolved(f, reciprocal, own + 80, density + 80);
+      storeSolved(g, reciprocal, own + 96, density + 96);
+      storeSolved(h, reciprocal, own + 112, density + 112);
     }
   }
 }

@@ -28,10 +28,10 @@ export interface StoredLayer {
 export function findLayers(network: Network): StoredLayer[] {
   const { nodes } = network;
   const names = new Set(network.weightNames);
-  const userOf = (value: string): Network["nodes"][number] | undefined =>
+  const findConsumer = (value: string): Network["nodes"][number] | undefined =>
     nodes.find(({ inputs }) => inputs.includes(value));
-  const productOf = (part: string): readonly string[] | undefined => {
-    const terms = userOf(`${part}.bias`)?.inputs ?? [];
+  const findProduct = (part: string): readonly string[] | undefined => {
+    const terms = findConsumer(`${part}.bias`)?.inputs ?? [];
     return nodes.find(({ operator, outputs }) => operator === "MatMul" && terms.includes(outputs[0]))?.inputs;
   };
   const layers = LAYOUTS.flatMap((layout) => {
@@ -42,9 +42,9 @@ export function findLayers(network: Network): StoredLayer[] {
     return starts.map((start) => {
       const parts = layout.map((part) => start.slice(0, -first.length) + part);
       return {
-        input: productOf(parts[0])?.[0] ?? "",
-        output: userOf(`${parts.at(-1)}.bias`)?.outputs[0] ?? "",
-        weights: parts.flatMap((part) => [productOf(part)?.[1] ?? `${part}.weight`, `${part}.bias`]),
+        input: findProduct(parts[0])?.[0] ?? "",
+        output: findConsumer(`${parts.at(-1)}.bias`)?.outputs[0] ?? "",
+        weights: parts.flatMap((part) => [findProduct(part)?.[1] ?? `${part}.weight`, `${part}.bias`]),
       };
     });
   });
