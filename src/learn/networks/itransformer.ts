@@ -3,6 +3,7 @@ import { EncoderLayer, type EncoderShape } from "../tensor/encoder-layer.js";
 import { type Graph, Tensor } from "../tensor/graph.js";
 import { collectParameters, Linear } from "../tensor/layers.js";
 import { add, dropout } from "../tensor/operations.js";
+import { transposeEach } from "../tensor/transpose.js";
 import { type Network, type NetworkShape, outputLayer, pathToTargets, range, rowPicker } from "./network.js";
 import { NetworkForecaster } from "./network-forecaster.js";
 import { completeTransformerSettings, type TransformerOptions, transformerSchema } from "./options.js";
@@ -33,25 +34,15 @@ export function iTransformerNetwork(
     forward(windows): Tensor {
       const batch = windows.rows / inputRows;
       const lengths = new Array(batch).fill(columns);
-      const embedded = embedding.forward(transposeEach(windows, inputRows));
+      // Windows are data, so no gradient flows through their transposes.
+      const byColumn = new Tensor(graph, batch * columns, inputRows);
+      transposeEach(windows.values, inputRows, columns, byColumn.values);
+      const embedded = embedding.forward(byColumn);
       let tokens = dropout(add(embedded, pickIdentities(identities, batch)), settings.dropout);
       for (const layer of layers) tokens = layer.forward(tokens, { lengths });
       return toTargets(output.forward(tokens));
     },
   };
-}
-
-/** Turns each window of `length` × columns into columns × `length`. Windows are data: no gradient flows. */
-function transposeEach(windows: Tensor, length: number): Tensor {
-  const { graph, columns, size } = windows;
-  const out = new Tensor(graph, size / length, length);
-  const [from, to] = [windows.values, out.values];
-  for (let start = 0, next = 0; start < size; start += length * columns) {
-    for (let column = 0; column < columns; column++) {
-      for (let row = 0; row < length; row++) to[next++] = from[start + row * columns + column];
-    }
-  }
-  return out;
 }
 
 /** The inverted transformer of Liu et al. (2024): attention runs across the variates, not across time. */

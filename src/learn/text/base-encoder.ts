@@ -16,7 +16,7 @@ import { findLayers, type StoredLayer } from "./onnx/encoder-layers.js";
 import { Network } from "./onnx/network.js";
 import { quantise } from "./onnx/quantise.js";
 import { type HiddenStates, TopLayers } from "./top-layers.js";
-import { openTransformer } from "./transformer.js";
+import { openTransformer, type Transformer } from "./transformer.js";
 
 const OUTPUT = "last_hidden_state";
 const DROPOUT = 0.1;
@@ -70,11 +70,14 @@ export class BaseEncoder {
   /** The top layers, once they are seen to compute what the network does, and each text as it enters them. */
   async split(texts: readonly string[], random: Random): Promise<{ top: TopLayers; states: HiddenStates[] }> {
     const top = new TopLayers(new Network(this.#file), this.tuned, this.shape, random);
-    const [[before], [after]] = [await this.#run([PROBE], this.#bottom), await this.#run([PROBE], this.#top)];
-    if (!top.encode(before).every((value, i) => Math.abs(value - after[i]) < PROBE_TOLERANCE)) {
-      throw this.#unsupported();
-    }
-    return { top, states: await this.#run(texts, this.#bottom) };
+    const [after] = await this.#runUpTo(this.#top, (network) => encodeTexts(network, [PROBE]));
+    return this.#runUpTo(this.#bottom, async (frozen) => {
+      const [before] = await encodeTexts(frozen, [PROBE]);
+      if (!top.encode(before).every((value, i) => Math.abs(value - after[i]) < PROBE_TOLERANCE)) {
+        throw this.#unsupported();
+      }
+      return { top, states: await encodeTexts(frozen, texts, this.#source.onProgress) };
+    });
   }
 
   /** The files of the encoder with its top layers replaced, in 32 bits and in 8. */
@@ -100,24 +103,16 @@ export class BaseEncoder {
     return network;
   }
 
-  /** What the network computes for each text, up to `value`. */
-  async #run(texts: readonly string[], value: string): Promise<HiddenStates[]> {
-    const { downloads, threads, onProgress } = this.#source;
+  /** Opens the part of the network that ends at `value`, for as long as `work` takes. */
+  async #runUpTo<Result>(value: string, work: (part: Transformer) => Promise<Result>): Promise<Result> {
+    const { downloads, threads } = this.#source;
     const draft = new DraftFolder(tmpdir());
-    const open = async (): ReturnType<typeof openTransformer> => {
+    const open = async (): Promise<Transformer> => {
       draft.write({ ...this.#tokeniserFiles, [networkFile()]: this.#endingAt(value).toBytes() });
       return openTransformer({ model: draft.path, downloads, threads }, OUTPUT);
     };
     const transformer = await open().finally(() => draft.discard());
-    const states: HiddenStates[] = new Array(texts.length);
-    let done = 0;
-    for await (const batch of transformer.run(texts.map(transformer.tokenise))) {
-      for (const [place, tokens] of batch) states[place] = tokens;
-      done += batch.length;
-      onProgress?.("Encoding", done / texts.length);
-    }
-    await transformer.dispose();
-    return states;
+    return work(transformer).finally(transformer.dispose);
   }
 
   #unsupported(): InputError {
@@ -126,4 +121,19 @@ export class BaseEncoder {
         `in 32 bits and under their PyTorch names, in ${findNetworkFile(this.#source)}.`,
     );
   }
+}
+
+async function encodeTexts(
+  transformer: Transformer,
+  texts: readonly string[],
+  onProgress?: ModelSource["onProgress"],
+): Promise<HiddenStates[]> {
+  const states: HiddenStates[] = new Array(texts.length);
+  let done = 0;
+  for await (const batch of transformer.run(texts.map(transformer.tokenise))) {
+    for (const [place, tokens] of batch) states[place] = tokens;
+    done += batch.length;
+    onProgress?.("Encoding", done / texts.length);
+  }
+  return states;
 }

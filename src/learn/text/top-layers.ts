@@ -1,11 +1,12 @@
-import { transpose } from "../../math/linalg/matrix.js";
 import type { Random } from "../../math/random.js";
+import { sum } from "../../math/statistics.js";
 import { Adam } from "../tensor/adam.js";
 import { EncoderLayer, type EncoderShape } from "../tensor/encoder-layer.js";
 import { Graph, Tensor } from "../tensor/graph.js";
 import { collectParameters, Linear } from "../tensor/layers.js";
 import { crossEntropy } from "../tensor/losses.js";
 import { meanRows } from "../tensor/rows.js";
+import { transposeEach } from "../tensor/transpose.js";
 import { readWeights } from "../tensor/weights.js";
 import { SENTIMENTS } from "./labels.js";
 import type { StoredLayer } from "./onnx/encoder-layers.js";
@@ -37,7 +38,8 @@ export class TopLayers {
     const names = layers.flatMap(({ weights }) => weights);
     this.#stored = parameters.map((tensor, place) => ({ name: names[place], tensor }));
     for (const { name, tensor } of this.#stored) {
-      tensor.values.set(transposed(network.weight(name)?.values ?? [], tensor.columns, tensor.rows));
+      const stored = network.weight(name);
+      if (stored) transposeEach(stored.values, tensor.columns, tensor.rows, tensor.values);
     }
     const options = { maxGradientNorm: MAX_GRADIENT_NORM };
     this.#optimisers = [new Adam(parameters, options), new Adam(this.#head.parameters, options)];
@@ -67,14 +69,13 @@ export class TopLayers {
   storeIn(network: Network): void {
     for (const { name, tensor } of this.#stored) {
       const { rows, columns, values } = tensor;
-      network.setWeight(name, rows > 1 ? [columns, rows] : [columns], transposed(values, rows, columns));
+      network.setWeight(name, rows > 1 ? [columns, rows] : [columns], transposeEach(values, rows, columns));
     }
   }
 
   #forward(texts: readonly HiddenStates[]): { tokens: Tensor; lengths: number[] } {
     const lengths = texts.map(({ length }) => length / this.#width);
-    const rows = lengths.reduce((total, length) => total + length);
-    const input = new Tensor(this.#graph, rows, this.#width);
+    const input = new Tensor(this.#graph, sum(lengths), this.#width);
     let next = 0;
     for (const text of texts) {
       input.values.set(text, next);
@@ -82,8 +83,4 @@ export class TopLayers {
     }
     return { tokens: this.#layers.reduce((x, layer) => layer.forward(x, { lengths }), input), lengths };
   }
-}
-
-function transposed(values: ArrayLike<number>, rows: number, columns: number): Float32Array {
-  return new Float32Array(transpose({ rows, columns, data: new Float64Array(values) }).data);
 }

@@ -7,6 +7,7 @@ import { crossEntropy, meanSquaredError } from "../../../src/learn/tensor/losses
 import { lstm } from "../../../src/learn/tensor/lstm.js";
 import { add, dropout, elu, gelu, layerNorm, linear } from "../../../src/learn/tensor/operations.js";
 import { maxRows, meanRows, reshape, selectRows } from "../../../src/learn/tensor/rows.js";
+import { transposeEach } from "../../../src/learn/tensor/transpose.js";
 import { normalCdf } from "../../../src/math/normal.js";
 import { Random } from "../../../src/math/random.js";
 
@@ -88,6 +89,40 @@ describe("values", () => {
       { seed: 1, numRuns: 40 },
     );
   });
+
+  it.each([
+    [261, 35, 11],
+    [3, 261, 267],
+  ])(
+    "a transposed operand of %i × %i gives the same bytes as its copy, with %i columns",
+    (depth, rows, columns) => {
+      const graph = new Graph(new Random(1));
+      const [a, b] = [noise(graph, depth, rows), noise(graph, depth, columns)];
+      const copy = graph.tensor(rows, depth, transposeEach(a.values, depth, rows));
+      const multiply = ({ address }, down, across) => {
+        // The spare row shows a write past the result.
+        const out = graph.tensor(rows + 1, columns);
+        graph.run.gemm(
+          rows,
+          columns,
+          depth,
+          address,
+          down,
+          across,
+          b.address,
+          columns,
+          1,
+          out.address,
+          columns,
+          0,
+        );
+        return out.values.slice();
+      };
+      const product = multiply(a, 1, rows);
+      expect(product).toEqual(multiply(copy, depth, 1));
+      expect(product.findLastIndex((value) => value !== 0)).toBe(rows * columns - 1);
+    },
+  );
 
   it("a product with a packed operand has the same bytes as one without, across block edges", () => {
     const graph = new Graph(new Random(1));

@@ -1,3 +1,5 @@
+import { sum } from "../../../math/statistics.js";
+
 const VARINT = 0;
 const BYTES = 2;
 const FIXED_SIZES: Readonly<Record<number, number>> = { 1: 8, 5: 4 };
@@ -6,8 +8,8 @@ const FIXED_SIZES: Readonly<Record<number, number>> = { 1: 8, 5: 4 };
 export interface Field {
   readonly id: number;
   readonly wireType: number;
-  /** Its value, without tag or length. */
-  readonly bytes: Uint8Array;
+  /** Its value, without tag or length. The pieces are joined only once, since a model's weights are large. */
+  readonly pieces: readonly Uint8Array[];
 }
 
 export function decode(message: Uint8Array): Field[] {
@@ -19,30 +21,34 @@ export function decode(message: Uint8Array): Field[] {
     const start = wireType === BYTES ? afterValue : afterTag;
     at = wireType === VARINT ? afterValue : start + (wireType === BYTES ? value : FIXED_SIZES[wireType]);
     if (!(at <= message.length)) throw new RangeError("A field runs past the end of its message.");
-    fields.push({ id: Math.floor(tag / 8), wireType, bytes: message.subarray(start, at) });
+    fields.push({ id: Math.floor(tag / 8), wireType, pieces: [message.subarray(start, at)] });
   }
   return fields;
 }
 
 export function encode(fields: readonly Field[]): Uint8Array {
-  return Buffer.concat(
-    fields.flatMap(({ id, wireType, bytes }) => [
-      varint(id * 8 + wireType),
-      ...(wireType === BYTES ? [varint(bytes.length)] : []),
-      bytes,
-    ]),
-  );
+  return Buffer.concat(toPieces(fields));
+}
+
+function toPieces(fields: readonly Field[]): Uint8Array[] {
+  return fields.flatMap(({ id, wireType, pieces }) => [
+    varint(id * 8 + wireType),
+    ...(wireType === BYTES ? [varint(sum(pieces.map(({ length }) => length)))] : []),
+    ...pieces,
+  ]);
 }
 
 /** A field that holds a whole number, a string, bytes or a message. */
 export function field(id: number, value: number | string | Uint8Array | Field[]): Field {
-  if (typeof value === "number") return { id, wireType: VARINT, bytes: varint(value) };
-  if (typeof value === "string") return { id, wireType: BYTES, bytes: Buffer.from(value) };
-  return { id, wireType: BYTES, bytes: Array.isArray(value) ? encode(value) : value };
+  if (typeof value === "number") return { id, wireType: VARINT, pieces: [varint(value)] };
+  if (typeof value === "string") return { id, wireType: BYTES, pieces: [Buffer.from(value)] };
+  return { id, wireType: BYTES, pieces: Array.isArray(value) ? toPieces(value) : [value] };
 }
 
 export function readBytes(fields: readonly Field[], id: number): Uint8Array[] {
-  return fields.filter((entry) => entry.id === id).map(({ bytes }) => bytes);
+  return fields
+    .filter((entry) => entry.id === id)
+    .map(({ pieces }) => (pieces.length === 1 ? pieces[0] : Buffer.concat(pieces)));
 }
 
 export function readStrings(fields: readonly Field[], id: number): string[] {
