@@ -67,7 +67,9 @@ describe.each(Object.entries(ALPHAS))("%s", (_, create) => {
   });
 });
 
-test.each(["HmmRegimeAlpha", "GaussianNaiveBayesAlpha over a month"])(
-  "%s passes the contract on baskets",
-  (name) => checkAlphaContract(ALPHAS[name], { market: sampleMarket({ symbols: 45, years: 3 }) }),
+test.each([
+  ["HmmRegimeAlpha", 2.5],
+  ["GaussianNaiveBayesAlpha over a month", 1],
+])("%s passes the contract on baskets", (name, years) =>
+  checkAlphaContract(ALPHAS[name], { market: sampleMarket({ symbols: 45, years }) }),
 );

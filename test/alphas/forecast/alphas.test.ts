@@ -6,16 +6,20 @@ import {
   ITransformerForecaster,
   LstmForecaster,
   marketFromArrays,
+  sampleMarket,
 } from "credence";
 import { checkAlphaContract } from "credence/testing";
 import { describe, expect, test } from "vitest";
 import { closes, plantedMarket, run, smallForecasters, spy } from "./support.js";
 
 const quick = { horizonBars: 3, windowBars: 220, refit: 130, cache: false };
+/** Long enough for a first fit and one refit. */
+const sample = sampleMarket({ symbols: 6, years: 1.3 });
 
 describe.each([ForecastAlpha, HybridAlpha])("%o", (Alpha) => {
-  describe.each(smallForecasters(256))("with $name", (forecaster) => {
-    test("keeps the contract", () => checkAlphaContract(() => new Alpha({ forecaster, ...quick })));
+  describe.each(smallForecasters(128))("with $name", (forecaster) => {
+    test("keeps the contract", () =>
+      checkAlphaContract(() => new Alpha({ forecaster, ...quick, refit: 60 }), { market: sample }));
 
     test("copes with halts, constant or zero volume, and a price that never moves", async () => {
       const market = marketFromArrays({

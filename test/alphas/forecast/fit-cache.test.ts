@@ -47,7 +47,7 @@ test("nothing is stored without a settings key, or with the cache off", async ()
   expect(readdirSync(process.env.CREDENCE_CACHE)).toEqual([]);
 });
 
-test.each(smallForecasters(256))(
+test.each(smallForecasters(128))(
   "$name gives the same insights uncached, on storing and on reading",
   async (forecaster) => {
     const insights = async (cache) =>

@@ -10,12 +10,15 @@ import {
   Strategy,
 } from "credence";
 
-export const smallForecasters = (trainingWindows) => [
-  new ArimaForecaster({ order: { p: 1, d: 0, q: 0 }, inputRows: 16 }),
-  new LstmForecaster({ trainingWindows, inputRows: 4, width: 8, learningRate: 0.01 }),
-  new InformerForecaster({ trainingWindows, inputRows: 8, width: 8, learningRate: 0.01 }),
-  new ITransformerForecaster({ trainingWindows, inputRows: 4, width: 8, layers: 1, learningRate: 0.01 }),
-];
+export function smallForecasters(trainingWindows) {
+  const network = { trainingWindows, inputRows: 4, width: 8, learningRate: 0.01, threads: 1 };
+  return [
+    new ArimaForecaster({ order: { p: 1, d: 0, q: 0 }, inputRows: 16 }),
+    new LstmForecaster(network),
+    new InformerForecaster({ ...network, inputRows: 8 }),
+    new ITransformerForecaster({ ...network, layers: 1 }),
+  ];
+}
 
 /** Closes whose daily return is `carry` × the one before, plus noise of deviation `noise`. */
 export function closes(name, bars, carry = 0, noise = 0.01) {

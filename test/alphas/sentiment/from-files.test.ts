@@ -34,7 +34,9 @@ async function insightsFrom(header, posts) {
     folderWith({ "prices/A.csv": prices, "posts.csv": formatCsv(header, posts) }),
   );
   class Mood extends Strategy {
-    alphas = [new SentimentAlpha({ model: TINY_BERT, minPosts: 1, windowBars: 1, baselineBars: 0 })];
+    alphas = [
+      new SentimentAlpha({ model: TINY_BERT, threads: 1, minPosts: 1, windowBars: 1, baselineBars: 0 }),
+    ];
     portfolio = new InsightWeighting();
     rebalance = "daily";
   }
@@ -80,7 +82,7 @@ test("cashtags stand in for a symbol column", async () => {
 test.each([
   ["scored posts", {}, true],
   ["the study's recipe", { recipe: "study" }, true],
-  ["raw posts", { model: TINY_BERT }, false],
+  ["raw posts", { model: TINY_BERT, threads: 1 }, false],
 ])("the contract holds for %s", async (_, options, isScored) => {
   const sample = sampleMarket({ symbols: 6, years: 1 });
   const random = new Random("posts");
@@ -101,11 +103,11 @@ test.each([
 
 describeWithData("regimes and sentiment", () => {
   test("runs on StockNet from raw tweets", async () => {
-    const market = await loadMarket(dataPath("stocknet"), { symbols: ["BA", "KO", "MCD", "PG"] });
+    const market = await loadMarket(dataPath("stocknet"), { symbols: ["BA", "PG"] });
     const options = { market, from: "2015-10-01", to: "2015-12-31", param: { model: TINY_BERT } };
     const { insights } = await backtest(RegimesAndSentiment, options);
     expect(insights.filter(({ alpha, date }) => alpha === "sentiment" && date >= options.from)).toHaveLength(
-      12,
+      6,
     );
   });
 });

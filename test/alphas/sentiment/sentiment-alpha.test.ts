@@ -3,7 +3,8 @@ import { describe, expect, test } from "vitest";
 import { SentimentAlpha } from "../../../src/index.js";
 import { daily, marketWith, sliceAt, times } from "./support.js";
 
-const viewsAt = (bar, posts, options) => new SentimentAlpha(options).update(sliceAt(marketWith(posts), bar));
+const viewsAt = (bar, posts, options, bars) =>
+  new SentimentAlpha(options).update(sliceAt(marketWith(posts, bars), bar));
 const neutralPast = daily(0, times(50, 0));
 
 describe("the tilt", () => {
@@ -57,11 +58,13 @@ test.each(["tilt", "study"])("%s views depend on no later post, and not on earli
   const options = { recipe, windowBars: 10, baselineBars: 30, minPosts: 2 };
   fc.assert(
     fc.property(posts, posts, fc.uniqueArray(fc.nat(79)), (A, B, earlier) => {
-      const market = marketWith({ A, B });
+      const market = marketWith({ A, B }, 100);
       const alpha = new SentimentAlpha(options);
       for (const bar of earlier.sort((a, b) => a - b)) alpha.update(sliceAt(market, bar));
       const known = (all) => all.filter(([bar]) => bar <= 80);
-      expect(alpha.update(sliceAt(market, 80))).toEqual(viewsAt(80, { A: known(A), B: known(B) }, options));
+      expect(alpha.update(sliceAt(market, 80))).toEqual(
+        viewsAt(80, { A: known(A), B: known(B) }, options, 100),
+      );
     }),
   );
 });

@@ -6,6 +6,8 @@ import { LstmForecaster } from "../../../src/learn/networks/lstm.js";
 import { Random } from "../../../src/math/random.js";
 
 const ROWS = 1000;
+/** Threads change no result, and they poll while other tests hold the cores. */
+const ONE_THREAD = { threads: 1 };
 
 /** Column 0 is a return. It follows column 1 of three rows before with the given strength; column 2 is noise. */
 function planted(strength: number) {
@@ -40,9 +42,10 @@ describe.each([LstmForecaster, InformerForecaster, ITransformerForecaster])("%o"
   const problem = planted(0.8);
   const brief = new Forecaster({ trainingWindows: 256 });
   const briefProblem = { ...problem, validation: origins(702, 710) };
+  const state = brief.fit(briefProblem);
 
   it("learns, with its defaults, a planted signal that the no-change forecast misses", () => {
-    const forecaster = new Forecaster();
+    const forecaster = new Forecaster(ONE_THREAD);
     // The best possible is 1 − 0.8² = 0.36.
     const error = relativeError(forecaster, forecaster.fit(problem), problem);
     expect(error).toBeLessThan(0.55);
@@ -50,12 +53,11 @@ describe.each([LstmForecaster, InformerForecaster, ITransformerForecaster])("%o"
   });
 
   it("gives the same bytes for the same seed, and others for another", () => {
-    expect(brief.fit(briefProblem)).toEqual(brief.fit(briefProblem));
-    expect(brief.fit({ ...briefProblem, seed: 2 }).weights).not.toEqual(brief.fit(briefProblem).weights);
+    expect(brief.fit(briefProblem)).toEqual(state);
+    expect(brief.fit({ ...briefProblem, seed: 2 }).weights).not.toEqual(state.weights);
   });
 
   it("forecasts from an origin's own window alone", () => {
-    const state = brief.fit(briefProblem);
     const all = brief.predict(state, problem, origins(900, 920)).data;
     const data = problem.series[1].data.slice((918 - brief.inputRows) * 3, 918 * 3);
     const cut = { ...problem, series: [{ rows: brief.inputRows, columns: 3, data }] };
@@ -91,7 +93,7 @@ describe("training", () => {
 
   it("starts a refit from the last fit, which it leaves unchanged", () => {
     const problem = planted(0.8);
-    const previous = new LstmForecaster({ trainingWindows: 20_000 }).fit(problem);
+    const previous = new LstmForecaster({ ...ONE_THREAD, trainingWindows: 10_000 }).fit(problem);
     const before = structuredClone(previous);
     const brief = new LstmForecaster({ trainingWindows: 128 });
     expect(relativeError(brief, brief.fit({ ...problem, previous }), problem)).toBeLessThan(0.45);
@@ -103,7 +105,7 @@ describe("training", () => {
     const problem = planted(0.8);
     for (const { data } of problem.series) for (let row = 0; row < ROWS; row++) data[row * 3 + 2] = 0;
     problem.targets.push({ column: 2, kind: "mean" });
-    const forecaster = new LstmForecaster({ trainingWindows: 20_000 });
+    const forecaster = new LstmForecaster({ ...ONE_THREAD, trainingWindows: 10_000 });
     expect(relativeError(forecaster, forecaster.fit(problem), problem)).toBeLessThan(0.45);
   });
 

@@ -188,7 +188,11 @@ describeWithModels("a real classifier", () => {
   });
 
   test("reads plain news alike in 8 bits", async () => {
-    const scores = await scoreTexts(texts.slice(0, 2), { model: modelPath("distilbert"), quantised: true });
+    const scores = await scoreTexts(texts.slice(0, 2), {
+      model: modelPath("distilbert"),
+      quantised: true,
+      threads: 1,
+    });
     expect(largestGap(scores, distilbert.scores.slice(0, 2))).toBeLessThan(0.02);
   });
 });

@@ -45,7 +45,7 @@ test.each([
   keepOnlyNetwork(model);
   const { texts, labels } = headlines();
   for (const quantised of [false, true]) {
-    const scores = await scoreTexts(texts, { model, quantised });
+    const scores = await scoreTexts(texts, { model, quantised, threads: 1 });
     const missed = labels.filter((label, place) => Math.round(scores[place]) + 1 !== label);
     // The held-out texts are seen only once, and a random network knows no words to go by.
     expect(missed.length).toBeLessThanOrEqual(validation.count);
@@ -218,7 +218,10 @@ describeWithModels("real models", () => {
     const quick = { epochs: 6, seed: 0, layers: 1, learningRate: 5e-4 };
     await tune(real("Xenova/all-MiniLM-L6-v2"), headlines(), model, quick);
     keepOnlyNetwork(model);
-    const [down, up] = await scoreTexts(["Revenue dropped in June", "Revenue increased in June"], { model });
+    const [down, up] = await scoreTexts(["Revenue dropped in June", "Revenue increased in June"], {
+      model,
+      threads: 1,
+    });
     expect(down).toBeLessThan(0);
     expect(up).toBeGreaterThan(0);
   });
