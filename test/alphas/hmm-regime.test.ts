@@ -121,7 +121,7 @@ test("kept windows of returns equal freshly read ones, across a halt and a long 
   const kept = new LogReturns(50);
   for (const index of [10, 10, 45, 60, 300]) {
     const history = new History(data, index);
-    expect(kept.of(history, "H")).toEqual(history.alignedReturns(["H"], 50)[0].map(Math.log1p));
+    expect(kept.read(history, "H")).toEqual(history.alignedReturns(["H"], 50)[0].map(Math.log1p));
   }
 });
 

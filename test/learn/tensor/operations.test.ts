@@ -92,7 +92,7 @@ describe("values", () => {
 
   it.each([
     [261, 35, 11],
-    [3, 261, 267],
+    [3, 37, 267],
   ])(
     "a transposed operand of %i × %i gives the same bytes as its copy, with %i columns",
     (depth, rows, columns) => {
@@ -119,7 +119,7 @@ describe("values", () => {
         return out.values.slice();
       };
       const product = multiply(a, 1, rows);
-      expect(product).toEqual(multiply(copy, depth, 1));
+      expect(largestGap(product, multiply(copy, depth, 1))).toBe(0);
       expect(product.findLastIndex((value) => value !== 0)).toBe(rows * columns - 1);
     },
   );

@@ -30,6 +30,15 @@ function keepOnlyNetwork(folder) {
   writeFileSync(join(folder, "credence-model.json"), JSON.stringify(manifest));
 }
 
+let usual: Promise<unknown> | undefined;
+
+/** The manifest of the tiny BERT, which is tuned with the usual settings only once. */
+function usualManifest() {
+  const model = folderWith();
+  usual ??= tune(source, headlines(), model, settings).then(() => manifestOf(model));
+  return usual;
+}
+
 test.each([
   ["BERT", TINY_BERT],
   ["RoBERTa", TINY_ROBERTA],
@@ -53,12 +62,11 @@ test.each([
 });
 
 test("a folder as Optimum exports it is tuned to the same model", async () => {
-  const [exported, first, second] = [folderWith(), folderWith(), folderWith()];
+  const [exported, model] = [folderWith(), folderWith()];
   cpSync(TINY_BERT, exported, { recursive: true });
   renameSync(join(exported, "onnx/model.onnx"), join(exported, "model.onnx"));
-  await tune({ ...source, model: exported }, headlines(), first, settings);
-  await tune(source, headlines(), second, settings);
-  expect(manifestOf(first).files).toEqual(manifestOf(second).files);
+  await tune({ ...source, model: exported }, headlines(), model, settings);
+  expect(manifestOf(model).files).toEqual((await usualManifest()).files);
 });
 
 test("n-grams carry what they learnt over to other subjects", () => {
@@ -72,12 +80,12 @@ test("the same seed gives the same bytes, and a new model replaces an old one wh
   const parent = folderWith();
   const model = join(parent, "model");
   const manifests = [];
-  for (const seed of [0, 1, 0]) {
+  for (const seed of [1, 0]) {
     await tune(source, headlines(), model, { ...settings, seed });
     manifests.push(manifestOf(model));
   }
-  expect(manifests[2]).toEqual(manifests[0]);
-  expect(manifests[1].files).not.toEqual(manifests[0].files);
+  expect(manifests[1]).toEqual(await usualManifest());
+  expect(manifests[0].files).not.toEqual((await usualManifest()).files);
   expect(readdirSync(parent)).toEqual(["model"]);
 });
 
