@@ -85,9 +85,7 @@ export class AccountView implements Account {
   }
 
   get symbols(): string[] {
-    const { ledger, orders, settings } = this.#broker;
-    if (orders.isEmpty) return ledger.heldSymbols.slice();
-    return settings.market.symbols.filter((_, id) => ledger.shares(id) !== 0 || orders.hasOpen(id));
+    return this.#ids.names(this.#broker.listActive());
   }
 
   get lotSize(): number {

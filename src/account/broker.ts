@@ -1,5 +1,6 @@
 import { type Calendar, marketCalendar } from "../market/calendar.js";
 import { PriceRows } from "../market/price-rows.js";
+import { newIntegers } from "../math/linalg/vector.js";
 import { delist, payDividend, splitOrder, splitShares } from "./corporate-actions.js";
 import { cashTransfer, type LedgerEvent } from "./events.js";
 import { sellToRaise } from "./forced-sales.js";
@@ -130,6 +131,17 @@ export class Broker {
     return this.ledger.shares(symbolId) + this.orders.countPending(symbolId, servesTarget);
   }
 
+  /** The ids of the symbols that are held or have an order waiting, ascending. */
+  listActive(): Int32Array {
+    const { ledger, orders, settings } = this;
+    if (orders.isEmpty) return ledger.held;
+    const ids = newIntegers(settings.market.symbols.length);
+    let count = 0;
+    for (let id = 0; id < ids.length; id++)
+      if (ledger.shares(id) !== 0 || orders.hasOpen(id)) ids[count++] = id;
+    return ids.subarray(0, count);
+  }
+
   fillOrders(): void {
     if (!this.orders.isEmpty) this.filler.fillOrders();
   }
@@ -139,19 +151,19 @@ export class Broker {
     const { held } = ledger;
     const closes = this.closes.row(index);
     let value = 0;
-    let shortValue = 0;
+    let gross = 0;
     let squares = 0;
     for (let i = 0; i < held.length; i++) {
       const holding = ledger.shares(held[i]) * closes[held[i]];
       value += holding;
       squares += holding * holding;
-      if (holding < 0) shortValue -= holding;
+      gross += Math.abs(holding);
     }
     this.equity = ledger.cash + value;
     if (this.#units > 0) this.unitValue = this.equity / this.#units;
-    this.exposure = value + 2 * shortValue;
+    this.exposure = gross;
     this.squaredExposure = squares;
-    this.#shortValue = shortValue;
+    this.#shortValue = (gross - value) / 2;
     this.#markedAt = index;
   }
 

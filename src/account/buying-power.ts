@@ -1,5 +1,5 @@
-import { newVector } from "../math/linalg/vector.js";
-import { type Fill, outlay } from "./events.js";
+import type { CostModel } from "./costs.js";
+import type { Fills } from "./fills.js";
 import type { Ledger } from "./ledger.js";
 import { fitToPosition, IDLE_SHARE, roundToLots } from "./lots.js";
 
@@ -7,12 +7,11 @@ import { fitToPosition, IDLE_SHARE, roundToLots } from "./lots.js";
 export interface Valuation {
   readonly ledger: Ledger;
   readonly equity: number;
+  /** Today's calendar index. */
+  readonly index: number;
   /** That close, in today's shares. */
   lastClose(symbolId: number): number;
 }
-
-/** Works out the price and fee of fills again, after their quantities have changed. */
-export type Reprice = (fills: readonly Fill[]) => void;
 
 /** The rule for how much an account may hold. */
 export interface BuyingPowerModel {
@@ -24,24 +23,25 @@ export interface BuyingPowerModel {
   /** How far below zero the cash may go. */
   creditLine(equity: number): number;
   /** Cuts fills that would take the gross exposure past the limit. */
-  limitExposure(fills: readonly Fill[], account: Valuation): void;
-  /** Cuts purchases to what `cash` and the credit line pay for. */
-  afford(purchases: readonly Fill[], cash: number, account: Valuation, reprice: Reprice): void;
+  limitExposure(sides: readonly Fills[], account: Valuation): void;
+  /** Prices purchases, and cuts them to what `cash` and the credit line pay for. */
+  afford(purchases: Fills, cash: number, account: Valuation, costs: CostModel): void;
 }
 
 /** What some fills take from a budget, as their quantities change. */
-interface Costs {
-  readonly budget: number;
+interface Budget {
+  readonly size: number;
   /** What the fills leave of it as they were given, which is less than 0. */
   readonly left: number;
   findLeft(): number;
-  cost(position: number): number;
-  readonly reprice?: Reprice;
+  cost(fills: Fills, row: number): number;
 }
 
 /** Without leverage, short sales may still take the gross exposure this far, as in a US margin account. */
 const USUAL_MAX_GROSS = 2;
 const ROUNDING = 1e-9;
+/** Without this, errors of floating point would have half of all cuts done twice. */
+const FIRST_MARGIN = 1e-14;
 
 /**
  * Shrinks orders pro rata to the account's limits. The part of an order that closes a position is never cut, because a
@@ -64,95 +64,111 @@ export class MarginRules implements BuyingPowerModel {
     return this.canBorrow ? (this.maxGross - 1) * equity : 0;
   }
 
-  limitExposure(fills: readonly Fill[], account: Valuation): void {
+  limitExposure(sides: readonly Fills[], account: Valuation): void {
     const { ledger, equity } = account;
-    const closing = findClosingParts(fills, ledger);
+    let size = this.maxGross * equity * (1 + ROUNDING);
+    for (const id of ledger.held) size -= Math.abs(ledger.shares(id)) * account.lastClose(id);
+    for (const fills of sides) splitClosing(fills, ledger);
+    size += addUp(
+      sides,
+      ({ closing, symbolIds }, row) => Math.abs(closing[row]) * account.lastClose(symbolIds[row]),
+    );
     // A purchase that gaps up was within the limit when it was sized. One that rests below the market costs less.
-    const prices = fills.map(({ order, quote }) => Math.min(account.lastClose(order.symbolId), quote));
-    let room = this.maxGross * equity * (1 + ROUNDING);
-    for (const id of ledger.held) room -= Math.abs(ledger.shares(id)) * account.lastClose(id);
-    for (let i = 0; i < fills.length; i++)
-      room += Math.abs(closing[i]) * account.lastClose(fills[i].order.symbolId);
-    const cost = (i: number): number => Math.abs(fills[i].quantity - closing[i]) * prices[i];
-    const findLeft = (): number => fills.reduce((left, _, i) => left - cost(i), room);
+    const cost = ({ quantities, closing, symbolIds, quotes }: Fills, row: number): number =>
+      Math.abs(quantities[row] - closing[row]) * Math.min(account.lastClose(symbolIds[row]), quotes[row]);
+    const findLeft = (): number => size - addUp(sides, cost);
     const left = findLeft();
-    if (left < 0) this.#ration(fills, closing, equity, { budget: room, left, findLeft, cost });
+    if (left < 0) this.#ration(sides, true, equity, { size, left, findLeft, cost });
   }
 
-  afford(purchases: readonly Fill[], cash: number, { ledger, equity }: Valuation, reprice: Reprice): void {
-    const budget = Math.max(cash + this.creditLine(equity), 0);
-    const findLeft = (): number => payFor(purchases, budget);
-    const left = findLeft();
+  afford(purchases: Fills, cash: number, { ledger, equity, index }: Valuation, costs: CostModel): void {
+    const size = Math.max(cash + this.creditLine(equity), 0);
+    const left = purchases.price(costs, index, size);
     if (left >= 0) return;
-    const cost = (i: number): number => outlay(purchases[i]);
-    const costs = { budget, left, findLeft, cost, reprice };
-    this.#ration(purchases, findClosingParts(purchases, ledger), equity, costs);
+    this.#ration([purchases], splitClosing(purchases, ledger), equity, {
+      size,
+      left,
+      findLeft: () => purchases.price(costs, index, size),
+      cost: (_, row) => -purchases.price(costs, index, 0, row, row + 1),
+    });
   }
 
-  /** Scales what each fill has beyond its `kept` part, until their costs fit the budget. */
-  #ration(fills: readonly Fill[], kept: Float64Array, equity: number, costs: Costs): void {
-    const lotSize = this.#lotSize;
-    const { budget, findLeft, cost, reprice } = costs;
-    let { left } = costs;
-    const extras = newVector(fills.length);
-    let keepsAny = false;
-    for (let i = 0; i < fills.length; i++) {
-      extras[i] = fills[i].quantity - kept[i];
-      keepsAny ||= kept[i] !== 0;
-    }
-    const shrink = (scale: number): number => {
-      for (let i = 0; i < fills.length; i++)
-        fills[i].quantity = kept[i] + roundToLots(extras[i] * scale, lotSize);
-      reprice?.(fills);
-      return findLeft();
-    };
-    const spare = keepsAny || budget <= 0 ? shrink(0) : budget;
+  /** Scales the opening part of each fill, until their costs fit the budget. */
+  #ration(sides: readonly Fills[], closesAny: boolean, equity: number, budget: Budget): void {
+    const spare = closesAny || budget.size <= 0 ? this.#shrink(sides, 0, budget) : budget.size;
     if (spare <= 0) return;
+    let { left } = budget;
     let scale = 1;
     // Minimum fees and market impact are not proportional, so the first scale may not be enough.
-    for (let margin = 0; left < 0; margin = 8 * margin || 1e-15) {
+    for (let margin = FIRST_MARGIN; left < 0; margin *= 8) {
       scale *= (spare / (spare - left)) * Math.max(1 - margin, 0);
-      left = shrink(scale);
+      left = this.#shrink(sides, scale, budget);
     }
-    if (lotSize === 0 || left <= IDLE_SHARE * equity) return;
+    if (this.#lotSize > 0 && left > IDLE_SHARE * equity) this.#restoreLots(sides, scale, left, budget);
+  }
 
-    // Rounding down takes all of an order for one share, so those that lost the most get a lot back while it is affordable.
-    const losses = fills.map(
-      ({ quantity, quote }, i) => Math.abs(extras[i] * scale - (quantity - kept[i])) * quote,
+  /** Returns what is then left of the budget. */
+  #shrink(sides: readonly Fills[], scale: number, budget: Budget): number {
+    const lotSize = this.#lotSize;
+    for (let side = 0; side < sides.length; side++) {
+      const { count, quantities, closing, opening } = sides[side];
+      for (let row = 0; row < count; row++)
+        quantities[row] = closing[row] + roundToLots(opening[row] * scale, lotSize);
+    }
+    return budget.findLeft();
+  }
+
+  /** Rounding down takes all of an order for one share, so those that lost the most get a lot back while it is affordable. */
+  #restoreLots(sides: readonly Fills[], scale: number, spare: number, { cost }: Budget): void {
+    const lotSize = this.#lotSize;
+    const losses = sides.flatMap((fills) =>
+      Array.from({ length: fills.count }, (_, row) => {
+        const opened = fills.quantities[row] - fills.closing[row];
+        return {
+          fills,
+          row,
+          opened,
+          loss: Math.abs(fills.opening[row] * scale - opened) * fills.quotes[row],
+        };
+      }),
     );
-    for (const i of [...fills.keys()].sort((a, b) => losses[b] - losses[a])) {
-      const fill = fills[i];
-      const [quantity, before] = [fill.quantity, cost(i)];
-      if (Math.abs(quantity - kept[i]) + lotSize > Math.abs(extras[i])) continue;
-      fill.quantity += Math.sign(extras[i]) * lotSize;
-      reprice?.([fill]);
-      if (cost(i) - before < left * (1 - ROUNDING)) left -= cost(i) - before;
-      else {
-        fill.quantity = quantity;
-        reprice?.([fill]);
-      }
+    let left = spare;
+    for (const { fills, row, opened } of losses.sort((a, b) => b.loss - a.loss)) {
+      const { quantities, opening } = fills;
+      if (Math.abs(opened) + lotSize > Math.abs(opening[row])) continue;
+      const [quantity, before] = [quantities[row], cost(fills, row)];
+      quantities[row] += Math.sign(opening[row]) * lotSize;
+      if (cost(fills, row) - before >= left * (1 - ROUNDING)) quantities[row] = quantity;
+      left -= cost(fills, row) - before;
     }
   }
 }
 
-function payFor(purchases: readonly Fill[], budget: number): number {
-  let left = budget;
-  for (let i = 0; i < purchases.length; i++) left -= outlay(purchases[i]);
-  return left;
+function addUp(sides: readonly Fills[], measure: (fills: Fills, row: number) => number): number {
+  let total = 0;
+  for (const fills of sides) for (let row = 0; row < fills.count; row++) total += measure(fills, row);
+  return total;
 }
 
-/** For each fill, the shares that close a position. Several fills in one symbol cannot close the same shares. */
-function findClosingParts(fills: readonly Fill[], ledger: Ledger): Float64Array {
-  const parts = newVector(fills.length);
-  let closed: Map<number, number> | undefined;
-  for (let i = 0; i < fills.length; i++) {
-    const { order, quantity } = fills[i];
-    const shares = ledger.shares(order.symbolId);
-    if (shares * quantity >= 0) continue;
-    closed ??= new Map();
-    const before = closed.get(order.symbolId) ?? 0;
-    parts[i] = fitToPosition(quantity, shares + before);
-    closed.set(order.symbolId, before + parts[i]);
+/** Sets each fill's `closing` and `opening`, and says whether any closes. Fills in one symbol cannot close the same shares. */
+function splitClosing(
+  { count, symbolIds, quantities, closing, opening, resting }: Fills,
+  ledger: Ledger,
+): boolean {
+  const closed = resting.length > 0 ? new Map<number, number>() : undefined;
+  let closesAny = false;
+  for (let row = 0; row < count; row++) {
+    const id = symbolIds[row];
+    const quantity = quantities[row];
+    let part = 0;
+    if (ledger.shares(id) * quantity < 0) {
+      const before = closed?.get(id) ?? 0;
+      part = fitToPosition(quantity, ledger.shares(id) + before);
+      closed?.set(id, before + part);
+      closesAny = true;
+    }
+    closing[row] = part;
+    opening[row] = quantity - part;
   }
-  return parts;
+  return closesAny;
 }

@@ -1,5 +1,3 @@
-import type { Security } from "../data/market.js";
-
 /** What trading costs. Quantities are signed, and positive for a purchase. */
 export interface CostModel {
   /** Fees and slippage as a fraction of the value traded, for a trade too small to move the price. */
@@ -9,7 +7,7 @@ export interface CostModel {
   /** The annual rate on borrowed cash, above the risk-free rate. */
   readonly marginRate: number;
   /** How far a fill at a calendar index is from the quoted price, against the trader, as a fraction. */
-  slippage(security: Security, index: number, quantity: number): number;
+  slippage(symbolId: number, index: number, quantity: number): number;
   /** The fee in cash, given the slipped price. */
   fee(quantity: number, price: number): number;
 }

@@ -1,6 +1,7 @@
 import type { Market } from "../data/market.js";
 import { RowLog } from "../math/row-log.js";
-import { type Fill, type LedgerEvent, NO_SYMBOL, type Transfer } from "./events.js";
+import { type LedgerEvent, NO_SYMBOL, type Transfer } from "./events.js";
+import type { Fills } from "./fills.js";
 
 /** One row of the ledger. `quantity` and `cash` are changes, so the rows add up to the account. */
 export interface LedgerEntry {
@@ -64,10 +65,14 @@ export class EventLog {
     return this.#rows.length;
   }
 
-  addFill(index: number, { order, quantity, price, fee }: Fill): void {
+  /** A row for no shares is left out. */
+  addFills(index: number, { count, symbolIds, quantities, prices, fees }: Fills): void {
     if (index !== this.#today) this.#startDay(index);
-    this.fillCount++;
-    this.#write(FILL, order.symbolId, quantity, price, fee);
+    const before = this.length;
+    for (let row = 0; row < count; row++) {
+      if (quantities[row] !== 0) this.#write(FILL, symbolIds[row], quantities[row], prices[row], fees[row]);
+    }
+    this.fillCount += this.length - before;
   }
 
   addTransfer(index: number, { type, symbolId, quantity, price, cash }: Transfer): void {
@@ -136,7 +141,7 @@ export class EventLog {
     const rows = this.#rows;
     let day = this.#firstRows.findLastIndex((row) => row <= first);
     for (let row = first; row < rows.length; row++) {
-      if (row === this.#firstRows[day + 1]) day++;
+      while (row === this.#firstRows[day + 1]) day++;
       const code = rows.get(row, 0);
       yield {
         date: dates[this.#days[day]],

@@ -8,14 +8,12 @@ export interface Fill {
   readonly type: "fill";
   readonly order: OrderRecord;
   /** Negative for a sale. */
-  quantity: number;
+  readonly quantity: number;
   /** The price before slippage. */
-  quote: number;
-  /** Slippage stops at this price, where the order has a limit. Otherwise it is NaN. */
-  worstPrice: number;
+  readonly quote: number;
   /** The price after slippage. */
-  price: number;
-  fee: number;
+  readonly price: number;
+  readonly fee: number;
 }
 
 /** Any other change to cash or shares. `quantity` and `cash` are the changes. */
@@ -32,22 +30,4 @@ export type LedgerEvent = Fill | Transfer;
 
 export function cashTransfer(type: Transfer["type"], cash: number, symbolId = NO_SYMBOL): Transfer {
   return { type, symbolId, quantity: 0, price: Number.NaN, cash };
-}
-
-/** What a fill takes from the cash. It is negative for most sales. */
-export function outlay({ quantity, price, fee }: Fill): number {
-  return quantity * price + fee;
-}
-
-export function blankFill(order: OrderRecord): Fill {
-  const unknown = Number.NaN;
-  return {
-    type: "fill",
-    order,
-    quantity: unknown,
-    quote: unknown,
-    worstPrice: unknown,
-    price: unknown,
-    fee: unknown,
-  };
 }

@@ -1,30 +1,31 @@
 import type { Market } from "../data/market.js";
 import { EventLog } from "./event-log.js";
-import { type Fill, type LedgerEvent, NO_SYMBOL, outlay, type Transfer } from "./events.js";
+import { type Fill, type LedgerEvent, NO_SYMBOL, type Transfer } from "./events.js";
+import { Fills } from "./fills.js";
 import { Positions } from "./positions.js";
 
 /** A fill that would leave less than this share of a position, by an error of floating point, closes it. */
 const DUST = 1e-12;
 
-/** An account's cash and positions. They change only through `apply` and `applyFill`, which log every change. */
+/** An account's cash and positions. They change only through `apply` and `applyFills`, which log every change. */
 export class Ledger {
   readonly log: EventLog;
   readonly positions: Positions;
   /** All that cash has earned, less what borrowed cash has cost. */
   interest = 0;
-  /** Called with each event once it is booked. A fill is used again afterwards. */
+  /** Called with each event that `apply` or `applyFill` has booked. */
   onEvent: ((event: LedgerEvent) => void) | undefined;
   #cash = 0;
   /** By symbol id. */
   readonly #shares: Float64Array;
-  readonly #symbols: readonly string[];
-  #held: number[] | undefined;
-  #heldSymbols: string[] | undefined;
+  readonly #single = new Fills(1);
+  readonly #heldIds: Int32Array;
+  #held: Int32Array | undefined;
 
   constructor(market: Market) {
     this.log = new EventLog(market);
     this.positions = new Positions(market.symbols.length);
-    this.#symbols = market.symbols;
+    this.#heldIds = new Int32Array(market.symbols.length + 1);
     this.#shares = new Float64Array(market.symbols.length);
   }
 
@@ -32,16 +33,10 @@ export class Ledger {
     return this.#cash;
   }
 
-  /** The ids of the symbols in which there is a position, ascending. */
-  get held(): readonly number[] {
+  /** The ids of the symbols in which there is a position, ascending. The list holds until one is opened or closed. */
+  get held(): Int32Array {
     this.#held ??= this.#listHeld();
     return this.#held;
-  }
-
-  /** The same, by name. */
-  get heldSymbols(): readonly string[] {
-    this.#heldSymbols ??= this.held.map((id) => this.#symbols[id]);
-    return this.#heldSymbols;
   }
 
   /** Negative for a short position. */
@@ -59,33 +54,49 @@ export class Ledger {
     if (event.type === "interest") this.interest += cash;
     if (symbolId === NO_SYMBOL) return;
     this.positions.addTransfer(index, event, this.#shares[symbolId]);
-    this.#addShares(symbolId, quantity);
+    this.#shares[symbolId] += quantity;
+    if (quantity !== 0) this.#held = undefined;
   }
 
-  applyFill(index: number, fill: Fill): void {
-    const { symbolId } = fill.order;
-    const before = this.#shares[symbolId];
-    if (Math.abs(before + fill.quantity) < DUST * Math.abs(before)) fill.quantity = -before;
-    this.#cash -= outlay(fill);
-    this.log.addFill(index, fill);
+  /** Returns the fill as it was booked. */
+  applyFill(index: number, given: Fill): Fill {
+    this.applyFills(index, this.#single.hold(given));
+    const fill = this.#single.read(0, given.order);
     this.onEvent?.(fill);
-    this.positions.addFill(index, fill, before);
-    this.#addShares(symbolId, fill.quantity);
+    return fill;
   }
 
-  #addShares(symbolId: number, quantity: number): void {
-    const before = this.#shares[symbolId];
-    const after = before + quantity;
-    this.#shares[symbolId] = after;
-    if (before !== 0 && after !== 0) return;
-    this.#held = undefined;
-    this.#heldSymbols = undefined;
-  }
-
-  #listHeld(): number[] {
+  applyFills(index: number, fills: Fills): void {
+    const { count, symbolIds, quantities, quotes, prices, fees } = fills;
+    const { positions } = this;
     const shares = this.#shares;
-    const held: number[] = [];
-    for (let id = 0; id < shares.length; id++) if (shares[id] !== 0) held.push(id);
-    return held;
+    let cash = this.#cash;
+    for (let row = 0; row < count; row++) {
+      let quantity = quantities[row];
+      if (quantity === 0) continue;
+      const id = symbolIds[row];
+      const before = shares[id];
+      if (Math.abs(before + quantity) < DUST * Math.abs(before)) quantity = quantities[row] = -before;
+      const after = before + quantity;
+      shares[id] = after;
+      if (before === 0 || after === 0) this.#held = undefined;
+      const price = prices[row];
+      const fee = fees[row];
+      cash -= quantity * price + fee;
+      positions.addTrade(index, id, before, quantity, price, fee, quotes[row]);
+    }
+    this.#cash = cash;
+    this.log.addFills(index, fills);
+  }
+
+  #listHeld(): Int32Array {
+    const shares = this.#shares;
+    const ids = this.#heldIds;
+    let count = 0;
+    for (let id = 0; id < shares.length; id++) {
+      ids[count] = id;
+      count += +(shares[id] !== 0);
+    }
+    return ids.subarray(0, count);
   }
 }

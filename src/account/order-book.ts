@@ -15,22 +15,21 @@ export class OrderBook {
   marketCount = 0;
   /** The id of the latest order. */
   lastId = 0;
-  /** The latest market order of each symbol. These are reused, because allocating them would be most of their cost. */
-  readonly marketRecords: readonly OrderRecord[];
-  /** By symbol id: the quantity of that order while it is open, which is quicker to read from a column. */
+  /** By symbol id: the quantity of its market order, or 0. */
   readonly marketColumn: Float64Array;
+  /** By symbol id: that order's id, and the record that stands for it once one is asked for. */
+  readonly #marketIds: Int32Array;
+  readonly #marketRecords: (OrderRecord | undefined)[];
   /** In the order of placing. Closed ones are dropped when it is next listed. */
   #resting: OrderRecord[] = [];
   /** By symbol id. A list is replaced and never changed, so it can be looped over while its orders close. */
   readonly #restingBySymbol: (readonly OrderRecord[])[];
 
   constructor(symbolCount: number) {
-    this.marketRecords = Array.from(
-      { length: symbolCount },
-      (_, symbolId) => new OrderRecord(symbolId, "market"),
-    );
     this.marketColumn = new Float64Array(symbolCount);
-    this.#restingBySymbol = this.marketRecords.map(() => NONE);
+    this.#marketIds = new Int32Array(symbolCount);
+    this.#marketRecords = new Array(symbolCount).fill(undefined);
+    this.#restingBySymbol = new Array(symbolCount).fill(NONE);
   }
 
   get isEmpty(): boolean {
@@ -42,8 +41,18 @@ export class OrderBook {
     const shares = this.marketColumn;
     const open = new Array<OrderRecord>(this.marketCount);
     for (let id = 0, found = 0; found < open.length; id++)
-      if (shares[id] !== 0) open[found++] = this.marketRecords[id];
+      if (shares[id] !== 0) open[found++] = this.findMarket(id);
     return open;
+  }
+
+  /** The symbol's market order, which must be open. Its next one will have the same record. */
+  findMarket(symbolId: number): OrderRecord {
+    this.#marketRecords[symbolId] ??= new OrderRecord(symbolId, "market");
+    const order = this.#marketRecords[symbolId];
+    order.id = this.#marketIds[symbolId];
+    order.quantity = this.marketColumn[symbolId];
+    order.status = "open";
+    return order;
   }
 
   listResting(): readonly OrderRecord[] {
@@ -71,7 +80,7 @@ export class OrderBook {
 
   findOpen(symbolId: number): readonly OrderRecord[] {
     const resting = this.#restingBySymbol[symbolId];
-    return this.marketColumn[symbolId] === 0 ? resting : [this.marketRecords[symbolId], ...resting];
+    return this.marketColumn[symbolId] === 0 ? resting : [this.findMarket(symbolId), ...resting];
   }
 
   /** The shares of the symbol's market order. */
@@ -89,15 +98,21 @@ export class OrderBook {
 
   /** Makes `quantity` the symbol's market order. A quantity of 0 cancels it. */
   placeMarket(symbolId: number, quantity: number): void {
-    const order = this.marketRecords[symbolId];
     const before = this.marketColumn[symbolId];
     if (before === quantity) return;
-    if (before !== 0) this.close(order, quantity === 0 ? "cancelled" : "replaced");
+    if (before !== 0) this.close(this.findMarket(symbolId), quantity === 0 ? "cancelled" : "replaced");
     if (quantity === 0) return;
-    order.quantity = quantity;
     this.marketColumn[symbolId] = quantity;
+    this.#marketIds[symbolId] = ++this.lastId;
     this.marketCount++;
-    this.#open(order);
+    this.onChange?.(this.findMarket(symbolId));
+  }
+
+  /** Ends the market orders of the first `count` of these symbols, for a book that nobody follows. */
+  clearMarket(symbolIds: Int32Array, count: number): void {
+    const shares = this.marketColumn;
+    for (let i = 0; i < count; i++) shares[symbolIds[i]] = 0;
+    this.marketCount -= count;
   }
 
   placeResting(order: OrderRecord): void {
@@ -106,7 +121,9 @@ export class OrderBook {
     this.watch.add(order);
     this.#restingBySymbol[order.symbolId] = [...this.#restingBySymbol[order.symbolId], order];
     this.restingCount++;
-    this.#open(order);
+    order.id = ++this.lastId;
+    order.status = "open";
+    this.onChange?.(order);
   }
 
   /** Changes an order's quantity. An order for nothing is cancelled. */
@@ -116,7 +133,7 @@ export class OrderBook {
       return;
     }
     order.quantity = quantity;
-    if (order === this.marketRecords[order.symbolId]) this.marketColumn[order.symbolId] = quantity;
+    if (order === this.#marketRecords[order.symbolId]) this.marketColumn[order.symbolId] = quantity;
     else this.watch.add(order);
     this.onChange?.(order);
   }
@@ -125,16 +142,10 @@ export class OrderBook {
   close(order: OrderRecord, status: Exclude<OrderStatus, "open">): void {
     if (order.status !== "open") return;
     order.status = status;
-    if (order === this.marketRecords[order.symbolId]) {
+    if (order === this.#marketRecords[order.symbolId]) {
       this.marketColumn[order.symbolId] = 0;
       this.marketCount--;
     } else this.#dropResting(order);
-    this.onChange?.(order);
-  }
-
-  #open(order: OrderRecord): void {
-    order.id = ++this.lastId;
-    order.status = "open";
     this.onChange?.(order);
   }
 

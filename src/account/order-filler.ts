@@ -3,9 +3,10 @@ import { barOn } from "../market/calendar.js";
 import { findShut } from "../market/closures.js";
 import type { BuyingPowerModel, Valuation } from "./buying-power.js";
 import type { CostModel } from "./costs.js";
-import { blankFill, type Fill } from "./events.js";
+import type { Fill } from "./events.js";
 import { Exits } from "./exits.js";
 import type { FillModel, Moment } from "./fill-model.js";
+import { Fills } from "./fills.js";
 import type { Ledger } from "./ledger.js";
 import type { OrderRecord } from "./order.js";
 import type { OrderBook } from "./order-book.js";
@@ -21,7 +22,6 @@ export interface FillSettings {
 /** What the filler needs of the broker. */
 export interface Books extends Valuation {
   readonly orders: OrderBook;
-  readonly index: number;
   /** The gross exposure, in cash, at the same close as `equity`. */
   readonly exposure: number;
   readonly warn: Warn;
@@ -33,8 +33,15 @@ interface FreshExit {
   readonly from: number;
 }
 
+/** A resting order that trades, its price before slippage, and the price at which slippage stops, or NaN. */
+interface Match {
+  readonly order: OrderRecord;
+  readonly quote: number;
+  readonly worstPrice: number;
+}
+
 const MOMENTS: readonly Moment[] = ["open", "intraday", "close"];
-const NO_FILLS: readonly Fill[] = [];
+const NONE: readonly Match[] = [];
 /** A gap at the open takes less than this share off the orders of an account that is fully invested. */
 const USUAL_CUT = 0.05;
 
@@ -52,8 +59,12 @@ export class OrderFiller {
   readonly #books: Books;
   readonly #ledger: Ledger;
   readonly #orders: OrderBook;
-  /** By symbol id, for market orders. They are used again each day, since the ledger keeps only their numbers. */
-  readonly #marketFills: readonly Fill[];
+  /** These are filled again for each moment's trades. */
+  #sales: Fills;
+  #purchases: Fills;
+  readonly #exit = new Fills(1);
+  /** The value of the orders in the first two. */
+  #ordered = 0;
   #freshExits: FreshExit[] = [];
   /** Whether a sale is waiting today for its market to open. */
   #awaitsSale = false;
@@ -63,29 +74,27 @@ export class OrderFiller {
     this.#books = books;
     this.#ledger = books.ledger;
     this.#orders = books.orders;
-    this.#marketFills = books.orders.marketRecords.map(blankFill);
+    this.#sales = new Fills(settings.market.symbols.length + 1);
+    this.#purchases = new Fills(this.#sales.capacity);
     this.exits = new Exits(books.ledger, books.orders);
   }
 
   fillOrders(): void {
     const orders = this.#orders;
     if (orders.restingCount === 0 && !this.exits.hasRules) {
-      this.#trade(this.#quoteMarketOrders(), NO_FILLS, 0);
+      this.#gather(NONE, true);
+      this.#trade(NONE);
       return;
     }
-    const { reached, expiring } = this.#scanResting();
-    const exits = reached.filter(({ isExit }) => isExit);
-    const others = reached.filter(({ isExit }) => !isExit);
-    this.#trade(
-      [...this.#quoteMarketOrders(), ...this.#match(others, "open")],
-      this.#match(exits, "open"),
-      0,
-    );
+    const { exits, others, expiring } = this.#scanResting();
+    this.#gather(this.#match(others, "open"), true);
+    this.#trade(this.#match(exits, "open"));
 
     // Inside the bar, the worse case is taken: stops come before targets, and no sale is in time to pay for a purchase.
     const cash = this.#ledger.cash;
     this.#fillExits([...exits.map((order) => ({ order, from: Number.NaN })), ...this.#freshExits]);
-    this.#trade(this.#match(others, "intraday"), NO_FILLS, Math.max(this.#ledger.cash - cash, 0), false);
+    this.#gather(this.#match(others, "intraday"), false);
+    this.#trade(NONE, Math.max(this.#ledger.cash - cash, 0), false);
     this.#fillExits(this.#freshExits.filter(({ order }) => order.kind === "stop-loss"));
 
     this.fillAtClose(others);
@@ -95,11 +104,13 @@ export class OrderFiller {
   /** Only these, with no day passing for the others. */
   fillMarketOrders(): void {
     const resting = this.#orders.listResting().filter(({ kind }) => kind === "market");
-    this.#trade([...this.#quoteMarketOrders(), ...this.#match(resting, "open")], NO_FILLS, 0);
+    this.#gather(this.#match(resting, "open"), true);
+    this.#trade(NONE);
   }
 
   fillAtClose(orders: readonly OrderRecord[]): void {
-    this.#trade(this.#match(orders, "close"), NO_FILLS, 0);
+    this.#gather(this.#match(orders, "close"), false);
+    this.#trade(NONE);
     if (this.#freshExits.length > 0) this.#freshExits = [];
   }
 
@@ -108,44 +119,51 @@ export class OrderFiller {
    * at which each order would have filled, but books nothing. `book` is called before any order expires.
    */
   shadowOrders(book: (simulated: ReadonlyMap<OrderRecord, number>) => void): void {
-    const { reached, expiring } = this.#scanResting();
-    const simulated = new Map<OrderRecord, number>();
-    const fills = this.#quoteMarketOrders();
-    for (const order of reached) {
-      const before = fills.length;
-      for (const moment of MOMENTS) if (fills.length === before) fills.push(...this.#match([order], moment));
+    const { exits, others, expiring } = this.#scanResting();
+    const matches: Match[] = [];
+    for (const order of [...exits, ...others]) {
+      const before = matches.length;
+      for (const moment of MOMENTS)
+        if (matches.length === before) matches.push(...this.#match([order], moment));
     }
-    this.#price(fills);
-    for (const { order, price } of fills) simulated.set(order, price);
-    book(simulated);
+    this.#gather(matches, true);
+    const simulated = [this.#sales, this.#purchases].flatMap((fills) => {
+      fills.price(this.#settings.costs, this.#books.index);
+      return Array.from(
+        { length: fills.count },
+        (_, row) => [this.#findOrder(fills, row), fills.prices[row]] as const,
+      );
+    });
+    book(new Map(simulated.sort(([a], [b]) => a.id - b.id)));
     for (const order of expiring) this.#orders.close(order, "expired");
   }
 
   /** Books a fill as it is given, without touching any order. */
-  record(fill: Fill): void {
-    this.#ledger.applyFill(this.#books.index, fill);
+  record(given: Fill): void {
+    const fill = this.#ledger.applyFill(this.#books.index, given);
     this.traded += Math.abs(fill.quantity) * fill.price;
     this.costs += fill.fee + fill.quantity * (fill.price - fill.quote);
     this.onFill?.(fill);
   }
 
   /** Finds the orders that today's prices may fill, and counts today's bar against those that expire. */
-  #scanResting(): { reached: OrderRecord[]; expiring: OrderRecord[] } {
+  #scanResting(): Record<"exits" | "others" | "expiring", OrderRecord[]> {
     const { fills, market } = this.#settings;
     const { index } = this.#books;
     const { watch } = this.#orders;
-    const reached: OrderRecord[] = [];
+    const exits: OrderRecord[] = [];
+    const others: OrderRecord[] = [];
     const expiring: OrderRecord[] = [];
     for (const order of watch.take(index)) {
       if (order.kind !== "market") this.#checkPrices(order.symbolId);
       if (order.quietUntil <= index) order.quietUntil = index + fills.countQuietDays(order, index);
-      if (order.quietUntil === index) insertById(reached, order);
+      if (order.quietUntil === index) insertById(order.isExit ? exits : others, order);
       const expires = order.barsLeft < Infinity;
       watch.defer(order, expires ? index + 1 : Math.max(order.quietUntil, index + 1));
       if (!expires || barOn(market.securities[order.symbolId], market.days, index) < 0) continue;
       if (--order.barsLeft === 0) expiring.push(order);
     }
-    return { reached, expiring };
+    return { exits, others, expiring };
   }
 
   #checkPrices(symbolId: number): void {
@@ -153,28 +171,44 @@ export class OrderFiller {
     if (!open || !high || !low) this.#books.warn(open ? NO_RANGES : CLOSES_ONLY, [symbolId]);
   }
 
-  #quoteMarketOrders(): Fill[] {
-    this.#awaitsSale = false;
-    if (this.#orders.marketCount === 0) return [];
-    const quotes = this.#settings.fills.quotes(this.#books.index);
-    const orders = this.#orders;
-    const shares = orders.marketColumn;
-    const marketFills = this.#marketFills;
-    const total = orders.marketCount;
-    const fills = new Array<Fill>(total);
-    let count = 0;
-    for (let id = 0, seen = 0; seen < total; id++) {
-      if (shares[id] === 0) continue;
-      seen++;
-      if (Number.isNaN(quotes[id])) continue;
-      const fill = marketFills[id];
-      fill.quantity = shares[id];
-      fill.quote = quotes[id];
-      fills[count++] = fill;
+  /** Makes the sales and the purchases of one moment those of these matches, after the plain market orders if wanted. */
+  #gather(matches: readonly Match[], withMarket: boolean): void {
+    const rows = this.#orders.marketColumn.length + 1 + matches.length;
+    if (rows > this.#sales.capacity)
+      [this.#sales, this.#purchases] = [new Fills(2 * rows), new Fills(2 * rows)];
+    this.#sales.clear();
+    this.#purchases.clear();
+    this.#ordered = 0;
+    if (withMarket) this.#gatherMarket();
+    for (let i = 0; i < matches.length; i++) {
+      const { order, quote, worstPrice } = matches[i];
+      (order.quantity < 0 ? this.#sales : this.#purchases).addResting(order, quote, worstPrice);
+      this.#ordered += Math.abs(order.quantity) * quote;
     }
-    if (count === total) return fills;
-    this.#awaitsSale = this.#hasShutSale(orders.listMarket());
-    return fills.slice(0, count);
+  }
+
+  #gatherMarket(): void {
+    const { marketColumn: shares, marketCount } = this.#orders;
+    this.#awaitsSale = false;
+    if (marketCount === 0) return;
+    const sales = this.#sales;
+    const purchases = this.#purchases;
+    const saleIds = sales.symbolIds;
+    const purchaseIds = purchases.symbolIds;
+    let saleCount = 0;
+    let purchaseCount = 0;
+    // Each is written and then counted or not, which spares a branch that the processor cannot predict.
+    for (let id = 0; id < shares.length; id++) {
+      const quantity = shares[id];
+      saleIds[saleCount] = id;
+      purchaseIds[purchaseCount] = id;
+      saleCount += +(quantity < 0);
+      purchaseCount += +(quantity > 0);
+    }
+    const quotes = this.#settings.fills.quotes(this.#books.index);
+    this.#ordered =
+      sales.quoteMarket(saleCount, shares, quotes) + purchases.quoteMarket(purchaseCount, shares, quotes);
+    if (sales.count < saleCount) this.#awaitsSale = this.#hasShutSale(this.#orders.listMarket());
   }
 
   #hasShutSale(orders: readonly OrderRecord[]): boolean {
@@ -186,21 +220,18 @@ export class OrderFiller {
     return [...findShut(market, absent, index)].some((id) => this.#orders.marketShares(id) < 0);
   }
 
-  /** Starts a fill for each of the resting orders that trades in this part of the day. */
-  #match(orders: readonly OrderRecord[], moment: Moment, from?: number): Fill[] {
-    const fills: Fill[] = [];
+  /** The resting orders that trade in this part of the day. */
+  #match(orders: readonly OrderRecord[], moment: Moment, from?: number): readonly Match[] {
+    if (orders.length === 0) return NONE;
+    const matches: Match[] = [];
     for (const order of orders) {
       if (order.status !== "open") continue;
       const slips = order.stop > 0;
       const quote = this.#settings.fills.match(order, this.#books.index, moment, from);
       if (Number.isNaN(quote)) continue;
-      const fill = blankFill(order);
-      fill.quantity = order.quantity;
-      fill.quote = quote;
-      if (order.limit > 0) fill.worstPrice = slips ? order.limit : quote;
-      fills.push(fill);
+      matches.push({ order, quote, worstPrice: order.limit > 0 && !slips ? quote : order.limit });
     }
-    return fills;
+    return matches;
   }
 
   #fillExits(exits: readonly FreshExit[]): void {
@@ -216,100 +247,85 @@ export class OrderFiller {
    * Sales fill first, so that they can pay for the purchases if they are `inTime`. The purchases cannot use the cash that
    * is `heldBack`. An exit fills after the other orders on its side, since those may have closed its position.
    */
-  #trade(fills: readonly Fill[], exits: readonly Fill[], heldBack: number, inTime = true): void {
-    if (fills.length === 0 && exits.length === 0) return;
-    const { buyingPower } = this.#settings;
+  #trade(exits: readonly Match[], heldBack = 0, inTime = true): void {
+    const sales = this.#sales;
+    const purchases = this.#purchases;
+    if (sales.count + purchases.count + exits.length === 0) return;
+    const { buyingPower, costs } = this.#settings;
     const books = this.#books;
-    const { sales, purchases, ordered } = splitBySide(fills);
+    const ordered = this.#ordered;
     if (books.exposure + this.traded + ordered > buyingPower.maxGross * books.equity) {
-      buyingPower.limitExposure(fills, books);
+      buyingPower.limitExposure([sales, purchases], books);
     }
     const cash = this.#ledger.cash;
-    this.#price(sales);
+    const covers = exits.length > 0 ? exits.filter(({ order }) => order.quantity > 0) : NONE;
+    sales.price(costs, books.index);
     let cut = this.#book(sales, false);
-    if (exits.length > 0) this.#bookExits(exits.filter(({ quantity }) => quantity < 0));
-    this.#price(purchases);
-    buyingPower.afford(purchases, (inTime ? this.#ledger.cash : cash) - heldBack, books, this.#price);
+    if (exits.length > 0) this.#bookExits(exits.filter((exit) => !covers.includes(exit)));
+    buyingPower.afford(purchases, (inTime ? this.#ledger.cash : cash) - heldBack, books, costs);
     cut += this.#book(purchases, this.#awaitsSale);
-    if (exits.length > 0) this.#bookExits(exits.filter(({ quantity }) => quantity > 0));
+    this.#bookExits(covers);
     if (cut > this.notableCut * books.equity && cut > USUAL_CUT * ordered)
       books.warn(ORDERS_CUT, [], cut / books.equity);
   }
 
   /** One at a time, since each may shrink or cancel the next. */
-  #bookExits(exits: readonly Fill[]): void {
-    for (const fill of exits) {
-      if (fill.order.status !== "open") continue;
-      fill.quantity = fill.order.quantity;
-      this.#price([fill]);
-      this.#book([fill], false);
+  #bookExits(exits: readonly Match[]): void {
+    const fills = this.#exit;
+    for (let i = 0; i < exits.length; i++) {
+      const { order, quote, worstPrice } = exits[i];
+      if (order.status !== "open") continue;
+      fills.clear().addResting(order, quote, worstPrice);
+      fills.price(this.#settings.costs, this.#books.index);
+      this.#book(fills, false);
     }
   }
 
-  readonly #price = (fills: readonly Fill[]): void => {
-    const { costs, market } = this.#settings;
-    const { index } = this.#books;
-    for (let i = 0; i < fills.length; i++) {
-      const fill = fills[i];
-      const { quantity, worstPrice } = fill;
-      const slippage = costs.slippage(market.securities[fill.order.symbolId], index, quantity);
-      const price = fill.quote * (quantity < 0 ? 1 - slippage : 1 + slippage);
-      fill.price = (price - worstPrice) * quantity > 0 ? worstPrice : price;
-      fill.fee = costs.fee(quantity, fill.price);
-    }
-  };
-
   /** What a fill leaves of its order is cancelled, unless it `waits` for more cash. Returns the value that was cancelled. */
-  #book(fills: readonly Fill[], waits: boolean): number {
-    const ledger = this.#ledger;
+  #book(fills: Fills, waits: boolean): number {
+    const { count, ordered, quantities, quotes, prices, fees } = fills;
+    if (count === 0) return 0;
     const orders = this.#orders;
-    const { index } = this.#books;
-    const isWatched = orders.restingCount > 0 || this.exits.hasRules || this.onFill !== undefined;
+    const listener = this.onFill ?? orders.onChange ?? this.#ledger.onEvent;
+    if (waits || listener || orders.restingCount > 0 || this.exits.hasRules) {
+      for (let row = 0; row < count; row++) this.#bookRow(fills, row, waits);
+    } else {
+      orders.clearMarket(fills.symbolIds, count);
+      this.#ledger.applyFills(this.#books.index, fills);
+    }
     let traded = 0;
     let costs = 0;
     let cut = 0;
-    for (let i = 0; i < fills.length; i++) {
-      const fill = fills[i];
-      const { order, quantity, quote, price, fee } = fill;
-      if (quantity === order.quantity) orders.close(order, "filled");
-      else if (waits) orders.resize(order, order.quantity - quantity);
-      else {
-        cut += Math.abs(order.quantity - quantity) * quote;
-        orders.close(order, quantity === 0 ? "cancelled" : "partly-filled");
-      }
-      if (quantity === 0) continue;
-      ledger.applyFill(index, fill);
+    for (let row = 0; row < count; row++) {
+      const quantity = quantities[row];
+      const price = prices[row];
+      const quote = quotes[row];
       traded += Math.abs(quantity) * price;
-      costs += fee + quantity * (price - quote);
-      if (isWatched) this.#follow(fill);
+      costs += fees[row] + quantity * (price - quote);
+      cut += Math.abs(ordered[row] - quantity) * quote;
     }
     this.traded += traded;
     this.costs += costs;
-    return cut;
+    return waits ? 0 : cut;
   }
 
-  #follow(fill: Fill): void {
-    for (const order of this.exits.follow(fill)) this.#freshExits.push({ order, from: fill.quote });
+  /** Books one fill, and tells the exits and the listeners of it before the next. */
+  #bookRow(fills: Fills, row: number, waits: boolean): void {
+    const orders = this.#orders;
+    const order = this.#findOrder(fills, row);
+    const quantity = fills.quantities[row];
+    if (quantity === order.quantity) orders.close(order, "filled");
+    else if (waits) orders.resize(order, order.quantity - quantity);
+    else orders.close(order, quantity === 0 ? "cancelled" : "partly-filled");
+    if (quantity === 0) return;
+    const fill = this.#ledger.applyFill(this.#books.index, fills.read(row, order));
+    for (const exit of this.exits.follow(fill)) this.#freshExits.push({ order: exit, from: fill.quote });
     this.onFill?.(fill);
   }
-}
 
-/** `ordered` is the value of them all. The loop does not branch on the side, which the processor cannot predict. */
-function splitBySide(fills: readonly Fill[]): { sales: Fill[]; purchases: Fill[]; ordered: number } {
-  const sales = new Array<Fill>(fills.length);
-  const purchases = new Array<Fill>(fills.length);
-  let saleCount = 0;
-  let ordered = 0;
-  for (let i = 0; i < fills.length; i++) {
-    const fill = fills[i];
-    ordered += Math.abs(fill.quantity) * fill.quote;
-    sales[saleCount] = fill;
-    purchases[i - saleCount] = fill;
-    saleCount += +(fill.quantity < 0);
+  #findOrder({ marketCount, symbolIds, resting }: Fills, row: number): OrderRecord {
+    return row < marketCount ? this.#orders.findMarket(symbolIds[row]) : resting[row - marketCount];
   }
-  sales.length = saleCount;
-  purchases.length = fills.length - saleCount;
-  return { sales, purchases, ordered };
 }
 
 /** Orders come nearly in order, for which this is quicker than sorting them afterwards. */

@@ -1,5 +1,5 @@
 import { RowLog } from "../math/row-log.js";
-import type { Fill, Transfer } from "./events.js";
+import type { Transfer } from "./events.js";
 
 /** A position from the fill that opened it. Shares, cost and proceeds are negative for a short one. */
 export interface PositionRecord {
@@ -17,10 +17,6 @@ export interface PositionRecord {
   readonly dividends: number;
   readonly borrowing: number;
 }
-
-type Trade = Pick<Fill, "quantity" | "price" | "quote" | "fee"> & {
-  readonly order: { readonly symbolId: number };
-};
 
 // The cells of one position. Those that every fill changes come first, so that they share a line of the cache.
 const ENTRY_PRICE = 0;
@@ -55,17 +51,25 @@ export class Positions {
     return this.#open[symbolId * WIDTH + OPENED_AT];
   }
 
-  addFill(index: number, fill: Trade, before: number): void {
-    const { quantity, price, fee } = fill;
-    const cells = this.#open;
-    const at = fill.order.symbolId * WIDTH;
+  /** `quote` is the price before slippage. */
+  addTrade(
+    index: number,
+    symbolId: number,
+    before: number,
+    quantity: number,
+    price: number,
+    fee: number,
+    quote: number,
+  ): void {
     const after = before + quantity;
     if (before * after <= 0) {
-      this.#cross(index, fill.order.symbolId, before, quantity, price, fee, fill.quote);
+      this.#cross(index, symbolId, before, quantity, price, fee, quote);
       return;
     }
+    const cells = this.#open;
+    const at = symbolId * WIDTH;
     cells[at + FEES] += fee;
-    cells[at + SLIPPAGE] += quantity * (price - fill.quote);
+    cells[at + SLIPPAGE] += quantity * (price - quote);
     if (before * quantity < 0) cells[at + PROCEEDS] -= quantity * price;
     else {
       cells[at + ENTRY_PRICE] += ((price - cells[at + ENTRY_PRICE]) * quantity) / after;
@@ -81,7 +85,7 @@ export class Positions {
     else if (type === "correction") {
       const fee = -cash - quantity * price;
       if (quantity === 0) cells[at + FEES] += fee;
-      else this.addFill(index, { order: { symbolId }, quantity, price, quote: price, fee }, before);
+      else this.addTrade(index, symbolId, before, quantity, price, fee, price);
     } else if (type === "split") {
       const ratio = (before + quantity + cash / price) / before;
       cells[at + ENTRY_PRICE] /= ratio;

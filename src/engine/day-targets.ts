@@ -7,13 +7,13 @@ import type { Targets } from "./strategy/stages.js";
 /** The day's final targets by symbol id, once they have been checked. One is filled again each day. */
 export class DayTargets extends TargetColumns {
   readonly ids: Int32Array;
-  /** By symbol id. */
-  readonly #isNamed: Uint8Array;
+  /** By symbol id, the calendar index of the latest rebalance that gave it a target. */
+  readonly #namedOn: Int32Array;
 
   constructor(symbolCount: number) {
     super(symbolCount);
     this.ids = new Int32Array(symbolCount);
-    this.#isNamed = new Uint8Array(symbolCount);
+    this.#namedOn = new Int32Array(symbolCount).fill(-1);
   }
 
   /** Takes the weights other than 0. */
@@ -30,16 +30,16 @@ export class DayTargets extends TargetColumns {
   }
 
   /** Adds a target of zero for each symbol that has none, and is held or has an order. */
-  sellTheRest({ ledger, orders }: Broker): void {
+  sellTheRest(broker: Broker): void {
     const { ids, weights } = this;
-    const isNamed = this.#isNamed.fill(0);
+    const namedOn = this.#namedOn;
+    const { index } = broker;
     let { count } = this;
-    for (let i = 0; i < count; i++) isNamed[ids[i]] = 1;
-    const hasOrders = !orders.isEmpty;
-    for (let id = 0; id < isNamed.length; id++) {
-      const isHeld = ledger.shares(id) !== 0 || (hasOrders && orders.hasOpen(id));
-      if (+isHeld <= isNamed[id]) continue;
-      ids[count] = id;
+    for (let i = 0; i < count; i++) namedOn[ids[i]] = index;
+    const active = broker.listActive();
+    for (let i = 0; i < active.length; i++) {
+      if (namedOn[active[i]] === index) continue;
+      ids[count] = active[i];
       weights[count++] = 0;
     }
     this.count = count;

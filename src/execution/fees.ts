@@ -13,5 +13,6 @@ export function feeFor(
   const shares = Math.abs(quantity);
   const value = shares * price;
   const fee = (value * feeBps) / 10_000 + shares * feePerShare;
-  return Math.min(fee < minimumFee ? minimumFee : fee, value);
+  const charged = fee < minimumFee ? minimumFee : fee;
+  return charged > value ? value : charged;
 }

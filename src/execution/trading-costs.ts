@@ -1,6 +1,5 @@
 import type { CostModel } from "../account/costs.js";
-import type { Security } from "../data/market.js";
-import { latestBar } from "../data/market.js";
+import { latestBar, type Market, type Security } from "../data/market.js";
 import { type FeeSchedule, feeFor } from "./fees.js";
 import { squareRootImpact } from "./impact.js";
 
@@ -19,8 +18,11 @@ export class TradingCosts implements CostModel {
   readonly #fees: FeeSchedule;
   readonly #slippage: number;
   readonly #impact: number;
+  readonly #securities: readonly Security[];
 
-  constructor({ feeBps, feePerShare, minimumFee, slippageBps, impact, borrowBps, marginBps }: CostSettings) {
+  constructor(settings: CostSettings, { securities }: Market) {
+    const { feeBps, feePerShare, minimumFee, slippageBps, impact, borrowBps, marginBps } = settings;
+    this.#securities = securities;
     this.proportionalRate = (feeBps + slippageBps) / 10_000;
     this.borrowRate = borrowBps / 10_000;
     this.marginRate = marginBps / 10_000;
@@ -29,8 +31,9 @@ export class TradingCosts implements CostModel {
     this.#impact = impact;
   }
 
-  slippage(security: Security, index: number, quantity: number): number {
+  slippage(symbolId: number, index: number, quantity: number): number {
     if (this.#impact === 0) return this.#slippage;
+    const security = this.#securities[symbolId];
     return this.#slippage + squareRootImpact(security, latestBar(security, index), quantity, this.#impact);
   }
 

@@ -47,6 +47,12 @@ export class SymbolTable {
     return this.#list.ids;
   }
 
+  names(ids: ArrayLike<number>): string[] {
+    const names = new Array<string>(ids.length);
+    for (let i = 0; i < ids.length; i++) names[i] = this.#symbols[ids[i]];
+    return names;
+  }
+
   /** The same as `find`, but it throws for an unknown symbol. `context` says who named the symbol, and when. */
   require(symbol: string, context = "The strategy asked for"): number {
     const id = this.find(symbol);

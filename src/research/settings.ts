@@ -36,6 +36,6 @@ export function resolveSettings(options: CheckedRunOptions, market = options.mar
     fills: new BarFill(market),
     buyingPower: new MarginRules(lots, options.leverage, options.maintenance),
     cashFlows: scheduleCashFlows(options.contribution, market),
-    costs: new TradingCosts(options),
+    costs: new TradingCosts(options, market),
   };
 }

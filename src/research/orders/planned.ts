@@ -30,7 +30,7 @@ export function listPlannedPositions({ account, broker, journal, settings }: Run
   const [latest] = journal.targets.read(Math.max(journal.targets.length - 1, 0));
   const targets =
     latest?.date === settings.market.dates[broker.index] ? latest.weights : new Map<string, number>();
-  return [...new Set([...broker.ledger.heldSymbols, ...targets.keys()])]
+  return [...new Set([...account.symbols, ...targets.keys()])]
     .filter((symbol) => targets.get(symbol) || account.quantity(symbol) !== 0)
     .sort()
     .map((symbol) => ({
@@ -51,8 +51,7 @@ export function planOrder(
   const { market, costs } = settings;
   const id = SymbolTable.of(market).require(symbol);
   const price = closes.at(id, index);
-  const slippage =
-    limit !== undefined && stop === undefined ? 0 : costs.slippage(market.securities[id], index, quantity);
+  const slippage = limit !== undefined && stop === undefined ? 0 : costs.slippage(id, index, quantity);
   const slipped = price * (1 + Math.sign(quantity) * slippage);
   return {
     symbol,

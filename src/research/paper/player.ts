@@ -1,4 +1,4 @@
-import { blankFill, type LedgerEvent, NO_SYMBOL } from "../../account/events.js";
+import { type LedgerEvent, NO_SYMBOL } from "../../account/events.js";
 import { OrderRecord } from "../../account/order.js";
 import { restoreOrders, type SavedOrder, saveOrders } from "../../account/saved-orders.js";
 import { append } from "../../core/lists.js";
@@ -116,7 +116,7 @@ export class Player implements Playback {
     if (event.type !== "fill") return { ...event, symbolId, price: event.price ?? Number.NaN };
     const { quantity, price, quote, fee, kind, orderId } = event;
     const order = Object.assign(new OrderRecord(symbolId, kind), { id: orderId });
-    return { ...blankFill(order), quantity, price, quote, fee };
+    return { type: "fill", order, quantity, price, quote, fee };
   }
 }
 

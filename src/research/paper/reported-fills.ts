@@ -1,5 +1,5 @@
 import type { Broker } from "../../account/broker.js";
-import { blankFill } from "../../account/events.js";
+import type { Fill } from "../../account/events.js";
 import { OrderRecord } from "../../account/order.js";
 import { splitsUpTo } from "../../data/adjustment.js";
 import { indexUpTo, parseDay } from "../../data/day.js";
@@ -131,7 +131,7 @@ export class ReportedFills {
     const order = given ?? new OrderRecord(symbolId, "market");
     const atOpen = given?.kind === "market" && !given.atClose;
     const quote = (atOpen && settings.fills.quotes(index)[symbolId]) || price;
-    const fill = { ...blankFill(order), quantity, price, quote, fee };
+    const fill: Fill = { type: "fill", order, quantity, price, quote, fee };
     filler.record(fill);
     filler.exits.follow(fill);
     this.#bookings.push({ fill: number, ...(simulatedPrice !== undefined && { simulatedPrice }) });
