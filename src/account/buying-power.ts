@@ -95,8 +95,10 @@ export class MarginRules implements BuyingPowerModel {
 
   /** Scales the opening part of each fill, until their costs fit the budget. */
   #ration(sides: readonly Fills[], closesAny: boolean, equity: number, budget: Budget): void {
-    const spare = closesAny || budget.size <= 0 ? this.#shrink(sides, 0, budget) : budget.size;
-    if (spare <= 0) return;
+    // What an earlier cut left over by rounding buys nothing, or a speck of a share would count as a position.
+    const speck = ROUNDING * equity;
+    const spare = closesAny || budget.size <= speck ? this.#shrink(sides, 0, budget) : budget.size;
+    if (spare <= speck) return;
     let { left } = budget;
     let scale = 1;
     // Minimum fees and market impact are not proportional, so the first scale may not be enough.

@@ -6,14 +6,18 @@ import { OrderRecord } from "./order.js";
 /** A margin call leaves the gross exposure at most this share of that at which the next one would come. */
 const SAFE_SHARE = 0.8;
 
+export function isMarginCalled({ equity, exposure, settings }: Broker): boolean {
+  return equity < settings.buyingPower.maintenance * exposure;
+}
+
 /**
  * If equity has fallen below the maintenance margin, this has the next open cut every position pro rata, until the gross
  * exposure is back within the limit. It counts the market orders that are waiting, so call it after they are placed.
  */
 export function meetMarginCall(broker: Broker): boolean {
+  if (!isMarginCalled(broker)) return false;
   const { ledger, orders, closes, index, equity, settings } = broker;
   const { maintenance, maxGross } = settings.buyingPower;
-  if (equity >= maintenance * broker.exposure) return false;
   const ids = [...new Set([...ledger.held, ...orders.listMarket().map(({ symbolId }) => symbolId)])];
   const planned = ids.map((id) => ledger.shares(id) + orders.marketShares(id));
   const gross = ids.reduce((total, id, i) => total + Math.abs(planned[i]) * closes.at(id, index), 0);

@@ -238,7 +238,8 @@ export class OrderFiller {
     this.#freshExits = [];
     for (const kind of ["stop-loss", "take-profit"]) {
       for (const { order, from } of exits) {
-        if (order.kind === kind) this.#bookExits(this.#match([order], "intraday", from || undefined));
+        if (order.kind === kind)
+          this.#bookExits(this.#match([order], "intraday", from || undefined), order.quantity);
       }
     }
   }
@@ -258,23 +259,22 @@ export class OrderFiller {
       buyingPower.limitExposure([sales, purchases], books);
     }
     const cash = this.#ledger.cash;
-    const covers = exits.length > 0 ? exits.filter(({ order }) => order.quantity > 0) : NONE;
     sales.price(costs, books.index);
     let cut = this.#book(sales, false);
-    if (exits.length > 0) this.#bookExits(exits.filter((exit) => !covers.includes(exit)));
+    this.#bookExits(exits, -1);
     buyingPower.afford(purchases, (inTime ? this.#ledger.cash : cash) - heldBack, books, costs);
     cut += this.#book(purchases, this.#awaitsSale);
-    this.#bookExits(covers);
+    this.#bookExits(exits, 1);
     if (cut > this.notableCut * books.equity && cut > USUAL_CUT * ordered)
       books.warn(ORDERS_CUT, [], cut / books.equity);
   }
 
-  /** One at a time, since each may shrink or cancel the next. */
-  #bookExits(exits: readonly Match[]): void {
+  /** Books those with the sign of `side`, one at a time, since each may shrink or cancel the next. */
+  #bookExits(exits: readonly Match[], side: number): void {
     const fills = this.#exit;
     for (let i = 0; i < exits.length; i++) {
       const { order, quote, worstPrice } = exits[i];
-      if (order.status !== "open") continue;
+      if (order.status !== "open" || order.quantity * side < 0) continue;
       fills.clear().addResting(order, quote, worstPrice);
       fills.price(this.#settings.costs, this.#books.index);
       this.#book(fills, false);

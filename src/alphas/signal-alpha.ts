@@ -3,8 +3,10 @@ import { InputError } from "../core/errors.js";
 import { count, fraction, parseOptions } from "../core/options.js";
 import type { Insight, Scores } from "../engine/insights/insight.js";
 import type { AlphaModel, Slice } from "../engine/strategy/stages.js";
+import type { History } from "../market/history.js";
 import { type Schedule, scheduleSchema } from "../market/schedule.js";
 import { expectSignal, type Signal } from "../market/signals/signal.js";
+import { lasting } from "../math/linalg/vector.js";
 
 export interface SignalAlphaOptions extends Pick<AlphaModel, "schedule" | "trust" | "calibrate"> {
   /** The life of each view. Default: until the next update. */
@@ -44,18 +46,22 @@ export class SignalAlpha implements AlphaModel {
     this.#horizonBars = horizonBars;
   }
 
-  update(slice: Slice): Insight[] {
-    const { scores, horizonBars } = this.#score(slice);
-    return slice.symbols.flatMap((symbol, i) => (scores[i] ? { symbol, score: scores[i], horizonBars } : []));
+  update({ symbols, history }: Slice): Insight[] {
+    const values = Float64Array.from(symbols, (symbol) => history.read(this.#signal, symbol));
+    const { scores, horizonBars } = this.#score(values);
+    return symbols.flatMap((symbol, i) => (scores[i] ? { symbol, score: scores[i], horizonBars } : []));
   }
 
   /** @internal A subclass with an `update` of its own is asked through that. */
-  updateScores(slice: Slice): Scores | undefined {
-    return this.update === SignalAlpha.prototype.update ? this.#score(slice) : undefined;
+  updateScores(history: History, ids: Int32Array): Scores | undefined {
+    if (this.update !== SignalAlpha.prototype.update) return undefined;
+    const values = lasting.vector(ids.length);
+    history.readInto(this.#signal, ids, values);
+    return this.#score(values);
   }
 
-  #score({ symbols, history }: Slice): Scores {
-    const scores = history.readAll(this.#signal, symbols);
+  /** Scales the signal's values in place. */
+  #score(scores: Float64Array): Scores {
     let largest = 0;
     for (let i = 0; i < scores.length; i++) if (Math.abs(scores[i]) > largest) largest = Math.abs(scores[i]);
     const scale = this.#measureScale(largest);
@@ -67,8 +73,9 @@ export class SignalAlpha implements AlphaModel {
   #measureScale(largest: number): number {
     if (largest === 0) return 1;
     this.#updates++;
-    this.#usualSize =
-      this.#updates === 1 ? largest : this.#usualSize * (largest / this.#usualSize) ** (1 / this.#updates);
+    if (this.#updates === 1) this.#usualSize = largest;
+    else if (largest !== this.#usualSize)
+      this.#usualSize *= (largest / this.#usualSize) ** (1 / this.#updates);
     return Math.max(largest, this.#usualSize);
   }
 }

@@ -18,6 +18,9 @@ export function listNames(names: readonly string[], shown = 12): string {
   return names.slice(0, shown).join(", ") + (names.length > shown ? ` and ${names.length - shown} more` : "");
 }
 
-export function isSameList<Item>(a: readonly Item[], b: readonly Item[]): boolean {
-  return a === b || (a.length === b.length && a.every((item, i) => item === b[i]));
+export function isSameList<Item>(a: ArrayLike<Item>, b: ArrayLike<Item>): boolean {
+  if (a === b) return true;
+  if (a.length !== b.length) return false;
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
+  return true;
 }

@@ -3,6 +3,7 @@ import { NOTABLE_MISS } from "../account/lots.js";
 import { TargetColumns } from "../account/sizing.js";
 import { TARGETS_MISSED } from "../account/warnings.js";
 import type { Targets } from "./strategy/stages.js";
+import { FreshTargets } from "./targets.js";
 
 /** The day's final targets by symbol id, once they have been checked. One is filled again each day. */
 export class DayTargets extends TargetColumns {
@@ -69,7 +70,9 @@ export class DayTargets extends TargetColumns {
   }
 
   toMap(symbols: readonly string[]): Targets {
-    return new Map(Array.from(this.ids.subarray(0, this.count), (id, i) => [symbols[id], this.weights[i]]));
+    const targets = new FreshTargets();
+    for (let i = 0; i < this.count; i++) targets.set(symbols[this.ids[i]], this.weights[i]);
+    return targets;
   }
 
   /** Adds up how far the orders leave each holding from its target, where that is less than a lot and so due to rounding. */

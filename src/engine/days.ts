@@ -2,6 +2,7 @@ import type { History } from "../market/history.js";
 import type { InsightBatch } from "./insights/insight-batch.js";
 import type { Run } from "./run.js";
 import type { Targets } from "./strategy/stages.js";
+import type { Universe } from "./universe.js";
 
 // A day as each operator hands it to the next.
 
@@ -18,25 +19,13 @@ export interface TradingDay {
   /** False before that day too, and on the day that equity runs out. */
   readonly mayOrder: boolean;
   readonly isRebalance: boolean;
+  readonly universe: Universe;
   /** The run whose account takes today's orders. */
   readonly run: Run;
 }
 
-/** The universe's members on one day. */
-export interface Members {
-  /** It counts those that are halted or not yet warmed up too. */
-  readonly count: number;
-  /** Those that are not halted, and have at least `warmUpBars`. One whose market is only shut today is among them. */
-  ready(warmUpBars: number | undefined): string[];
-  halted(): string[];
-}
-
-export interface UniverseDay {
+export interface InsightDay {
   readonly today: TradingDay;
-  readonly members: Members;
-}
-
-export interface InsightDay extends UniverseDay {
   /** What each alpha that updated today issued, which may be nothing. */
   readonly insights: readonly InsightBatch[];
 }

@@ -34,12 +34,14 @@ export function buildPipeline(phase: Phase, run: Run): Pipeline {
   // Targets are checked against the limits beforehand, so only gaps and rounding cut the orders for them.
   run.broker.filler.notableCut = stages.rules.onBar ? IDLE_SHARE : NOTABLE_MISS;
   const startIndex = findStart(phase, universe);
+  // The day on which equity runs out is the run's last.
+  const isSolvent = (): boolean => run.broker.index < 0 || run.broker.equity > 0;
   const days = clock
-    .ticks(startIndex, phase.lastIndex)
+    .ticks(startIndex, phase.lastIndex, isSolvent)
     .pipe(
+      settleAccount(phase, run, universe, timetable),
       openDay(phase, run, universe, timetable),
-      settleAccount(run, phase.playback),
-      selectUniverse(stages, universe, timetable),
+      selectUniverse(stages, timetable),
       updateAlphas(stages, run, insights, timetable, clock),
       applyRules(stages, run, insights),
       constructPortfolio(stages, run, insights, targets),

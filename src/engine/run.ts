@@ -1,8 +1,8 @@
 import { type Account, AccountView } from "../account/account.js";
 import { Broker, type BrokerSettings } from "../account/broker.js";
+import type { UniverseScope } from "./candidates.js";
 import { Journal, type LogLine } from "./journal/journal.js";
 import type { StageSet } from "./strategy/stage-set.js";
-import type { UniverseScope } from "./universe.js";
 
 export interface RunSettings extends BrokerSettings, UniverseScope {
   readonly seed: number;
@@ -41,4 +41,6 @@ export interface Phase {
    */
   readonly live?: Run;
   readonly playback?: Playback;
+  /** Leaves out of the pipeline's days those on which no stage has anything to do. */
+  readonly skipsIdleDays?: boolean;
 }

@@ -9,7 +9,7 @@ export function expectTargets(targets: Targets, source: string, date: string): T
   throw new InputError(`On ${date}, ${source} did not return a Map from symbol to weight.`);
 }
 
-/** Targets that their model has no more use for, so that the engine may add to them without a copy. */
+/** Targets that the engine made, and so may add to without a copy. */
 export class FreshTargets extends Map<string, number> {}
 
 /** Adds a target of zero for each of the `holdings` that has none. */

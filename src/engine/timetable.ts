@@ -8,6 +8,7 @@ import type { Universe } from "./universe.js";
 export class Timetable {
   readonly #days: Int32Array;
   readonly #firstIndex: number;
+  readonly #followed: (() => boolean)[] = [];
   #today = -1;
   #isOpen = true;
   /** The first of the closed days that lead up to today, or else today. */
@@ -26,10 +27,19 @@ export class Timetable {
 
   follow(schedule: Schedule): () => boolean {
     const isDueOn = dueDays(schedule, this.#days, this.#firstIndex);
-    return () => {
+    const isDue = (): boolean => {
       if (!this.#isOpen) return false;
       for (let index = this.#since; index <= this.#today; index++) if (isDueOn(index)) return true;
       return false;
     };
+    this.#followed.push(isDue);
+    return isDue;
+  }
+
+  /** Of the schedules that are followed. */
+  isAnyDue(): boolean {
+    const followed = this.#followed;
+    for (let i = 0; i < followed.length; i++) if (followed[i]()) return true;
+    return false;
   }
 }

@@ -13,6 +13,5 @@ export function feeFor(
   const shares = Math.abs(quantity);
   const value = shares * price;
   const fee = (value * feeBps) / 10_000 + shares * feePerShare;
-  const charged = fee < minimumFee ? minimumFee : fee;
-  return charged > value ? value : charged;
+  return fee >= minimumFee && fee <= value ? fee : Math.min(Math.max(fee, minimumFee), value);
 }

@@ -23,6 +23,11 @@ export interface Calendar {
 
 export type Spell = readonly [start: number, end: number];
 
+export function isWithin(spells: readonly Spell[], index: number): boolean {
+  for (let i = 0; i < spells.length; i++) if (spells[i][0] <= index && index < spells[i][1]) return true;
+  return false;
+}
+
 const calendars = new WeakMap<Market, Calendar>();
 
 export function marketCalendar(market: Market): Calendar {

@@ -97,13 +97,10 @@ export class History {
     return this.#context.signals.read(expression, this.#index)[this.#ids.require(symbol)];
   }
 
-  /** @internal The same for many symbols. */
-  readAll({ expression }: Signal, symbols: readonly string[]): Float64Array {
+  /** @internal The same for many symbols, by id, written into `values`. */
+  readInto({ expression }: Signal, ids: Int32Array, values: Float64Array): void {
     const column = this.#context.signals.read(expression, this.#index);
-    const ids = this.#ids.requireAll(symbols);
-    const values = newVector(ids.length);
-    for (let i = 0; i < values.length; i++) values[i] = column[ids[i]];
-    return values;
+    for (let i = 0; i < ids.length; i++) values[i] = column[ids[i]];
   }
 
   /** The universe's members that are not halted and for which a signal is true today, sorted. */

@@ -8,10 +8,6 @@ export class SymbolTable {
   readonly #symbols: readonly string[];
   readonly #ids: Record<string, number | undefined> = Object.create(null);
   #latest = 0;
-  #list: { readonly symbols: readonly string[]; readonly ids: Int32Array } = {
-    symbols: [],
-    ids: new Int32Array(0),
-  };
 
   static of(market: Market): SymbolTable {
     const table = tables.get(market) ?? new SymbolTable(market.symbols);
@@ -34,17 +30,15 @@ export class SymbolTable {
     return id;
   }
 
-  /** The ids of a list, which is mostly the same from day to day. They are not a copy. */
-  requireAll(symbols: readonly string[]): Int32Array {
-    const known = this.#list.symbols;
-    let same = 0;
-    if (known.length === symbols.length) while (same < known.length && known[same] === symbols[same]) same++;
-    if (same < Math.max(known.length, symbols.length)) {
-      const ids = new Int32Array(symbols.length);
-      for (let i = 0; i < ids.length; i++) ids[i] = this.require(symbols[i]);
-      this.#list = { symbols: symbols.slice(), ids };
-    }
-    return this.#list.ids;
+  get size(): number {
+    return this.#symbols.length;
+  }
+
+  /** By id, 1 for each of these symbols and 0 for the rest. */
+  flag(symbols: readonly string[], context: string): Uint8Array {
+    const flags = new Uint8Array(this.size);
+    for (let i = 0; i < symbols.length; i++) flags[this.require(symbols[i], context)] = 1;
+    return flags;
   }
 
   names(ids: ArrayLike<number>): string[] {

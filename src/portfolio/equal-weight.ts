@@ -1,4 +1,4 @@
-import type { PortfolioContext, PortfolioModel, Targets } from "../engine/strategy/stages.js";
+import type { ColumnContext, PortfolioContext, PortfolioModel, Targets } from "../engine/strategy/stages.js";
 import { newVector } from "../math/linalg/vector.js";
 
 /** The same weight in every symbol of the universe. */
@@ -12,8 +12,8 @@ export class EqualWeight implements PortfolioModel {
   }
 
   /** @internal */
-  targetsInColumn({ slice: { symbols } }: Pick<PortfolioContext, "slice">): Float64Array | undefined {
+  targetsInColumn({ ready: { ids } }: ColumnContext): Float64Array | undefined {
     if (this.targets !== EqualWeight.prototype.targets) return undefined;
-    return newVector(symbols.length).fill(1 / symbols.length);
+    return newVector(ids.length).fill(1 / ids.length);
   }
 }

@@ -20,7 +20,11 @@ export class FixedWeights implements PortfolioModel {
     }
   }
 
-  targets({ slice: { history } }: PortfolioContext): Targets {
-    return new Map([...this.#weights].filter(([symbol]) => history.closes(symbol, 1).length > 0));
+  targets({ account }: PortfolioContext): Targets {
+    const targets = new Map<string, number>();
+    this.#weights.forEach((weight, symbol) => {
+      if (account.price(symbol) > 0) targets.set(symbol, weight);
+    });
+    return targets;
   }
 }

@@ -1,14 +1,10 @@
 import * as z from "zod";
-import { InputError } from "../core/errors.js";
 import { parseOptions } from "../core/options.js";
-import type { IssuedInsight } from "../engine/insights/insight.js";
-import { type InsightBatch, NO_VERSUS } from "../engine/insights/insight-batch.js";
 import { readBatches } from "../engine/insights/lazy-insights.js";
-import type { PortfolioContext, PortfolioModel, Targets } from "../engine/strategy/stages.js";
-import { FreshTargets } from "../engine/targets.js";
-import { newVector } from "../math/linalg/vector.js";
+import type { ColumnContext, PortfolioContext, PortfolioModel, Targets } from "../engine/strategy/stages.js";
+import { InsightTotals } from "./insight-totals.js";
 import { toTargets } from "./to-targets.js";
-import { noteDropped, PositionFinder } from "./within-universe.js";
+import { noteDropped } from "./within-universe.js";
 
 export interface InsightWeightingOptions {
   /** Holds nothing of a symbol whose insights add up to a short position. Default false. */
@@ -16,16 +12,6 @@ export interface InsightWeightingOptions {
   /** How insights with no `weight` share the portfolio: equally, or in proportion to their scores. Default `"equal"`. */
   readonly sizeBy?: "equal" | "score";
 }
-
-/** By position in the slice's symbols: the signed weights that insights state, and the signed sizes of the others. */
-interface Totals {
-  readonly stated: Float64Array;
-  readonly shares: Float64Array;
-  readonly totalSize: number;
-  readonly areStated: boolean;
-}
-
-type Setting = Omit<PortfolioContext, "insights">;
 
 const shape = {
   longOnly: z.boolean().default(false),
@@ -39,33 +25,56 @@ const shape = {
 export class InsightWeighting implements PortfolioModel {
   readonly keepsHalted = true;
   readonly #options: Required<InsightWeightingOptions>;
-  /** These are used again at each rebalance. */
-  #stated = newVector(0);
-  #shares = newVector(0);
+  /** They are used again at each rebalance. */
+  #totals: InsightTotals | undefined;
 
   constructor(options?: InsightWeightingOptions) {
     this.#options = parseOptions("InsightWeighting", shape, options);
   }
 
   targets(context: PortfolioContext): Targets {
-    return toTargets(context.slice.symbols, this.#weigh(context, readBatches(context)), new FreshTargets());
+    const { symbols } = context.slice;
+    const totals = this.#start(symbols.length);
+    const positions = new Map(symbols.map((symbol, position) => [symbol, position]));
+    for (const batch of readBatches(context)) {
+      totals.addRows(
+        batch,
+        new Int32Array(batch.origin.symbols.map((symbol) => positions.get(symbol) ?? -1)),
+      );
+    }
+    return toTargets(symbols, this.#weigh(totals, context));
   }
 
   /** @internal */
-  targetsInColumn(context: Setting, batches: readonly InsightBatch[]): Float64Array | undefined {
-    return this.targets === InsightWeighting.prototype.targets ? this.#weigh(context, batches) : undefined;
+  targetsInColumn(context: ColumnContext): Float64Array | undefined {
+    if (this.targets !== InsightWeighting.prototype.targets) return undefined;
+    const { ready, batches } = context;
+    const totals = this.#start(ready.ids.length);
+    for (let i = 0; i < batches.length; i++) {
+      const { scores, origin } = batches[i];
+      if (scores && origin.askedIds === ready.ids) totals.addScores(scores);
+      else totals.addRows(batches[i], ready.positions);
+    }
+    return this.#weigh(totals, context);
   }
 
-  #weigh(context: Setting, batches: readonly InsightBatch[]): Float64Array {
-    const { account, note } = context;
-    const { stated, shares, totalSize, areStated } = this.#addUp(batches, context);
-    const weights = stated;
+  #start(count: number): InsightTotals {
+    if (this.#totals?.shares.length === count) return this.#totals.clear();
+    this.#totals = new InsightTotals(count, this.#options.sizeBy === "score");
+    return this.#totals;
+  }
+
+  #weigh(totals: InsightTotals, { account, note }: Pick<PortfolioContext, "account" | "note">): Float64Array {
+    const { stated: weights, shares, areStated } = totals;
+    const size = totals.size || 1;
     const { longOnly } = this.#options;
+    noteDropped(totals.dropped, note);
     let gross = 0;
     for (let i = 0; i < weights.length; i++) {
-      weights[i] += shares[i] / (totalSize || 1);
-      if (longOnly && weights[i] < 0) weights[i] = 0;
-      gross += Math.abs(weights[i]);
+      let weight = weights[i] + shares[i] / size;
+      if (longOnly && weight < 0) weight = 0;
+      weights[i] = weight;
+      gross += Math.abs(weight);
     }
     const limit = areStated && account.canBorrow ? account.maxGross : 1;
     if (areStated && gross > 1.001 * limit) {
@@ -74,49 +83,4 @@ export class InsightWeighting implements PortfolioModel {
     if (gross > limit) for (let i = 0; i < weights.length; i++) weights[i] = (weights[i] * limit) / gross;
     return weights;
   }
-
-  #addUp(batches: readonly InsightBatch[], { slice: { symbols }, note }: Setting): Totals {
-    if (this.#stated.length !== symbols.length) {
-      this.#stated = newVector(symbols.length);
-      this.#shares = newVector(symbols.length);
-    }
-    const stated = this.#stated.fill(0);
-    const shares = this.#shares.fill(0);
-    const isByScore = this.#options.sizeBy === "score";
-    let totalSize = 0;
-    let areStated = false;
-    let dropped = 0;
-    for (const batch of batches) {
-      const { ids, versus, score, expectedReturn, weight } = batch.columns;
-      const names = batch.origin.symbols;
-      const positions = new PositionFinder(symbols);
-      for (let row = 0; row < ids.length; row++) {
-        const long = positions.find(names[ids[row]]);
-        const short = versus && versus[row] !== NO_VERSUS ? positions.find(names[versus[row]]) : undefined;
-        if (long < 0 || short === -1) {
-          dropped++;
-          continue;
-        }
-        const hasScore = score !== undefined && !Number.isNaN(score[row]);
-        const hasWeight = weight !== undefined && !Number.isNaN(weight[row]);
-        if (isByScore && !hasScore && !hasWeight) refuseUnscored(batch.list()[row]);
-        const size = !isByScore ? 1 : hasScore ? Math.abs(score[row]) : 0;
-        const signed =
-          (hasWeight ? weight[row] : size) * Math.sign(hasScore ? score[row] : (expectedReturn?.[row] ?? 0));
-        const totals = hasWeight ? stated : shares;
-        totals[long] += signed;
-        if (short !== undefined) totals[short] -= signed;
-        totalSize += size;
-        areStated ||= hasWeight;
-      }
-    }
-    noteDropped(dropped, note);
-    return { stated, shares, totalSize, areStated };
-  }
-}
-
-function refuseUnscored({ alpha, symbol, date }: IssuedInsight): never {
-  throw new InputError(
-    `On ${date}, ${alpha} gave ${symbol} no score, which InsightWeighting needs with sizeBy: "score". Give a score or a weight.`,
-  );
 }

@@ -99,11 +99,11 @@ async function collectForecasts(leg: Leg, settings: Settings): Promise<AlphaFore
     memberCount: 0,
   }));
   const days = runLeg(leg, openRun(settings, onLog), onProgress).pipe(
-    tap(({ insights, members }) => {
+    tap(({ insights, today }) => {
       for (const batch of insights) {
         const alpha = alphas[alphas.findIndex(({ name }) => name === batch.origin.alpha)];
         alpha.updates.push(toForecasts(batch));
-        alpha.memberCount += members.count;
+        alpha.memberCount += today.universe.memberCount;
       }
     }),
   );

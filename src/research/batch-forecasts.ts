@@ -6,8 +6,10 @@ import { median } from "../math/median.js";
  * An update's insights as one forecast for each symbol. An expected return counts by the bar, so that horizons compare.
  * A relative view counts for its symbol and against its `versus`. A symbol that the alpha passed over counts as 0.
  */
-export function toForecasts({ origin, columns }: InsightBatch): Forecasts {
-  const { index, updateBars, neutralIds = [] } = origin;
+export function toForecasts(batch: InsightBatch): Forecasts {
+  const { origin, columns } = batch;
+  const { index, updateBars } = origin;
+  const neutralIds = batch.listNeutral();
   const { ids, versus, score, expectedReturn } = columns;
   const horizons = columns.horizonBars?.map((bars) => bars || updateBars);
   const horizonBars = horizons?.length ? Math.round(median(horizons)) : updateBars;

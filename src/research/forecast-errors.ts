@@ -77,7 +77,7 @@ export async function forecastErrors(options: ForecastErrorOptions): Promise<For
     universe.advanceTo(index);
     const date = market.dates[index];
     const [history, next] = [new History(market, index), new History(market, index + 1)];
-    const symbols = universe.readyCandidates(index, warmUpBars);
+    const symbols = universe.readyCandidates(index, warmUpBars).listNames();
     const traded = symbols.map((symbol) => next.barCount(symbol) > history.barCount(symbol));
     if (!traded.includes(true)) continue;
     const slice = { date, symbols, history, seed, log: (message: string) => onLog?.({ date, message }) };

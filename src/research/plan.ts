@@ -1,4 +1,4 @@
-import { listSpells } from "../engine/universe.js";
+import { listSpells } from "../engine/candidates.js";
 import { narrowCalendar } from "../market/narrow-calendar.js";
 import { measureBarsPerYear } from "../market/year-length.js";
 import type { PreparedStrategy } from "./prepared-strategy.js";

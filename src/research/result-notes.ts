@@ -12,7 +12,7 @@ export function summariseNotes(
   { market, options }: Settings,
   firstIndex: number,
 ): string[] {
-  const days = journal.equity.length;
+  const days = journal.curves.length;
   const lastIndex = firstIndex + days - 1;
   const notes = [
     ...summariseRebalances(journal),

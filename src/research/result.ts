@@ -1,11 +1,9 @@
 import type { LedgerEntry, Trade } from "../account/event-log.js";
-import { measureActivity } from "../analytics/activity.js";
 import { type DatedPositions, toPositions } from "../analytics/holdings.js";
 import { excessReturns, simpleReturns } from "../analytics/metrics.js";
-import { moneyWeightedReturn } from "../analytics/money-weighted.js";
 import { profitBySector, type SectorProfit, type SymbolProfit } from "../analytics/profit.js";
 import { analyseRisk, type RiskAnalysis } from "../analytics/risk-shares.js";
-import { measureTrades, type RoundTrip } from "../analytics/round-trips.js";
+import type { RoundTrip } from "../analytics/round-trips.js";
 import type { Chart } from "../core/chart.js";
 import type { IssuedInsight } from "../engine/insights/insight.js";
 import { listInsights } from "../engine/insights/insight-batch.js";
@@ -17,7 +15,7 @@ import type { Parameters } from "../engine/strategy/strategy.js";
 import { History } from "../market/history.js";
 import { measureProfit } from "./account-records.js";
 import { type AlphaSummary, summariseAlphas } from "./alpha-summary.js";
-import { curveMetrics, type Metrics } from "./curve-metrics.js";
+import { type Metrics, measureRun } from "./curve-metrics.js";
 import { addFinalTargets } from "./final-targets.js";
 import type { PreparedStrategy } from "./prepared-strategy.js";
 import { summariseNotes } from "./result-notes.js";
@@ -98,18 +96,10 @@ export function buildResult(
 ): BacktestResult {
   const { journal, broker } = run;
   const { market, barsPerYear } = settings;
-  const dates = market.dates.slice(firstIndex, firstIndex + journal.equity.length);
+  const dates = market.dates.slice(firstIndex, firstIndex + journal.curves.length);
   const { log: events } = broker.ledger;
-  const curves = {
-    equity: new Float64Array(journal.equity),
-    cash: new Float64Array(journal.cash),
-    exposure: new Float64Array(journal.exposure),
-    unitValue: new Float64Array(journal.unitValue),
-    deposits: new Float64Array(journal.deposits),
-    traded: new Float64Array(journal.traded),
-    costs: new Float64Array(journal.costs),
-  };
-  const records = new ResultRecords(run, settings, curves, firstIndex);
+  const { squaredExposure, ...curves } = journal.curves.read();
+  const records = new ResultRecords(run, settings, curves.equity, firstIndex);
   let positions: DatedPositions[] | undefined;
   let pnl: SymbolProfit[] | undefined;
   let roundTrips: RoundTrip[] | undefined;
@@ -128,21 +118,7 @@ export function buildResult(
       strategy.stages.rules.onBar !== undefined || strategy.stages.risk.some(({ exits }) => exits),
     simulated: market.simulated,
     parameters: strategy.parameters,
-    metrics: {
-      ...curveMetrics(curves.unitValue, settings, firstIndex),
-      moneyWeightedReturn: moneyWeightedReturn(
-        curves.equity[0] - curves.deposits[0],
-        curves.deposits,
-        broker.equity,
-        barsPerYear,
-      ),
-      ...measureActivity(
-        { ...curves, squaredExposure: journal.squaredExposure },
-        journal.targets.rebalances(),
-        barsPerYear,
-      ),
-      ...measureTrades(broker.ledger.positions, market),
-    },
+    metrics: measureRun(run, settings, { ...curves, squaredExposure }, firstIndex),
     notes: summariseNotes(run, settings, firstIndex),
     dates,
     ...curves,

@@ -1,4 +1,4 @@
-import { concatMap, from, lastValueFrom, type Observable, tap } from "rxjs";
+import { lastValueFrom, type Observable, tap } from "rxjs";
 import type { TargetDay } from "../engine/days.js";
 import { buildPipeline } from "../engine/pipeline.js";
 import { openRun, type Phase, type Run } from "../engine/run.js";
@@ -10,7 +10,7 @@ import type { Settings } from "./settings.js";
 import type { Span } from "./span.js";
 
 /** A strategy and the days that it trades. */
-export interface Leg extends Span, Pick<Phase, "live" | "playback"> {
+export interface Leg extends Span, Pick<Phase, "live" | "playback" | "skipsIdleDays"> {
   readonly strategy: PreparedStrategy;
 }
 
@@ -33,7 +33,11 @@ export async function simulate(
 ): Promise<BacktestResult> {
   const { strategy } = legs[legs.length - 1];
   const run = openRun(settings, strategy.isBaseline ? undefined : onLog);
-  await lastValueFrom(from(legs).pipe(concatMap((leg) => runLeg(leg, run, onProgress))));
+  for (const leg of legs) {
+    await lastValueFrom(runLeg({ ...leg, skipsIdleDays: !onProgress }, run, onProgress), {
+      defaultValue: undefined,
+    });
+  }
   const { notes, targets } = run.journal;
   const result = buildResult(strategy, run, settings, legs[0].firstIndex);
   const lacksCaps = strategy.isBaseline && notes.get(NO_CAPS)?.indices.size === targets.length;

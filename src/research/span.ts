@@ -1,7 +1,7 @@
 import { InputError } from "../core/errors.js";
 import { indexFrom, parseDay, weekday } from "../data/day.js";
+import { findFirstReady, listSpells } from "../engine/candidates.js";
 import { longestWarmUp } from "../engine/strategy/stage-set.js";
-import { listSpells, Universe } from "../engine/universe.js";
 import type { PreparedStrategy } from "./prepared-strategy.js";
 import type { RunOptions } from "./run-options.js";
 import type { Settings } from "./settings.js";
@@ -70,7 +70,7 @@ function readiness(strategies: readonly PreparedStrategy[], settings: Settings):
   let latest: Readiness = { index: settings.riskFreeFrom, need: "The run needs a risk-free rate", hint: "" };
   for (const { name, isBaseline, stages } of strategies) {
     const bars = longestWarmUp(stages);
-    const index = new Universe(settings, stages.symbols).firstReadyIndex(bars);
+    const index = findFirstReady(settings.market, listSpells(settings, stages.symbols), bars);
     if (index <= latest.index) continue;
     latest = {
       index,

@@ -84,3 +84,9 @@ test("InsightWeighting keeps stated weights within the leverage, and says when i
   ]);
   expect(scaled.notes).toEqual([expect.stringContaining("scaled down")]);
 });
+
+test("the speck of cash that a cut purchase leaves opens no position", async () => {
+  const onBar = ordersOn({ 0: [{ symbol: "A", quantity: 200 }], 1: [{ symbol: "B", quantity: 10 }] });
+  const { trades } = await runOn(two, { onBar }, { fractional: true, feeBps: 7 });
+  expect(trades).toMatchObject([{ symbol: "A", quantity: expect.closeTo(100 / 1.0007, 9) }]);
+});

@@ -16,9 +16,10 @@ export class ActiveInsights {
   }
 
   /** Those that are active at a calendar index. */
-  on(index: number): InsightBatch[] {
-    const batches: InsightBatch[] = [];
-    for (const book of this.books) book.collectActive(index, batches);
+  on(index: number): readonly InsightBatch[] {
+    const { books } = this;
+    let batches: readonly InsightBatch[] = books.length > 0 ? books[0].listActive(index) : [];
+    for (let i = 1; i < books.length; i++) batches = batches.concat(books[i].listActive(index));
     return batches;
   }
 

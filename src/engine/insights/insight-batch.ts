@@ -1,3 +1,4 @@
+import { lasting } from "../../math/linalg/vector.js";
 import type { IssuedInsight } from "./insight.js";
 
 type NumberField = "score" | "expectedReturn" | "confidence" | "stdev" | "weight" | "horizonBars";
@@ -16,24 +17,53 @@ export interface BatchOrigin extends Pick<IssuedInsight, "alpha" | "date" | "cal
   readonly symbols: readonly string[];
   /** The usual number of bars between the alpha's updates. */
   readonly updateBars: number;
-  /** The symbols that it judged and gave no view, which the statistics of its forecasts count as 0. */
-  readonly neutralIds?: Int32Array;
+  /** The symbols that the alpha was asked about. */
+  readonly askedIds?: Int32Array;
 }
 
 /** The insights of one update. They become objects only for those who ask for them. */
 export class InsightBatch {
+  #columns: InsightColumns | undefined;
   #objects: readonly IssuedInsight[] | undefined;
 
+  /** It takes `columns`, or `scores`: one for each of the symbols that were asked about, and 0 or NaN for no view. */
   constructor(
     readonly origin: BatchOrigin,
-    readonly columns: InsightColumns,
+    columns: InsightColumns | undefined,
+    readonly scores?: Float64Array,
     objects?: readonly IssuedInsight[],
   ) {
+    this.#columns = columns;
     this.#objects = objects;
+  }
+
+  get columns(): InsightColumns {
+    this.#columns ??= packScores(this.scores as Float64Array, this.origin.askedIds as Int32Array);
+    return this.#columns;
   }
 
   get length(): number {
     return this.columns.ids.length;
+  }
+
+  /** The column of stated horizons, if there is one. */
+  get horizons(): Float64Array | undefined {
+    return this.#columns?.horizonBars;
+  }
+
+  /**
+   * The symbols that the alpha judged and gave no view, which the statistics of its forecasts count as 0. Those are the
+   * ones that it scored 0. An alpha that only picks symbols, and rates all its picks alike, has passed over the rest.
+   */
+  listNeutral(): Int32Array {
+    const { scores, origin } = this;
+    const { askedIds = new Int32Array(0) } = origin;
+    if (scores) return askedIds.filter((_, i) => scores[i] === 0);
+    const { ids, versus, score, expectedReturn } = this.columns;
+    const forecasts = score ?? expectedReturn;
+    if (versus || !forecasts?.every((forecast) => forecast === forecasts[0])) return new Int32Array(0);
+    const picks = new Set(ids);
+    return askedIds.filter((id) => !picks.has(id));
   }
 
   /** The same objects at every call. */
@@ -67,7 +97,7 @@ export class InsightBatch {
 
   /** The same columns, for keeping: the objects that stages make of this batch can then be freed with it. */
   withoutObjects(): InsightBatch {
-    return new InsightBatch(this.origin, this.columns);
+    return new InsightBatch(this.origin, this.#columns, this.scores);
   }
 
   filter(keeps: (row: number) => boolean): InsightBatch {
@@ -81,9 +111,25 @@ export class InsightBatch {
     return new InsightBatch(
       this.origin,
       Object.fromEntries(columns),
+      undefined,
       objects && rows.map((row) => objects[row]),
     );
   }
+}
+
+/** The rows of the scores that are views. */
+export function packScores(scores: Float64Array, askedIds: Int32Array): InsightColumns {
+  let count = 0;
+  for (let i = 0; i < scores.length; i++) count += +(Math.abs(scores[i]) > 0);
+  if (count === scores.length) return { ids: askedIds, score: scores };
+  const [ids, score] = [lasting.integers(count), lasting.vector(count)];
+  // Each is written and then counted or not, which spares a branch that the processor cannot predict.
+  for (let i = 0, row = 0; row < count; i++) {
+    ids[row] = askedIds[i];
+    score[row] = scores[i];
+    row += +(Math.abs(scores[i]) > 0);
+  }
+  return { ids, score };
 }
 
 function readCell(column: Float64Array | undefined, row: number): number | undefined {
@@ -108,7 +154,7 @@ export function writeNumbers(
 }
 
 function addColumn(columns: InsightColumns, field: NumberField): Float64Array {
-  const column = new Float64Array(columns.ids.length).fill(Number.NaN);
+  const column = lasting.vector(columns.ids.length).fill(Number.NaN);
   columns[field] = column;
   return column;
 }

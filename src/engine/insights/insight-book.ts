@@ -1,10 +1,18 @@
 import { InputError } from "../../core/errors.js";
 import type { Market } from "../../data/market.js";
 import { SymbolTable } from "../../market/symbol-table.js";
-import { newIntegers } from "../../math/linalg/vector.js";
+import { lasting } from "../../math/linalg/vector.js";
 import type { AlphaModel } from "../strategy/stages.js";
 import type { Insight, Scores } from "./insight.js";
-import { InsightBatch, type InsightColumns, NO_VERSUS, writeNumbers, writeVersus } from "./insight-batch.js";
+import {
+  type BatchOrigin,
+  InsightBatch,
+  type InsightColumns,
+  NO_VERSUS,
+  packScores,
+  writeNumbers,
+  writeVersus,
+} from "./insight-batch.js";
 import { insightFault } from "./insight-fault.js";
 
 const NO_ROW = -1;
@@ -16,7 +24,7 @@ export class InsightBook {
   readonly #ids: SymbolTable;
   readonly #updateBars: number;
   /** Oldest first. */
-  #batches: InsightBatch[] = [];
+  #batches: readonly InsightBatch[] = [];
   /** The last row of the latest update that is about a symbol, by its id, and about a pair. */
   readonly #rows: Int32Array;
   readonly #pairRows = new Map<number, number>();
@@ -29,52 +37,38 @@ export class InsightBook {
     this.#rows = new Int32Array(market.symbols.length);
   }
 
-  /** Checks and takes in what an update on `symbols` returned, and returns it as issued. */
-  update(insights: readonly Insight[], symbols: readonly string[], index: number): InsightBatch {
+  /** Checks and takes in what an update on these symbols returned, and returns it as issued. */
+  update(insights: readonly Insight[], askedIds: Int32Array, index: number): InsightBatch {
     if (!Array.isArray(insights)) {
       throw new InputError(
         `${this.#origin(index)} returned ${insights} from update(), not an array of insights.`,
       );
     }
-    const columns: InsightColumns = { ids: new Int32Array(insights.length) };
+    const columns: InsightColumns = { ids: lasting.integers(insights.length) };
     for (let row = 0; row < insights.length; row++) this.#enter(insights[row], columns, row, index);
     const isRepeated = this.#markRows(columns);
-    // An alpha that only picks symbols, and rates all its picks alike, has passed over the rest.
-    const neutralIds = picksOnly(columns) ? this.#listPassedOver(symbols) : undefined;
-    const batch = this.#stamp(columns, neutralIds, index);
+    const batch = new InsightBatch(this.#stamp(askedIds, index), columns);
     return this.#admit(isRepeated ? batch.filter((row) => this.#findRow(columns, row) === row) : batch);
   }
 
-  /** The same for a score for each of `symbols`. */
-  updateScores({ scores, horizonBars }: Scores, symbols: readonly string[], index: number): InsightBatch {
-    const all = this.#ids.requireAll(symbols);
-    const ids = newIntegers(all.length);
-    let views = 0;
-    let neutral = ids.length;
-    // Views fill `ids` from the front and zeros from the back. Writing both ends each time spares a branch.
-    for (let i = 0; i < all.length; i++) {
-      const score = scores[i];
-      ids[views] = all[i];
-      ids[neutral - 1] = all[i];
-      scores[views] = score;
-      views += +(Math.abs(score) > 0);
-      neutral -= +(score === 0);
-    }
-    const columns: InsightColumns = { ids: ids.subarray(0, views), score: scores.subarray(0, views) };
-    if (horizonBars !== undefined) {
-      columns.horizonBars = new Float64Array(views).fill(horizonBars);
+  /** The same for a score for each of the symbols. */
+  updateScores({ scores, horizonBars }: Scores, askedIds: Int32Array, index: number): InsightBatch {
+    const columns = horizonBars === undefined ? undefined : packScores(scores, askedIds);
+    if (columns) {
+      columns.horizonBars = lasting.vector(columns.ids.length).fill(horizonBars as number);
       this.#markRows(columns);
     }
-    return this.#admit(this.#stamp(columns, ids.subarray(neutral), index));
+    return this.#admit(new InsightBatch(this.#stamp(askedIds, index), columns, scores));
   }
 
-  collectActive(index: number, into: InsightBatch[]): void {
-    for (const batch of this.#batches) {
-      const { horizonBars } = batch.columns;
-      into.push(
-        horizonBars ? batch.filter((row) => !(batch.origin.index + horizonBars[row] <= index)) : batch,
-      );
-    }
+  /** Those that are active at a calendar index, oldest first. */
+  listActive(index: number): readonly InsightBatch[] {
+    const batches = this.#batches;
+    if (batches.length === 1 && !batches[0].horizons) return batches;
+    return batches.map((batch) => {
+      const { horizons } = batch;
+      return horizons ? batch.filter((row) => !(batch.origin.index + horizons[row] <= index)) : batch;
+    });
   }
 
   cancel(symbol: string): void {
@@ -99,13 +93,6 @@ export class InsightBook {
     writeNumbers(columns, row, given);
   }
 
-  #listPassedOver(symbols: readonly string[]): Int32Array {
-    const ids = this.#ids.requireAll(symbols).slice();
-    let count = 0;
-    for (let i = 0; i < ids.length; i++) if (this.#rows[ids[i]] === NO_ROW) ids[count++] = ids[i];
-    return ids.subarray(0, count);
-  }
-
   /** Notes what the rows are about, and says whether two are about the same. */
   #markRows(columns: InsightColumns): boolean {
     const { ids, versus } = columns;
@@ -126,35 +113,28 @@ export class InsightBook {
     return this.#pairRows.get(ids[row] * this.#rows.length + versus[row]) ?? NO_ROW;
   }
 
-  #stamp(columns: InsightColumns, neutralIds: Int32Array | undefined, index: number): InsightBatch {
+  #stamp(askedIds: Int32Array, index: number): BatchOrigin {
     const { name: alpha, calibrate = true } = this.#alpha;
     const { dates, symbols } = this.#market;
-    const origin = {
-      alpha,
-      date: dates[index],
-      index,
-      symbols,
-      calibrate,
-      updateBars: this.#updateBars,
-      neutralIds,
-    };
-    return new InsightBatch(origin, columns);
+    return { alpha, date: dates[index], index, symbols, calibrate, updateBars: this.#updateBars, askedIds };
   }
 
   /** An earlier insight stays if it has a horizon that has not passed, and no new one replaces it. */
   #admit(fresh: InsightBatch): InsightBatch {
-    const kept: InsightBatch[] = [];
-    for (const batch of this.#batches) {
-      const { columns, origin } = batch;
-      const { horizonBars } = columns;
-      if (!horizonBars) continue;
-      const age = fresh.origin.index - origin.index;
-      const rest = batch.filter((row) => horizonBars[row] > age && this.#findRow(columns, row) === NO_ROW);
-      if (rest.length > 0) kept.push(rest);
+    const earlier = this.#batches;
+    const batches = [fresh];
+    for (let i = earlier.length - 1; i >= 0; i--) {
+      if (earlier[i].horizons) batches.unshift(...this.#listLasting(earlier[i], fresh.origin.index));
     }
-    kept.push(fresh);
-    this.#batches = kept;
+    this.#batches = batches;
     return fresh;
+  }
+
+  #listLasting(batch: InsightBatch, index: number): InsightBatch[] {
+    const { columns, origin, horizons = [] } = batch;
+    const age = index - origin.index;
+    const rest = batch.filter((row) => horizons[row] > age && this.#findRow(columns, row) === NO_ROW);
+    return rest.length > 0 ? [rest] : [];
   }
 
   #id(symbol: string, index: number): number {
@@ -164,9 +144,4 @@ export class InsightBook {
   #origin(index: number): string {
     return `On ${this.#market.dates[index]}, the alpha "${this.#alpha.name}"`;
   }
-}
-
-function picksOnly({ versus, score, expectedReturn }: InsightColumns): boolean {
-  const forecasts = score ?? expectedReturn;
-  return !versus && forecasts !== undefined && forecasts.every((forecast) => forecast === forecasts[0]);
 }

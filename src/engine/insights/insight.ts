@@ -54,7 +54,7 @@ export interface IssuedInsight {
   readonly calibrate: boolean;
 }
 
-/** What an alpha may give in place of insights: for each of the slice's symbols a score, or 0 or NaN for no view. */
+/** What an alpha may give in place of insights: for each symbol that it is asked about a score, or 0 or NaN for no view. */
 export interface Scores {
   /** From −1 to 1. The engine takes the array over. */
   readonly scores: Float64Array;

@@ -53,5 +53,7 @@ export function readBatches(context: HasInsights & { [source]?: Source }): reado
     if (insight.versus !== undefined) writeVersus(columns, row, symbols.push(insight.versus) - 1);
     writeNumbers(columns, row, insight);
   });
-  return [new InsightBatch({ ...insights[0], symbols, index: 0, updateBars: 1 }, columns, insights)];
+  return [
+    new InsightBatch({ ...insights[0], symbols, index: 0, updateBars: 1 }, columns, undefined, insights),
+  ];
 }

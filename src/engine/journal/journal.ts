@@ -1,8 +1,8 @@
-import type { Broker } from "../../account/broker.js";
 import type { Warning } from "../../account/warnings.js";
 import type { Market } from "../../data/market.js";
 import type { InsightBatch } from "../insights/insight-batch.js";
 import type { Attribution } from "../strategy/attribution.js";
+import { AccountCurves } from "./account-curves.js";
 import { TargetLog } from "./target-log.js";
 
 export interface LogLine {
@@ -19,15 +19,7 @@ export interface WarningTally {
 
 /** What a strategy decided in a run, and the account's figures on each day. The ledger has the transactions. */
 export class Journal {
-  /** These have an entry for each day of the run, from the broker at its close. */
-  readonly equity: number[] = [];
-  readonly cash: number[] = [];
-  readonly traded: number[] = [];
-  readonly costs: number[] = [];
-  readonly unitValue: number[] = [];
-  readonly deposits: number[] = [];
-  readonly exposure: number[] = [];
-  readonly squaredExposure: number[] = [];
+  readonly curves: AccountCurves;
   readonly targets: TargetLog;
   readonly insights: InsightBatch[] = [];
   readonly attributions: Attribution[] = [];
@@ -39,20 +31,10 @@ export class Journal {
   readonly #onLog: ((line: LogLine) => void) | undefined;
 
   constructor(market: Market, onLog?: (line: LogLine) => void) {
+    this.curves = new AccountCurves(market.days.length);
     this.targets = new TargetLog(market);
     this.#market = market;
     this.#onLog = onLog;
-  }
-
-  addClose(broker: Broker): void {
-    this.equity.push(broker.equity);
-    this.cash.push(broker.ledger.cash);
-    this.traded.push(broker.filler.traded);
-    this.costs.push(broker.filler.costs);
-    this.unitValue.push(broker.unitValue);
-    this.deposits.push(broker.deposited);
-    this.exposure.push(broker.exposure);
-    this.squaredExposure.push(broker.squaredExposure);
   }
 
   addWarning(index: number, warning: Warning, symbolIds: readonly number[] = [], size = 0): void {

@@ -39,7 +39,7 @@ export function applyRules(
     }
     if (rules.onBar && today.mayOrder) {
       const orders = rules.onBar({
-        slice: new LazySlice(day, rules),
+        slice: new LazySlice(today, rules),
         account: today.run.account,
         cancel: (...which: Parameters<Cancel>) => cancelOrders(today.run.broker, which),
         isRebalance: today.isRebalance,

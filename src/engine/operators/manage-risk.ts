@@ -26,7 +26,7 @@ export function manageRisk(
     let { targets } = day;
     for (const model of models) {
       const changes = model.adjust({
-        slice: new LazySlice(day, model),
+        slice: new LazySlice(today, model),
         account,
         targets,
         isRebalance: today.isRebalance,

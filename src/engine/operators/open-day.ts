@@ -20,8 +20,6 @@ export function openDay(
   };
   const isRebalanceDue = timetable.follow(stages.rebalance);
   return map((index) => {
-    universe.advanceTo(index);
-    timetable.advanceTo(index, universe);
     const isLive = live !== undefined && index === lastIndex;
     return {
       index,
@@ -31,8 +29,9 @@ export function openDay(
       dataFolder: market.folder,
       log: (message) => run.journal.addLog(index, String(message)),
       isTrading: index >= firstIndex,
-      mayOrder: index >= firstIndex,
+      mayOrder: index >= firstIndex && run.broker.equity > 0,
       isRebalance: isLive || (playback ? playback.rebalances(index, isRebalanceDue()) : isRebalanceDue()),
+      universe,
       run: isLive ? live : run,
     };
   });

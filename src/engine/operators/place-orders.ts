@@ -34,7 +34,7 @@ export function placeOrders(
     if (execution) {
       const targets = hasBand ? columns.toMap(market.symbols) : day.targets;
       submitter.submit(
-        execution.orders({ slice: new LazySlice(day, execution), account, targets, isRebalance }),
+        execution.orders({ slice: new LazySlice(today, execution), account, targets, isRebalance }),
         today,
       );
     } else if (columns.count > 0) {

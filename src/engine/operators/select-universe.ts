@@ -1,22 +1,23 @@
-import { map, type OperatorFunction } from "rxjs";
-import type { TradingDay, UniverseDay } from "../days.js";
+import { type MonoTypeOperatorFunction, tap } from "rxjs";
+import type { TradingDay } from "../days.js";
 import { createSlice } from "../slice.js";
 import type { StageSet } from "../strategy/stage-set.js";
 import type { Timetable } from "../timetable.js";
-import type { Universe } from "../universe.js";
 
 /** Runs the universe model when it is due, and tells the alphas which symbols have joined or left. */
 export function selectUniverse(
   { universe: model, alphas }: StageSet,
-  universe: Universe,
   timetable: Timetable,
-): OperatorFunction<TradingDay, UniverseDay> {
-  const isDue = timetable.follow(model?.schedule ?? "daily");
-  return map((today, daysBefore) => {
-    if (model && (daysBefore === 0 || isDue())) {
+): MonoTypeOperatorFunction<TradingDay> {
+  const isDue = model && timetable.follow(model.schedule ?? "daily");
+  let hasSelected = false;
+  return tap((today) => {
+    const { universe } = today;
+    if (model && (!hasSelected || isDue?.())) {
+      hasSelected = true;
       const candidates = universe.readyCandidates(today.index, model.warmUpBars);
       universe.select(today.index, () =>
-        candidates.length > 0 ? model.select(createSlice(today, candidates)) : [],
+        candidates.ids.length > 0 ? model.select(createSlice(today, candidates)) : [],
       );
     }
     const changes = universe.settle();
@@ -25,6 +26,5 @@ export function selectUniverse(
         alpha.onUniverseChanged?.({ added: [...changes.added], removed: [...changes.removed] });
       }
     }
-    return { today, members: universe.membersOn(today.index) };
   });
 }

@@ -1,6 +1,6 @@
-import type { OperatorFunction } from "rxjs";
+import { map, type OperatorFunction } from "rxjs";
 import type { Clock } from "../clock.js";
-import type { InsightDay, UniverseDay } from "../days.js";
+import type { InsightDay, TradingDay } from "../days.js";
 import type { ActiveInsights } from "../insights/active-insights.js";
 import type { InsightBatch } from "../insights/insight-batch.js";
 import type { Run } from "../run.js";
@@ -17,39 +17,45 @@ export function updateAlphas(
   { books }: ActiveInsights,
   timetable: Timetable,
   clock: Clock,
-): OperatorFunction<UniverseDay, InsightDay> {
+): OperatorFunction<TradingDay, InsightDay> {
   const ownSchedules = alphas.map(({ schedule = rebalance }) =>
     schedule === rebalance ? undefined : timetable.follow(schedule),
   );
 
-  function issue({ today, members, insights }: InsightDay, batch: InsightBatch): InsightDay {
+  function issue(today: TradingDay, insights: readonly InsightBatch[], batch: InsightBatch): InsightBatch[] {
     if (today.isTrading) journal.insights.push(batch.withoutObjects());
-    return { today, members, insights: [...insights, batch] };
+    return insights.length === 0 ? [batch] : [...insights, batch];
   }
 
-  function updateFrom(first: number, before: InsightDay): InsightDay | Promise<InsightDay> {
-    const { today, members } = before;
-    let day = before;
+  function updateFrom(
+    first: number,
+    today: TradingDay,
+    before: readonly InsightBatch[],
+  ): InsightDay | Promise<InsightDay> {
+    const { index, history, universe } = today;
+    let insights = before;
     for (let position = first; position < alphas.length; position++) {
       if (!(ownSchedules[position]?.() ?? today.isRebalance)) continue;
       const alpha = alphas[position];
-      const symbols = members.ready(alpha.warmUpBars);
-      const [book, slice] = [books[position], createSlice(today, symbols)];
-      const scores = symbols.length > 0 ? alpha.updateScores?.(slice) : undefined;
+      const book = books[position];
+      const ready = universe.readyMembers(index, alpha.warmUpBars);
+      const { ids } = ready;
+      const scores = ids.length > 0 ? alpha.updateScores?.(history, ids) : undefined;
       if (scores) {
-        day = issue(day, book.updateScores(scores, symbols, today.index));
+        insights = issue(today, insights, book.updateScores(scores, ids, index));
         continue;
       }
-      const given = symbols.length > 0 ? alpha.update(slice) : [];
+      const given = ids.length > 0 ? alpha.update(createSlice(today, ready)) : [];
       if (given instanceof Promise) {
         return given.then((resolved) =>
-          updateFrom(position + 1, issue(day, book.update(resolved, symbols, today.index))),
+          updateFrom(position + 1, today, issue(today, insights, book.update(resolved, ids, index))),
         );
       }
-      day = issue(day, book.update(given, symbols, today.index));
+      insights = issue(today, insights, book.update(given, ids, index));
     }
-    return day;
+    return { today, insights };
   }
 
-  return clock.mapAndWait(({ today, members }) => updateFrom(0, { today, members, insights: NO_INSIGHTS }));
+  if (alphas.length === 0) return map((today) => ({ today, insights: NO_INSIGHTS }));
+  return clock.mapAndWait((today) => updateFrom(0, today, NO_INSIGHTS));
 }

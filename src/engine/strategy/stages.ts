@@ -6,6 +6,7 @@ import type { History } from "../../market/history.js";
 import type { Schedule } from "../../market/schedule.js";
 import type { Insight, IssuedInsight, Scores } from "../insights/insight.js";
 import type { InsightBatch } from "../insights/insight-batch.js";
+import type { ReadySymbols } from "../ready-symbols.js";
 import type { Attribution } from "./attribution.js";
 
 /** One trading day, as a stage sees it after the close. Nothing in it reaches a later date. */
@@ -60,8 +61,8 @@ export interface AlphaModel extends Stage {
   /** From 0 to 1: the probability, before it has any record, that it has skill. Default 0.25. */
   readonly trust?: number;
   update(slice: Slice): readonly Insight[] | Promise<readonly Insight[]>;
-  /** @internal What `update` would say, as a column. The engine asks for it first, and calls `update` without it. */
-  updateScores?(slice: Slice): Scores | undefined;
+  /** @internal What `update` would say, as a column for these symbol ids. The engine calls `update` only without it. */
+  updateScores?(history: History, ids: Int32Array): Scores | undefined;
   /** Its forecast of the standard deviation of a portfolio's return, for an alpha that has a view on correlations. */
   portfolioStdev?(question: RiskQuestion): number | undefined;
   onUniverseChanged?(changes: UniverseChanges): void;
@@ -102,6 +103,13 @@ export interface PortfolioContext extends PortfolioSetting {
   readonly explain: (attribution: Attribution) => void;
 }
 
+/** @internal What a model needs that gives its targets as a column. */
+export interface ColumnContext extends Pick<PortfolioContext, "account" | "note"> {
+  readonly ready: ReadySymbols;
+  /** The active insights. */
+  readonly batches: readonly InsightBatch[];
+}
+
 export interface WeightBounds {
   readonly minWeight?: number | Readonly<Record<string, number>>;
   readonly maxWeight?: number | Readonly<Record<string, number>>;
@@ -123,11 +131,8 @@ export interface PortfolioModel extends Stage {
   /** Called before `targets`, on every day with new insights or a due rebalance, `recordBars` included. */
   observe?(observation: Observation): void;
   targets(context: PortfolioContext): Targets;
-  /** @internal The same as a weight for each of `slice.symbols`, or `undefined` where a subclass has its own `targets`. */
-  targetsInColumn?(
-    context: Omit<PortfolioContext, "insights">,
-    batches: readonly InsightBatch[],
-  ): Float64Array | undefined;
+  /** @internal The same as a weight for each ready symbol, or `undefined` where a subclass has its own `targets`. */
+  targetsInColumn?(context: ColumnContext): Float64Array | undefined;
 }
 
 export interface TradingContext {

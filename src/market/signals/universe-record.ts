@@ -1,6 +1,6 @@
 import type { Market } from "../../data/market.js";
 import { countUpTo } from "../../math/statistics.js";
-import { barOn, marketCalendar, type Spell } from "../calendar.js";
+import { barOn, isWithin, marketCalendar, type Spell } from "../calendar.js";
 import { findShut } from "../closures.js";
 
 /** Who was in a run's universe on each day so far, for signals that compare symbols. */
@@ -20,13 +20,16 @@ export class UniverseRecord {
     this.#spells = spells;
   }
 
-  /** The universe model's choice, which holds from `index` on. Before the first, every candidate is a member. */
-  select(index: number, ids: Iterable<number>): void {
-    const flags = new Uint8Array(this.#spells.length);
-    for (const id of ids) flags[id] = 1;
-    if (this.#selections.at(-1)?.every((flag, id) => flag === flags[id])) return;
+  /**
+   * Takes the universe model's choice, which holds from `index` on, and says whether it is a new one. Before the first,
+   * every candidate is a member.
+   */
+  select(index: number, flags: Uint8Array): boolean {
+    const latest = this.#selections.at(-1);
+    if (latest && Buffer.compare(latest, flags) === 0) return false;
     this.#selectionIndices.push(index);
     this.#selections.push(flags);
+    return true;
   }
 
   /** Those that are not halted. */
@@ -60,9 +63,4 @@ export class UniverseRecord {
     const selected = this.#selections[countUpTo(this.#selectionIndices, index) - 1];
     return selected ? this.candidates(index).filter((id) => selected[id] === 1) : this.candidates(index);
   }
-}
-
-function isWithin(spells: readonly Spell[], index: number): boolean {
-  for (let i = 0; i < spells.length; i++) if (spells[i][0] <= index && index < spells[i][1]) return true;
-  return false;
 }

@@ -4,31 +4,46 @@ import { sum } from "../statistics.js";
 // shared chunks, as Node's Buffers are. No part is handed out twice.
 const CHUNK_LENGTH = 8192;
 const LONGEST_SHARED = CHUNK_LENGTH / 4;
-let chunk = new ArrayBuffer(0);
-let used = CHUNK_LENGTH;
+
+class VectorPool {
+  #chunk = new ArrayBuffer(0);
+  #used = CHUNK_LENGTH;
+
+  vector(length: number): Float64Array {
+    if (length > LONGEST_SHARED) return new Float64Array(length);
+    const offset = this.#reserve(length);
+    return new Float64Array(this.#chunk, offset, length);
+  }
+
+  integers(length: number): Int32Array {
+    if (length > LONGEST_SHARED) return new Int32Array(length);
+    const offset = this.#reserve((length + 1) >> 1);
+    return new Int32Array(this.#chunk, offset, length);
+  }
+
+  /** The byte offset in the chunk, which it may replace, of room for `length` numbers. */
+  #reserve(length: number): number {
+    if (this.#used + length >= CHUNK_LENGTH) {
+      this.#chunk = new ArrayBuffer(8 * CHUNK_LENGTH);
+      this.#used = 0;
+    }
+    this.#used += length;
+    return 8 * (this.#used - length);
+  }
+}
+
+const passing = new VectorPool();
+/** For the vectors that a result keeps, so that they do not keep passing ones alive in the same chunks. */
+export const lasting: Pick<VectorPool, "vector" | "integers"> = new VectorPool();
 
 /** A vector of zeros. One that is kept keeps its whole chunk alive, so `slice` what goes into a result. */
 export function newVector(length: number): Float64Array {
-  if (length > LONGEST_SHARED) return new Float64Array(length);
-  const offset = reserve(length);
-  return new Float64Array(chunk, offset, length);
+  return passing.vector(length);
 }
 
 /** The same for whole numbers. */
 export function newIntegers(length: number): Int32Array {
-  if (length > LONGEST_SHARED) return new Int32Array(length);
-  const offset = reserve((length + 1) >> 1);
-  return new Int32Array(chunk, offset, length);
-}
-
-/** The byte offset in `chunk`, which it may replace, of room for `length` numbers. */
-function reserve(length: number): number {
-  if (used + length >= CHUNK_LENGTH) {
-    chunk = new ArrayBuffer(8 * CHUNK_LENGTH);
-    used = 0;
-  }
-  used += length;
-  return 8 * (used - length);
+  return passing.integers(length);
 }
 
 export function copyVector(values: ArrayLike<number>): Float64Array {

@@ -106,9 +106,7 @@ export class Player implements Playback {
     if (!day) return;
     broker.orders.lastId = day.lastOrderId;
     // Revised prices change no figure that is on record.
-    const { equity, unitValue } = this.#run.journal;
-    equity[equity.length - 1] = day.equity;
-    unitValue[unitValue.length - 1] = day.unitValue;
+    this.#run.journal.curves.restate(day.equity, day.unitValue);
   }
 
   #loadEvent(event: StoredEvent): LedgerEvent {

@@ -1,7 +1,7 @@
 import { listNames } from "../../core/lists.js";
 import { formatDay, weekday } from "../../data/day.js";
 import type { Security } from "../../data/market.js";
-import { listSpells } from "../../engine/universe.js";
+import { listSpells } from "../../engine/candidates.js";
 import type { Settings } from "../settings.js";
 import type { Leg } from "../simulate.js";
 

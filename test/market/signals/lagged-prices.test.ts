@@ -13,7 +13,7 @@ it("a lagged price that is read from the market is the one that a window remembe
   for (let index = 0; index < market.days.length; index += 7) {
     const history = new History(market, index, context);
     const list = (signals: Signal[]) =>
-      signals.flatMap((signal) => [...history.readAll(signal, market.symbols)]);
+      signals.flatMap((signal) => market.symbols.map((symbol) => history.read(signal, symbol)));
     const [ours, theirs] = [list(read), list(remembered)];
     expect(ours.map(Number.isNaN)).toEqual(theirs.map(Number.isNaN));
     expect(Math.max(...ours.map((value, i) => Math.abs(value - theirs[i]) || 0))).toBeLessThan(1e-10);
