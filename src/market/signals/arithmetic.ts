@@ -110,13 +110,20 @@ const OPERATIONS = {
   and: {
     unit: pure,
     apply(out, a, b): void {
-      for (let i = 0; i < out.length; i++) out[i] = a[i] === 0 || b[i] === 0 ? 0 : truth(true, a[i], b[i]);
+      for (let i = 0; i < out.length; i++) {
+        // Branching on a truth value would cost more than the rest, since the processor cannot predict it.
+        const mayBe = +(a[i] !== 0) & +(b[i] !== 0);
+        out[i] = Number.isNaN(a[i] + b[i]) && mayBe ? Number.NaN : mayBe;
+      }
     },
   },
   or: {
     unit: pure,
     apply(out, a, b): void {
-      for (let i = 0; i < out.length; i++) out[i] = a[i] || b[i] ? 1 : truth(false, a[i], b[i]);
+      for (let i = 0; i < out.length; i++) {
+        const isTrue = +(Math.abs(a[i]) > 0) | +(Math.abs(b[i]) > 0);
+        out[i] = Number.isNaN(a[i] + b[i]) && !isTrue ? Number.NaN : isTrue;
+      }
     },
   },
   not: {

@@ -1,31 +1,38 @@
 import { gainShare, smooth } from "../smoothing.js";
-import type { Operator } from "./expression.js";
-import type { SignalDay } from "./signal-day.js";
+import { BarOperator } from "./bar-operator.js";
+import type { Stretch } from "./signal-day.js";
 
 // Both pass over an unknown value: the result is unknown on that day, and the average carries on afterwards.
 
-export class ExponentialAverage implements Operator {
+export class ExponentialAverage extends BarOperator {
   readonly #bars: number;
   readonly #rate: number;
   readonly #averages: Float64Array;
   readonly #seen: Int32Array;
 
   constructor(symbols: number, bars: number, rate: number) {
+    super();
     this.#bars = bars;
     this.#rate = rate;
     this.#averages = new Float64Array(symbols);
     this.#seen = new Int32Array(symbols);
   }
 
-  update(output: Float64Array, [input]: readonly Float64Array[], { traded, tradedCount }: SignalDay): void {
+  protected advance(output: Float64Array, { start, end }: Stretch, input: Float64Array): void {
+    const bars = this.#bars;
+    const rate = this.#rate;
     const averages = this.#averages;
     const seen = this.#seen;
-    for (let i = 0; i < tradedCount; i++) {
-      const id = traded[i];
-      output[id] = Number.NaN;
-      if (Number.isNaN(input[id])) continue;
-      averages[id] = smooth(averages[id], input[id], seen[id]++, this.#bars, this.#rate);
-      if (seen[id] >= this.#bars) output[id] = averages[id];
+    for (let id = start; id < end; id++) {
+      const value = input[id];
+      if (Number.isNaN(value)) {
+        output[id] = Number.NaN;
+        continue;
+      }
+      const before = seen[id]++;
+      const average = smooth(averages[id], value, before, bars, rate);
+      averages[id] = average;
+      output[id] = before + 1 < bars ? Number.NaN : average;
     }
   }
 
@@ -34,7 +41,7 @@ export class ExponentialAverage implements Operator {
   }
 }
 
-export class RelativeStrength implements Operator {
+export class RelativeStrength extends BarOperator {
   readonly #bars: number;
   readonly #latest: Float64Array;
   readonly #gains: Float64Array;
@@ -42,6 +49,7 @@ export class RelativeStrength implements Operator {
   readonly #seen: Int32Array;
 
   constructor(symbols: number, bars: number) {
+    super();
     this.#bars = bars;
     this.#latest = new Float64Array(symbols).fill(Number.NaN);
     this.#gains = new Float64Array(symbols);
@@ -49,23 +57,29 @@ export class RelativeStrength implements Operator {
     this.#seen = new Int32Array(symbols);
   }
 
-  update(output: Float64Array, [input]: readonly Float64Array[], { traded, tradedCount }: SignalDay): void {
+  protected advance(output: Float64Array, { start, end }: Stretch, input: Float64Array): void {
     const bars = this.#bars;
     const rate = 1 / bars;
     const latest = this.#latest;
     const gains = this.#gains;
     const movements = this.#movements;
     const seen = this.#seen;
-    for (let i = 0; i < tradedCount; i++) {
-      const id = traded[i];
-      const change = input[id] - latest[id];
-      output[id] = Number.NaN;
-      if (!Number.isNaN(input[id])) latest[id] = input[id];
-      if (Number.isNaN(change)) continue;
+    for (let id = start; id < end; id++) {
+      const value = input[id];
+      const change = value - latest[id];
+      if (Number.isNaN(change)) {
+        output[id] = Number.NaN;
+        if (!Number.isNaN(value)) latest[id] = value;
+        continue;
+      }
       const size = Math.abs(change);
-      gains[id] = smooth(gains[id], (size + change) / 2, seen[id], bars, rate);
-      movements[id] = smooth(movements[id], size, seen[id]++, bars, rate);
-      if (seen[id] >= bars) output[id] = 100 * gainShare(gains[id], movements[id]);
+      const before = seen[id]++;
+      const gain = smooth(gains[id], (size + change) * 0.5, before, bars, rate);
+      const movement = smooth(movements[id], size, before, bars, rate);
+      latest[id] = value;
+      gains[id] = gain;
+      movements[id] = movement;
+      output[id] = before + 1 < bars ? Number.NaN : 100 * gainShare(gain, movement);
     }
   }
 

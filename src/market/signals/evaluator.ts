@@ -15,6 +15,7 @@ interface Node {
   readonly values: Float64Array;
   /** Whether its universe is all the candidates. */
   readonly isSelecting: boolean;
+  readonly isAcross: boolean;
   readonly restates: boolean;
   inputs: readonly Node[];
   columns: readonly Float64Array[];
@@ -143,6 +144,7 @@ export class SignalEvaluator {
       operator,
       values: new Float64Array(this.#market.symbols.length).fill(expression.constant ?? Number.NaN),
       isSelecting: this.universe.isSelecting,
+      isAcross: expression.isAcross ?? false,
       restates: operator.restate !== undefined && expression.inputs.some(({ unit }) => isAdjusted(unit)),
       inputs: [],
       columns: [],
@@ -153,20 +155,20 @@ export class SignalEvaluator {
   /** Today itself is left until a step is read, since its universe may not have been chosen yet. */
   #catchUp(index: number): void {
     for (; this.#today < index; this.#today++) {
-      for (const node of this.#remembering) this.#update(node, this.#today);
+      for (const node of this.#remembering) if (node.index !== this.#today) this.#update(node, this.#today);
     }
   }
 
   #update(node: Node, index: number): void {
-    if (node.index === index) return;
-    for (const input of node.inputs) this.#update(input, index);
+    const { inputs } = node;
+    for (let i = 0; i < inputs.length; i++) if (inputs[i].index !== index) this.#update(inputs[i], index);
     this.#day ??= new SignalDay(this.#market);
     const day = this.#day;
     day.moveTo(index);
-    if (node.expression.isAcross) {
+    if (node.isAcross) {
       day.members = node.isSelecting ? this.universe.candidates(index) : this.universe.members(index);
     }
-    if (node.restates) restate(node, day);
+    if (node.restates && day.adjustments.length > 0) restate(node, day);
     node.operator.update(node.values, node.columns, day);
     node.index = index;
   }

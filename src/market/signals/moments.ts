@@ -1,12 +1,13 @@
 import { clamp } from "../../math/statistics.js";
 import { finite } from "./arithmetic.js";
-import type { Operator } from "./expression.js";
-import type { SignalDay } from "./signal-day.js";
+import { BarOperator } from "./bar-operator.js";
+import type { Stretch } from "./signal-day.js";
 import { WindowOperator, Windows } from "./windows.js";
 
-// Running sums gather rounding errors. They are therefore added up afresh whenever a ring comes round, and when
-// what is left of one is this small beside what has passed through it.
+// Running sums gather rounding errors. They are therefore added up afresh when a ring has come round a few times, and
+// when what is left of one is this small beside what has passed through it.
 const CANCELLATION = 1e-5;
+const TURNS = 4;
 
 /** A window's sum, or its mean. */
 export class RollingSum extends WindowOperator {
@@ -26,31 +27,29 @@ export class RollingSum extends WindowOperator {
     this.#equal = new Int32Array(symbols);
   }
 
-  update(output: Float64Array, [input]: readonly Float64Array[], { traded, tradedCount }: SignalDay): void {
-    const { values, oldest, bars, symbols } = this.windows;
+  protected advance(output: Float64Array, { start, end, step }: Stretch, input: Float64Array): void {
+    const { values, bars } = this.windows;
     const sums = this.#sums;
     const divisor = this.#isMean ? bars : 1;
-    for (let i = 0; i < tradedCount; i++) {
-      const id = traded[i];
+    const row = this.windows.row(step);
+    const previousRow = this.windows.row(step + bars - 1);
+    if (step % (TURNS * bars) === 0) sums.fill(Number.NaN, start, end);
+    for (let id = start; id < end; id++) {
       const value = input[id];
-      const slot = oldest[id];
-      const at = slot * symbols + id;
-      const left = values[at];
-      const repeats = value === values[slot === 0 ? (bars - 1) * symbols + id : at - symbols];
-      values[at] = value;
-      oldest[id] = slot + 1 === bars ? 0 : slot + 1;
+      const left = values[row + id];
+      const previous = values[previousRow + id];
       const sum = sums[id] + (value - left);
+      values[row + id] = value;
       sums[id] = sum;
       output[id] = sum / divisor;
-      const isStale = slot + 1 === bars || !(Math.abs(sum) >= CANCELLATION * Math.abs(left));
-      if (isStale) this.#addUp(output, id, value);
-      if (repeats) this.#countRepeat(output, id, slot, left);
+      if (!(Math.abs(sum) >= CANCELLATION * Math.abs(left))) this.#addUp(output, id, row);
+      if (value === previous) this.#countRepeat(output, id, step, left);
     }
   }
 
-  #addUp(output: Float64Array, id: number, value: number): void {
+  #addUp(output: Float64Array, id: number, row: number): void {
     const { values, bars, symbols } = this.windows;
-    const unknownBars = Number.isNaN(value) ? bars : Math.max(this.#unknownBars[id] - 1, 0);
+    const unknownBars = Number.isNaN(values[row + id]) ? bars : Math.max(this.#unknownBars[id] - 1, 0);
     this.#unknownBars[id] = unknownBars;
     if (unknownBars > 0) return;
     let sum = 0;
@@ -60,10 +59,10 @@ export class RollingSum extends WindowOperator {
   }
 
   /** The mean of equal values is exactly that value, so that a flat price is never above its own mean. */
-  #countRepeat(output: Float64Array, id: number, slot: number, left: number): void {
-    const { values, bars, symbols } = this.windows;
-    const value = values[slot * symbols + id];
-    const twoAgo = bars > 2 ? values[((slot + bars - 2) % bars) * symbols + id] : left;
+  #countRepeat(output: Float64Array, id: number, step: number, left: number): void {
+    const { values, bars } = this.windows;
+    const value = values[this.windows.row(step) + id];
+    const twoAgo = bars > 2 ? values[this.windows.row(step + bars - 2) + id] : left;
     this.#equal[id] = value === twoAgo ? this.#equal[id] + 1 : 2;
     if (this.#equal[id] >= bars) output[id] = this.#isMean ? value : value * bars;
   }
@@ -82,27 +81,37 @@ const [ORIGIN_X, ORIGIN_Y, X, Y, XX, YY, XY, PEAK_XX, PEAK_YY, KNOWN, FIGURES] =
 ];
 
 /** The sample deviation of one input, or the correlation of two, or the slope of the first on the second. */
-export class RollingComoment implements Operator {
+export class RollingComoment extends BarOperator {
   readonly #statistic: Comoment;
   readonly #x: Windows;
   readonly #y: Windows;
   readonly #figures: Float64Array;
 
   constructor(symbols: number, bars: number, statistic: Comoment) {
+    super();
     this.#statistic = statistic;
     this.#x = new Windows(symbols, bars);
     this.#y = statistic === "deviation" ? this.#x : new Windows(symbols, bars);
     this.#figures = new Float64Array(symbols * FIGURES);
   }
 
-  update(output: Float64Array, [xs, ys = xs]: readonly Float64Array[], day: SignalDay): void {
-    const { bars, oldest } = this.#x;
+  protected advance(
+    output: Float64Array,
+    { start, end, step }: Stretch,
+    xs: Float64Array,
+    ys: Float64Array,
+  ): void {
+    const { bars, values: xValues } = this.#x;
+    const { values: yValues } = this.#y;
     const figures = this.#figures;
-    for (let i = 0; i < day.tradedCount; i++) {
-      const id = day.traded[i];
+    const row = this.#x.row(step);
+    const isDue = step % (TURNS * bars) === 0;
+    for (let id = start; id < end; id++) {
       const at = id * FIGURES;
-      const leftX = this.#x.push(id, xs[id]);
-      const leftY = this.#y === this.#x ? leftX : this.#y.push(id, ys[id]);
+      const leftX = xValues[row + id];
+      const leftY = yValues[row + id];
+      xValues[row + id] = xs[id];
+      yValues[row + id] = ys[id];
       figures[at + KNOWN] = Number.isNaN(xs[id] + ys[id]) ? 0 : figures[at + KNOWN] + 1;
       if (figures[at + KNOWN] < bars) {
         output[id] = Number.NaN;
@@ -113,7 +122,7 @@ export class RollingComoment implements Operator {
       const isSound =
         this.#centred(at, XX, X, X) >= CANCELLATION * figures[at + PEAK_XX] &&
         this.#centred(at, YY, Y, Y) >= CANCELLATION * figures[at + PEAK_YY];
-      if (!isSound || oldest[id] === 0) this.#addUp(id, xs[id], ys[id]);
+      if (!isSound || isDue) this.#addUp(id, xs[id], ys[id]);
       output[id] = this.#measure(at);
     }
   }

@@ -1,4 +1,4 @@
-import type { Market } from "../../data/market.js";
+import { latestBar, type Market, type Security } from "../../data/market.js";
 import { countUpTo } from "../../math/statistics.js";
 import { marketCalendar } from "../calendar.js";
 
@@ -11,66 +11,100 @@ export interface Adjustment {
   readonly ratio: number;
 }
 
+const NONE: readonly Adjustment[] = [];
+
+/** Neighbouring symbol ids, from `start` up to `end`, that have a new bar today and have missed equally many days. */
+export interface Stretch {
+  readonly start: number;
+  end: number;
+  /** The calendar index, less the days missed. It goes up by one with each of their bars. */
+  step: number;
+}
+
 /** What the steps of a signal are told of the day that they compute. */
 export class SignalDay {
   index = -1;
-  /** By symbol id, its latest bar; −1 before its first. */
-  readonly bars: Int32Array;
-  /** The first `tradedCount` are the ids that have a new bar. Only their windows move on. */
-  readonly traded: Int32Array;
-  tradedCount = 0;
+  /** The symbols that have a new bar. Only their windows move on. */
+  stretches: Stretch[] = [];
   /** The ids that a step across the universe compares. */
   members: readonly number[] = [];
   readonly #market: Market;
-  readonly #firstIndices: Int32Array;
-  readonly #lengths: Int32Array;
-  readonly #barsAt: readonly (Int32Array | undefined)[];
-  /** Until this calendar index, the same symbols have bars. */
+  readonly #bars: Int32Array;
+  #barsIndex = -1;
+  /** From `index` until this calendar index, the same symbols have bars. */
   #nextBreak = -1;
-  #adjustments: Adjustment[] | undefined;
+  /** By calendar index: 0 where there is sure to be no adjustment. */
+  readonly #mayAdjust: Uint8Array;
+  #adjustments: readonly Adjustment[] | undefined;
 
   constructor(market: Market) {
-    const { securities } = market;
     this.#market = market;
-    this.bars = new Int32Array(securities.length);
-    this.traded = new Int32Array(securities.length);
-    this.#firstIndices = marketCalendar(market).firstIndices;
-    this.#lengths = Int32Array.from(securities, ({ barAt, barCount }) => barAt?.length ?? barCount);
-    this.#barsAt = securities.map(({ barAt }) => barAt);
+    this.#bars = new Int32Array(market.securities.length);
+    const { isEventful } = marketCalendar(market);
+    this.#mayAdjust = market.series.some(({ factors }) => factors) ? isEventful.map(() => 1) : isEventful;
   }
 
   moveTo(index: number): void {
     if (index === this.index) return;
-    const { bars, traded } = this;
     this.#adjustments = undefined;
-    if (index === this.index + 1 && index < this.#nextBreak) {
-      for (let i = 0; i < this.tradedCount; i++) bars[traded[i]]++;
-      this.index = index;
-      return;
-    }
-    const { breaks } = marketCalendar(this.#market);
-    this.#nextBreak = breaks[countUpTo(breaks, index)] ?? Infinity;
-    const firstIndices = this.#firstIndices;
-    const lengths = this.#lengths;
-    const barsAt = this.#barsAt;
-    let count = 0;
-    for (let id = 0; id < bars.length; id++) {
-      const offset = index - firstIndices[id];
-      const latest = Math.min(offset, lengths[id] - 1);
-      const barAt = barsAt[id];
-      bars[id] = latest < 0 ? -1 : barAt ? barAt[latest] : latest;
-      const isListed = offset >= 0 && offset === latest;
-      if (isListed && (!barAt || offset === 0 || barAt[offset] !== barAt[offset - 1])) traded[count++] = id;
+    if (index > this.index && index < this.#nextBreak) {
+      const { stretches } = this;
+      for (let i = 0; i < stretches.length; i++) stretches[i].step += index - this.index;
+    } else {
+      const { breaks } = marketCalendar(this.#market);
+      this.#nextBreak = breaks[countUpTo(breaks, index)] ?? this.#market.days.length;
+      this.stretches = findStretches(this.#market.securities, index);
     }
     this.index = index;
-    this.tradedCount = count;
+  }
+
+  /** By symbol id, its latest bar; −1 before its first. */
+  get bars(): Int32Array {
+    const { index } = this;
+    const bars = this.#bars;
+    if (this.#barsIndex === index) return bars;
+    const { securities } = this.#market;
+    for (let id = 0; id < bars.length; id++) bars[id] = latestBar(securities[id], index);
+    this.#barsIndex = index;
+    return bars;
   }
 
   /** Today's splits and dividends, those of funds among the series included. */
   get adjustments(): readonly Adjustment[] {
-    this.#adjustments ??= listAdjustments(this.#market, this.index);
+    this.#adjustments ??= this.#mayAdjust[this.index] ? listAdjustments(this.#market, this.index) : NONE;
     return this.#adjustments;
   }
+}
+
+function findStretches(securities: readonly Security[], index: number): Stretch[] {
+  const stretches: Stretch[] = [];
+  let latest: Stretch | undefined;
+  for (let id = 0; id < securities.length; id++) {
+    const { firstIndex, barCount, barAt } = securities[id];
+    const offset = index - firstIndex;
+    if (offset < 0 || offset >= (barAt ? barAt.length : barCount)) continue;
+    if (barAt && offset > 0 && barAt[offset] === barAt[offset - 1]) continue;
+    const step = barAt ? index - countUpTo(listMissed(barAt), offset) : index;
+    if (latest?.end === id && latest.step === step) latest.end++;
+    else {
+      latest = { start: id, end: id + 1, step };
+      stretches.push(latest);
+    }
+  }
+  return stretches;
+}
+
+const missedOffsets = new WeakMap<Int32Array, number[]>();
+
+/** The places in a security's `barAt` at which it has no new bar. */
+function listMissed(barAt: Int32Array): number[] {
+  let missed = missedOffsets.get(barAt);
+  if (missed) return missed;
+  missed = [];
+  for (let offset = 1; offset < barAt.length; offset++)
+    if (barAt[offset] === barAt[offset - 1]) missed.push(offset);
+  missedOffsets.set(barAt, missed);
+  return missed;
 }
 
 function listAdjustments(market: Market, index: number): Adjustment[] {

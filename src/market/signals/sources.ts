@@ -34,18 +34,24 @@ function earlierPrice(name: Price, delayBars: number): Expression {
     unit: adjustedBy("price"),
     delayBars,
     lagged: (bars) => earlierPrice(name, delayBars + bars),
-    start({ securities }) {
-      const columns = securities.map((security) => security[name] ?? security.close);
-      const adjustments = securities.map(({ actions, factors }) =>
-        actions.length > 0 ? factors : undefined,
-      );
+    start(market) {
+      const { securities } = market;
+      const closes = PriceRows.of(market, "close");
       return {
-        update(output, _, { bars }): void {
+        update(output, _, { bars, index }): void {
+          const row = name === "close" && index >= delayBars ? closes.row(index - delayBars) : undefined;
           for (let id = 0; id < output.length; id++) {
+            const security = securities[id];
             const then = bars[id] - delayBars;
-            const factors = adjustments[id];
-            if (then < 0) output[id] = Number.NaN;
-            else output[id] = columns[id][then] * (factors ? factors[then] / factors[bars[id]] : 1);
+            if (then < 0) {
+              output[id] = Number.NaN;
+              continue;
+            }
+            // The row is quicker to read, and has the right bar for a symbol that has missed no day.
+            const isInRow = row && !security.barAt && bars[id] === index - security.firstIndex;
+            const price = isInRow ? row[id] : (security[name] ?? security.close)[then];
+            const { actions, factors } = security;
+            output[id] = actions.length > 0 ? price * (factors[then] / factors[bars[id]]) : price;
           }
         },
       };

@@ -1,32 +1,24 @@
-import type { Operator } from "./expression.js";
-import type { SignalDay } from "./signal-day.js";
+import { BarOperator } from "./bar-operator.js";
+import type { Stretch } from "./signal-day.js";
 
 /**
  * Each symbol's last `bars` values, in a ring of its own. What has not been seen yet is NaN, so a window that is
- * not full is unknown like any other that holds a NaN. The rings mostly turn together, so they are interleaved: a
- * value is at its place in the ring × `symbols` + its id, and a day's values lie side by side.
+ * not full is unknown like any other that holds a NaN. The rings are interleaved, so that the values that a stretch of
+ * symbols has on one day lie side by side.
  */
 export class Windows {
   readonly values: Float64Array;
-  /** By symbol id, the place in its ring of the oldest value. */
-  readonly oldest: Int32Array;
 
   constructor(
     readonly symbols: number,
     readonly bars: number,
   ) {
     this.values = new Float64Array(symbols * bars).fill(Number.NaN);
-    this.oldest = new Int32Array(symbols);
   }
 
-  /** Returns the value that leaves the window. */
-  push(id: number, value: number): number {
-    const slot = this.oldest[id];
-    const at = slot * this.symbols + id;
-    const left = this.values[at];
-    this.values[at] = value;
-    this.oldest[id] = slot + 1 === this.bars ? 0 : slot + 1;
-    return left;
+  /** A symbol's value of this step is at its id, counted from here. It takes the place of the oldest. */
+  row(step: number): number {
+    return (step % this.bars) * this.symbols;
   }
 
   restate(id: number, scale: number, shift: number): void {
@@ -36,14 +28,13 @@ export class Windows {
 }
 
 /** A step over one input's window. */
-export abstract class WindowOperator implements Operator {
+export abstract class WindowOperator extends BarOperator {
   protected readonly windows: Windows;
 
   constructor(symbols: number, bars: number) {
+    super();
     this.windows = new Windows(symbols, bars);
   }
-
-  abstract update(output: Float64Array, inputs: readonly Float64Array[], day: SignalDay): void;
 
   restate(id: number, scale: number, shift: number): void {
     this.windows.restate(id, scale, shift);
@@ -51,8 +42,13 @@ export abstract class WindowOperator implements Operator {
 }
 
 export class Lag extends WindowOperator {
-  update(output: Float64Array, [input]: readonly Float64Array[], { traded, tradedCount }: SignalDay): void {
-    for (let i = 0; i < tradedCount; i++) output[traded[i]] = this.windows.push(traded[i], input[traded[i]]);
+  protected advance(output: Float64Array, { start, end, step }: Stretch, input: Float64Array): void {
+    const { values } = this.windows;
+    const row = this.windows.row(step);
+    for (let id = start; id < end; id++) {
+      output[id] = values[row + id];
+      values[row + id] = input[id];
+    }
   }
 }
 
@@ -70,20 +66,21 @@ export class Extreme extends WindowOperator {
     this.#sinceTurn = new Float64Array(symbols).fill(-Infinity);
   }
 
-  update(output: Float64Array, [input]: readonly Float64Array[], { traded, tradedCount }: SignalDay): void {
-    const { values, oldest, bars, symbols } = this.windows;
+  protected advance(output: Float64Array, { start, end, step }: Stretch, input: Float64Array): void {
+    const { values, symbols } = this.windows;
     const sign = this.#sign;
     const sinceTurn = this.#sinceTurn;
-    for (let i = 0; i < tradedCount; i++) {
-      const id = traded[i];
-      this.windows.push(id, sign * input[id]);
-      if (oldest[id] === 0) {
-        for (let at = (bars - 2) * symbols + id; at >= 0; at -= symbols)
-          values[at] = Math.max(values[at], values[at + symbols]);
-        sinceTurn[id] = -Infinity;
-      } else sinceTurn[id] = Math.max(sinceTurn[id], sign * input[id]);
-      output[id] = sign * Math.max(sinceTurn[id], values[oldest[id] * symbols + id]);
+    const row = this.windows.row(step);
+    const oldest = this.windows.row(step + 1);
+    for (let id = start; id < end; id++) {
+      values[row + id] = sign * input[id];
+      sinceTurn[id] = oldest === 0 ? -Infinity : Math.max(sinceTurn[id], values[row + id]);
     }
+    for (let earlier = row - symbols; oldest === 0 && earlier >= 0; earlier -= symbols) {
+      for (let at = earlier + start; at < earlier + end; at++)
+        values[at] = Math.max(values[at], values[at + symbols]);
+    }
+    for (let id = start; id < end; id++) output[id] = sign * Math.max(sinceTurn[id], values[oldest + id]);
   }
 
   override restate(id: number, scale: number, shift: number): void {
@@ -103,15 +100,15 @@ export class Reduction extends WindowOperator {
     this.#window = new Float64Array(bars);
   }
 
-  update(output: Float64Array, [input]: readonly Float64Array[], { traded, tradedCount }: SignalDay): void {
-    const { values, oldest, bars, symbols } = this.windows;
+  protected advance(output: Float64Array, { start, end, step }: Stretch, input: Float64Array): void {
+    const { values, bars, symbols } = this.windows;
     const window = this.#window;
-    for (let i = 0; i < tradedCount; i++) {
-      const id = traded[i];
-      this.windows.push(id, input[id]);
+    const row = this.windows.row(step);
+    for (let id = start; id < end; id++) {
+      values[row + id] = input[id];
       let bar = 0;
-      for (let slot = oldest[id]; bar < bars; bar++, slot = slot + 1 === bars ? 0 : slot + 1) {
-        window[bar] = values[slot * symbols + id];
+      for (let at = row + id + symbols; bar < bars; bar++, at += symbols) {
+        window[bar] = values[at < values.length ? at : at - values.length];
         if (Number.isNaN(window[bar])) break;
       }
       output[id] = bar < bars ? Number.NaN : this.#reduce(window);
@@ -128,18 +125,18 @@ export function rankLast(window: Float64Array): number {
 }
 
 /** True on a bar on which the first input is above the second, and was not on the bar before. */
-export class Crossing implements Operator {
+export class Crossing extends BarOperator {
   /** By symbol id, how far it was above. Only the sign matters, so it needs no restating. */
   readonly #before: Float64Array;
 
   constructor(symbols: number) {
+    super();
     this.#before = new Float64Array(symbols).fill(Number.NaN);
   }
 
-  update(output: Float64Array, [a, b]: readonly Float64Array[], { traded, tradedCount }: SignalDay): void {
+  protected advance(output: Float64Array, { start, end }: Stretch, a: Float64Array, b: Float64Array): void {
     const before = this.#before;
-    for (let i = 0; i < tradedCount; i++) {
-      const id = traded[i];
+    for (let id = start; id < end; id++) {
       const gap = a[id] - b[id];
       const product = gap * before[id];
       // Testing first for no change of side is faster, since it is nearly always so.
