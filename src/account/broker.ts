@@ -115,7 +115,19 @@ export class Broker {
     );
   }
 
-  /** The same for an order with further terms, which is not merged with any other. */
+  /** The same for the first `count` of these orders, which are in whole lots or close a position, and each for another symbol. */
+  submitAll(symbolIds: Int32Array, quantities: Float64Array, count: number): void {
+    const { orders, index } = this;
+    if (orders.marketCount === 0 && !orders.onChange) {
+      if (index >= this.#calendar.firstDelisting) {
+        const { delistedIndices } = this.#calendar;
+        for (let i = 0; i < count; i++) if (index >= delistedIndices[symbolIds[i]]) quantities[i] = 0;
+      }
+      orders.placeMarkets(symbolIds, quantities, count);
+    } else for (let i = 0; i < count; i++) if (quantities[i] !== 0) this.submit(symbolIds[i], quantities[i]);
+  }
+
+  /** An order with further terms is not merged with any other. */
   submitResting(symbolId: number, order: Order, isFromExecution: boolean): void {
     if (this.index >= this.#calendar.delistedIndices[symbolId]) return;
     const record = recordOrder(symbolId, order, this.closes.at(symbolId, this.index));
@@ -148,13 +160,14 @@ export class Broker {
 
   markToMarket(): void {
     const { ledger, index } = this;
-    const { held } = ledger;
+    const { held, shareColumn } = ledger;
     const closes = this.closes.row(index);
     let value = 0;
     let gross = 0;
     let squares = 0;
     for (let i = 0; i < held.length; i++) {
-      const holding = ledger.shares(held[i]) * closes[held[i]];
+      const id = held[i];
+      const holding = shareColumn[id] * closes[id];
       value += holding;
       squares += holding * holding;
       gross += Math.abs(holding);
@@ -178,8 +191,7 @@ export class Broker {
   #startDay(index: number): number {
     const previous = this.index;
     this.index = index;
-    this.filler.traded = 0;
-    this.filler.costs = 0;
+    this.ledger.startDay();
     this.deposited = 0;
     this.delisted = NONE;
     return previous;
@@ -223,7 +235,6 @@ export class Broker {
       if (shares < 0) positions.addBorrowing(held[i], -shares * closes.at(held[i], since) * rate);
     }
     ledger.apply(this.index, cashTransfer("borrow", -amount));
-    this.filler.costs += amount;
   }
 
   #applyCorporateActions(): void {

@@ -36,6 +36,7 @@ const TYPES: readonly LedgerEvent["type"][] = [
   "correction",
 ];
 const FILL = 0;
+const WIDTH = 4;
 
 /** An event as it is stored. The `amount` is a fill's fee, or any other event's cash. */
 interface Row {
@@ -51,7 +52,7 @@ interface Row {
 export class EventLog {
   fillCount = 0;
   readonly #market: Market;
-  readonly #rows = new RowLog(4);
+  readonly #rows = new RowLog(WIDTH);
   /** The calendar index of each day that has events, and the first row of that day. */
   readonly #days: number[] = [];
   readonly #firstRows: number[] = [];
@@ -68,16 +69,26 @@ export class EventLog {
   /** A row for no shares is left out. */
   addFills(index: number, { count, symbolIds, quantities, prices, fees }: Fills): void {
     if (index !== this.#today) this.#startDay(index);
-    const before = this.length;
-    for (let row = 0; row < count; row++) {
-      if (quantities[row] !== 0) this.#write(FILL, symbolIds[row], quantities[row], prices[row], fees[row]);
+    const rows = this.#rows;
+    const before = rows.length;
+    for (let fill = 0; fill < count; ) {
+      let at = rows.findRoom();
+      const { cells } = rows;
+      for (const end = Math.min(count, fill + (cells.length - at) / WIDTH) | 0; fill < end; fill++) {
+        const quantity = quantities[fill];
+        if (quantity === 0) continue;
+        writeRow(cells, at, FILL, symbolIds[fill], quantity, prices[fill], fees[fill]);
+        at += WIDTH;
+      }
+      rows.extendTo(at);
     }
-    this.fillCount += this.length - before;
+    this.fillCount += rows.length - before;
   }
 
   addTransfer(index: number, { type, symbolId, quantity, price, cash }: Transfer): void {
     if (index !== this.#today) this.#startDay(index);
-    this.#write(TYPES.indexOf(type), symbolId, quantity, price, cash);
+    const at = this.#rows.addRow();
+    writeRow(this.#rows.cells, at, TYPES.indexOf(type), symbolId, quantity, price, cash);
   }
 
   /** Each day on which shares changed: its calendar index, and the shares at its close by symbol id, in an array that is reused. */
@@ -127,15 +138,6 @@ export class EventLog {
     this.#firstRows.push(this.length);
   }
 
-  #write(type: number, symbolId: number, quantity: number, price: number, amount: number): void {
-    const at = this.#rows.addRow();
-    const { cells } = this.#rows;
-    cells[at] = (symbolId - NO_SYMBOL) * TYPES.length + type;
-    cells[at + 1] = quantity;
-    cells[at + 2] = price;
-    cells[at + 3] = amount;
-  }
-
   *#read(first: number): Generator<Row> {
     const { dates, symbols } = this.#market;
     const rows = this.#rows;
@@ -153,6 +155,21 @@ export class EventLog {
       };
     }
   }
+}
+
+function writeRow(
+  cells: Float64Array,
+  at: number,
+  type: number,
+  symbolId: number,
+  quantity: number,
+  price: number,
+  amount: number,
+): void {
+  cells[at] = (symbolId - NO_SYMBOL) * TYPES.length + type;
+  cells[at + 1] = quantity;
+  cells[at + 2] = price;
+  cells[at + 3] = amount;
 }
 
 function readSymbolId(code: number): number {

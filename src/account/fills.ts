@@ -9,11 +9,12 @@ import type { OrderRecord } from "./order.js";
  */
 export class Fills {
   count = 0;
+  /** What the orders were for, at their quotes. */
+  orderedValue = 0;
   /** The orders of the rows after those. */
   readonly resting: OrderRecord[] = [];
   readonly symbolIds: Int32Array;
-  /** The shares that were ordered, and those that trade. Both are negative for a sale. */
-  readonly ordered: Float64Array;
+  /** Negative for a sale. */
   readonly quantities: Float64Array;
   /** The prices before slippage, and after it. */
   readonly quotes: Float64Array;
@@ -27,7 +28,6 @@ export class Fills {
 
   constructor(readonly capacity: number) {
     this.symbolIds = newIntegers(capacity);
-    this.ordered = newVector(capacity);
     this.quantities = newVector(capacity);
     this.quotes = newVector(capacity);
     this.prices = newVector(capacity);
@@ -43,16 +43,17 @@ export class Fills {
 
   clear(): this {
     this.count = 0;
+    this.orderedValue = 0;
     while (this.resting.length > 0) this.resting.pop();
     return this;
   }
 
   /**
    * Makes rows of the market orders of the first `count` of `symbolIds`, apart from those with no quote. Both arguments
-   * are by symbol id. It returns their value.
+   * are by symbol id.
    */
-  quoteMarket(count: number, shares: Float64Array, dayQuotes: Float64Array): number {
-    const { symbolIds, ordered, quantities, quotes } = this;
+  quoteMarket(count: number, shares: Float64Array, dayQuotes: Float64Array): void {
+    const { symbolIds, quantities, quotes } = this;
     let row = 0;
     let value = 0;
     for (let i = 0; i < count; i++) {
@@ -61,30 +62,28 @@ export class Fills {
       if (Number.isNaN(quote)) continue;
       const quantity = shares[id];
       symbolIds[row] = id;
-      ordered[row] = quantity;
       quantities[row] = quantity;
       quotes[row++] = quote;
       value += quantity * quote;
     }
     this.count = row;
-    return Math.abs(value);
+    this.orderedValue = Math.abs(value);
   }
 
   addResting(order: OrderRecord, quote: number, worstPrice: number): void {
     const row = this.count++;
     this.resting.push(order);
     this.symbolIds[row] = order.symbolId;
-    this.ordered[row] = order.quantity;
     this.quantities[row] = order.quantity;
     this.quotes[row] = quote;
     this.worstPrices[row] = worstPrice;
+    this.orderedValue += Math.abs(order.quantity) * quote;
   }
 
   /** Makes this fill the only row. */
   hold({ order, quantity, quote, price, fee }: Fill): this {
     this.clear().count = 1;
     this.symbolIds[0] = order.symbolId;
-    this.ordered[0] = quantity;
     this.quantities[0] = quantity;
     this.quotes[0] = quote;
     this.prices[0] = price;

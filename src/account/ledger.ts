@@ -13,6 +13,10 @@ export class Ledger {
   readonly positions: Positions;
   /** All that cash has earned, less what borrowed cash has cost. */
   interest = 0;
+  /** The value of the day's fills before slippage and after it, and the day's fees, slippage and borrowing. */
+  quoted = 0;
+  traded = 0;
+  tradingCosts = 0;
   /** Called with each event that `apply` or `applyFill` has booked. */
   onEvent: ((event: LedgerEvent) => void) | undefined;
   #cash = 0;
@@ -39,9 +43,20 @@ export class Ledger {
     return this.#held;
   }
 
+  /** By symbol id. It is not a copy. */
+  get shareColumn(): Readonly<Float64Array> {
+    return this.#shares;
+  }
+
   /** Negative for a short position. */
   shares(symbolId: number): number {
     return this.#shares[symbolId];
+  }
+
+  startDay(): void {
+    this.quoted = 0;
+    this.traded = 0;
+    this.tradingCosts = 0;
   }
 
   /** Books an event on the day with this calendar index. An event that changes nothing is not logged. */
@@ -52,6 +67,7 @@ export class Ledger {
     this.log.addTransfer(index, event);
     this.onEvent?.(event);
     if (event.type === "interest") this.interest += cash;
+    if (event.type === "borrow") this.tradingCosts -= cash;
     if (symbolId === NO_SYMBOL) return;
     this.positions.addTransfer(index, event, this.#shares[symbolId]);
     this.#shares[symbolId] += quantity;
@@ -71,6 +87,9 @@ export class Ledger {
     const { positions } = this;
     const shares = this.#shares;
     let cash = this.#cash;
+    let quoted = 0;
+    let traded = 0;
+    let costs = 0;
     for (let row = 0; row < count; row++) {
       let quantity = quantities[row];
       if (quantity === 0) continue;
@@ -82,10 +101,17 @@ export class Ledger {
       if (before === 0 || after === 0) this.#held = undefined;
       const price = prices[row];
       const fee = fees[row];
+      const quote = quotes[row];
       cash -= quantity * price + fee;
-      positions.addTrade(index, id, before, quantity, price, fee, quotes[row]);
+      quoted += Math.abs(quantity) * quote;
+      traded += Math.abs(quantity) * price;
+      costs += fee + quantity * (price - quote);
+      positions.addTrade(index, id, before, quantity, price, fee, quote);
     }
     this.#cash = cash;
+    this.quoted += quoted;
+    this.traded += traded;
+    this.tradingCosts += costs;
     this.log.addFills(index, fills);
   }
 

@@ -108,6 +108,22 @@ export class OrderBook {
     this.onChange?.(this.findMarket(symbolId));
   }
 
+  /** The same for the first `count` of these symbols, for a book that has no market order and that nobody follows. */
+  placeMarkets(symbolIds: Int32Array, quantities: Float64Array, count: number): void {
+    const shares = this.marketColumn;
+    const ids = this.#marketIds;
+    let id = this.lastId;
+    for (let i = 0; i < count; i++) {
+      const symbolId = symbolIds[i];
+      const quantity = quantities[i];
+      id += +(quantity !== 0);
+      shares[symbolId] = quantity;
+      ids[symbolId] = id;
+    }
+    this.marketCount = id - this.lastId;
+    this.lastId = id;
+  }
+
   /** Ends the market orders of the first `count` of these symbols, for a book that nobody follows. */
   clearMarket(symbolIds: Int32Array, count: number): void {
     const shares = this.marketColumn;

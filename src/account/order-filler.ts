@@ -47,9 +47,6 @@ const USUAL_CUT = 0.05;
 
 /** Fills a day's orders: at the open, then inside the bar, then at the close. */
 export class OrderFiller {
-  /** The value of the day's fills, and their fees and slippage. */
-  traded = 0;
-  costs = 0;
   /** Called with each fill once it is booked. */
   onFill: ((fill: Fill) => void) | undefined;
   /** Cutting orders by more than this share of equity gives a warning. */
@@ -63,8 +60,6 @@ export class OrderFiller {
   #sales: Fills;
   #purchases: Fills;
   readonly #exit = new Fills(1);
-  /** The value of the orders in the first two. */
-  #ordered = 0;
   #freshExits: FreshExit[] = [];
   /** Whether a sale is waiting today for its market to open. */
   #awaitsSale = false;
@@ -141,8 +136,6 @@ export class OrderFiller {
   /** Books a fill as it is given, without touching any order. */
   record(given: Fill): void {
     const fill = this.#ledger.applyFill(this.#books.index, given);
-    this.traded += Math.abs(fill.quantity) * fill.price;
-    this.costs += fill.fee + fill.quantity * (fill.price - fill.quote);
     this.onFill?.(fill);
   }
 
@@ -178,12 +171,10 @@ export class OrderFiller {
       [this.#sales, this.#purchases] = [new Fills(2 * rows), new Fills(2 * rows)];
     this.#sales.clear();
     this.#purchases.clear();
-    this.#ordered = 0;
     if (withMarket) this.#gatherMarket();
     for (let i = 0; i < matches.length; i++) {
       const { order, quote, worstPrice } = matches[i];
       (order.quantity < 0 ? this.#sales : this.#purchases).addResting(order, quote, worstPrice);
-      this.#ordered += Math.abs(order.quantity) * quote;
     }
   }
 
@@ -206,8 +197,8 @@ export class OrderFiller {
       purchaseCount += +(quantity > 0);
     }
     const quotes = this.#settings.fills.quotes(this.#books.index);
-    this.#ordered =
-      sales.quoteMarket(saleCount, shares, quotes) + purchases.quoteMarket(purchaseCount, shares, quotes);
+    sales.quoteMarket(saleCount, shares, quotes);
+    purchases.quoteMarket(purchaseCount, shares, quotes);
     if (sales.count < saleCount) this.#awaitsSale = this.#hasShutSale(this.#orders.listMarket());
   }
 
@@ -254,8 +245,8 @@ export class OrderFiller {
     if (sales.count + purchases.count + exits.length === 0) return;
     const { buyingPower, costs } = this.#settings;
     const books = this.#books;
-    const ordered = this.#ordered;
-    if (books.exposure + this.traded + ordered > buyingPower.maxGross * books.equity) {
+    const ordered = sales.orderedValue + purchases.orderedValue;
+    if (books.exposure + this.#ledger.traded + ordered > buyingPower.maxGross * books.equity) {
       buyingPower.limitExposure([sales, purchases], books);
     }
     const cash = this.#ledger.cash;
@@ -283,9 +274,10 @@ export class OrderFiller {
 
   /** What a fill leaves of its order is cancelled, unless it `waits` for more cash. Returns the value that was cancelled. */
   #book(fills: Fills, waits: boolean): number {
-    const { count, ordered, quantities, quotes, prices, fees } = fills;
+    const { count } = fills;
     if (count === 0) return 0;
     const orders = this.#orders;
+    const { quoted } = this.#ledger;
     const listener = this.onFill ?? orders.onChange ?? this.#ledger.onEvent;
     if (waits || listener || orders.restingCount > 0 || this.exits.hasRules) {
       for (let row = 0; row < count; row++) this.#bookRow(fills, row, waits);
@@ -293,20 +285,7 @@ export class OrderFiller {
       orders.clearMarket(fills.symbolIds, count);
       this.#ledger.applyFills(this.#books.index, fills);
     }
-    let traded = 0;
-    let costs = 0;
-    let cut = 0;
-    for (let row = 0; row < count; row++) {
-      const quantity = quantities[row];
-      const price = prices[row];
-      const quote = quotes[row];
-      traded += Math.abs(quantity) * price;
-      costs += fees[row] + quantity * (price - quote);
-      cut += Math.abs(ordered[row] - quantity) * quote;
-    }
-    this.traded += traded;
-    this.costs += costs;
-    return waits ? 0 : cut;
+    return waits ? 0 : fills.orderedValue - (this.#ledger.quoted - quoted);
   }
 
   /** Books one fill, and tells the exits and the listeners of it before the next. */

@@ -23,9 +23,10 @@ export class DayTargets extends TargetColumns {
     let count = 0;
     // Each is written and then counted or not, which spares a branch that the processor cannot predict.
     for (let i = 0; i < symbolIds.length; i++) {
+      const weight = given[i];
       ids[count] = symbolIds[i];
-      weights[count] = given[i];
-      count += +(given[i] !== 0);
+      weights[count] = weight;
+      count += +(weight !== 0);
     }
     this.count = count;
   }
@@ -36,6 +37,7 @@ export class DayTargets extends TargetColumns {
     const namedOn = this.#namedOn;
     const { index } = broker;
     let { count } = this;
+    if (count === namedOn.length) return;
     for (let i = 0; i < count; i++) namedOn[ids[i]] = index;
     const active = broker.listActive();
     for (let i = 0; i < active.length; i++) {
@@ -50,9 +52,12 @@ export class DayTargets extends TargetColumns {
   readAccount(broker: Broker): void {
     const { count, ids, committed, prices } = this;
     const closes = broker.closes.row(broker.index);
+    const { shareColumn } = broker.ledger;
+    const hasOrders = !broker.orders.isEmpty;
     for (let i = 0; i < count; i++) {
-      committed[i] = broker.countCommitted(ids[i]);
-      prices[i] = closes[ids[i]];
+      const id = ids[i];
+      committed[i] = hasOrders ? broker.countCommitted(id) : shareColumn[id];
+      prices[i] = closes[id];
     }
   }
 

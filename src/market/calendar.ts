@@ -13,6 +13,8 @@ export interface Calendar {
   /** By symbol id, the security's `firstIndex` and `delistedIndex`, which are quicker to read from a column. */
   readonly firstIndices: Int32Array;
   readonly delistedIndices: Int32Array;
+  /** The least of `delistedIndices`. */
+  readonly firstDelisting: number;
   /** Ascending indices. From each until the next, the same symbols have bars. */
   readonly breaks: readonly number[];
   /** For each symbol, the spans `[start, end)` in which it is listed. */
@@ -79,6 +81,10 @@ function indexEvents({ securities, days, membership }: Market): Calendar {
     isEventful: Uint8Array.from(days, (_, index) => (actions.has(index) || delistings.has(index) ? 1 : 0)),
     firstIndices: Int32Array.from(securities, ({ firstIndex }) => firstIndex),
     delistedIndices: Int32Array.from(securities, ({ delistedIndex }) => delistedIndex),
+    firstDelisting: securities.reduce(
+      (first, { delistedIndex }) => Math.min(first, delistedIndex),
+      days.length,
+    ),
     breaks: findBreaks(securities),
     listed,
     members: membership ? members : listed,

@@ -16,26 +16,21 @@ export class RowLog {
 
   /** Adds a row, and returns where in `cells` to write it. */
   addRow(): number {
-    if (this.#next === this.cells.length) this.#addChunk();
-    const at = this.#next;
+    const at = this.findRoom();
     this.#next = at + this.#width;
     this.length++;
     return at;
   }
 
-  /** Adds `count` rows at once to a table of two columns. */
-  addPairs(firsts: Int32Array, seconds: Float64Array, count: number): void {
-    for (let row = 0; row < count; ) {
-      if (this.#next === this.cells.length) this.#addChunk();
-      const { cells } = this;
-      let at = this.#next;
-      for (; row < count && at < cells.length; row++, at += 2) {
-        cells[at] = firsts[row];
-        cells[at + 1] = seconds[row];
-      }
-      this.#next = at;
-    }
-    this.length += count;
+  /** Where in `cells` the next row goes. More may follow it up to the end of `cells`, and `extendTo` then adds them. */
+  findRoom(): number {
+    if (this.#next === this.cells.length) this.#addChunk();
+    return this.#next;
+  }
+
+  extendTo(end: number): void {
+    this.length += ((end - this.#next) / this.#width) | 0;
+    this.#next = end;
   }
 
   #addChunk(): void {

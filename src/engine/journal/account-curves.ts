@@ -34,8 +34,8 @@ export class AccountCurves {
     columns.squaredExposure[day] = broker.squaredExposure;
     columns.unitValue[day] = broker.unitValue;
     columns.deposits[day] = broker.deposited;
-    columns.traded[day] = broker.filler.traded;
-    columns.costs[day] = broker.filler.costs;
+    columns.traded[day] = broker.ledger.traded;
+    columns.costs[day] = broker.ledger.tradingCosts;
   }
 
   /** Replaces two figures of the latest day. */

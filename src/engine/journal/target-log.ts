@@ -36,7 +36,16 @@ export class TargetLog {
   addDay(index: number, isRebalance: boolean, ids: Int32Array, weights: Float64Array, count: number): void {
     this.#days.push({ index, isRebalance, firstRow: this.#rows.length });
     if (isRebalance) this.rebalanceCount++;
-    this.#rows.addPairs(ids, weights, count);
+    const rows = this.#rows;
+    for (let i = 0; i < count; ) {
+      let at = rows.findRoom();
+      const { cells } = rows;
+      for (const end = Math.min(count, i + ((cells.length - at) >> 1)); i < end; i++, at += 2) {
+        cells[at] = ids[i];
+        cells[at + 1] = weights[i];
+      }
+      rows.extendTo(at);
+    }
   }
 
   /** The days from number `first` on. */

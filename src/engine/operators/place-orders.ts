@@ -1,5 +1,4 @@
 import { type MonoTypeOperatorFunction, tap } from "rxjs";
-import type { Broker } from "../../account/broker.js";
 import { meetMarginCall } from "../../account/forced-sales.js";
 import { servesTarget } from "../../account/order.js";
 import { sizeOrders } from "../../account/sizing.js";
@@ -39,7 +38,7 @@ export function placeOrders(
       );
     } else if (columns.count > 0) {
       sizeOrders(columns, account);
-      submitAll(columns, broker);
+      broker.submitAll(columns.ids, columns.quantities, columns.count);
     }
     if (isRebalance && lotSize > 0) columns.checkRounding(broker);
     if (!meetMarginCall(broker)) return;
@@ -48,8 +47,4 @@ export function placeOrders(
       "Equity is below the maintenance margin, so a margin call cuts the positions at the next open.",
     );
   });
-}
-
-function submitAll({ count, ids, quantities }: DayTargets, broker: Broker): void {
-  for (let i = 0; i < count; i++) if (quantities[i] !== 0) broker.submit(ids[i], quantities[i]);
 }

@@ -47,8 +47,9 @@ export function recordTargets(
     let net = 0;
     let gross = 0;
     for (let i = 0; i < count; i++) {
-      net += weights[i];
-      gross += Math.abs(weights[i]);
+      const weight = weights[i];
+      net += weight;
+      gross += Math.abs(weight);
     }
     checkLeverage({ net, gross }, run.broker);
   });

@@ -11,8 +11,18 @@ export function finite(value: number): number {
   return value - value === 0 ? value : Number.NaN;
 }
 
-function truth(isTrue: boolean, a: number, b: number): number {
-  return Number.isNaN(a + b) ? Number.NaN : +isTrue;
+// None of these branches on a truth value, which the processor could not predict.
+const isAbove = (a: number, b: number): number => (Number.isNaN(a + b) ? Number.NaN : +(a > b));
+const areEqual = (a: number, b: number): number => (Number.isNaN(a + b) ? Number.NaN : +(a === b));
+
+function both(a: number, b: number): number {
+  const mayBe = +(a !== 0) & +(b !== 0);
+  return Number.isNaN(a + b) && mayBe ? Number.NaN : mayBe;
+}
+
+function any(a: number, b: number): number {
+  const isTrue = +(Math.abs(a) > 0) | +(Math.abs(b) > 0);
+  return Number.isNaN(a + b) && !isTrue ? Number.NaN : isTrue;
 }
 
 const pure = (): Unit => PURE;
@@ -98,38 +108,31 @@ const OPERATIONS = {
   above: {
     unit: pure,
     apply(out, a, b): void {
-      for (let i = 0; i < out.length; i++) out[i] = truth(a[i] > b[i], a[i], b[i]);
+      for (let i = 0; i < out.length; i++) out[i] = isAbove(a[i], b[i]);
     },
   },
   equals: {
     unit: pure,
     apply(out, a, b): void {
-      for (let i = 0; i < out.length; i++) out[i] = truth(a[i] === b[i], a[i], b[i]);
+      for (let i = 0; i < out.length; i++) out[i] = areEqual(a[i], b[i]);
     },
   },
   and: {
     unit: pure,
     apply(out, a, b): void {
-      for (let i = 0; i < out.length; i++) {
-        // Branching on a truth value would cost more than the rest, since the processor cannot predict it.
-        const mayBe = +(a[i] !== 0) & +(b[i] !== 0);
-        out[i] = Number.isNaN(a[i] + b[i]) && mayBe ? Number.NaN : mayBe;
-      }
+      for (let i = 0; i < out.length; i++) out[i] = both(a[i], b[i]);
     },
   },
   or: {
     unit: pure,
     apply(out, a, b): void {
-      for (let i = 0; i < out.length; i++) {
-        const isTrue = +(Math.abs(a[i]) > 0) | +(Math.abs(b[i]) > 0);
-        out[i] = Number.isNaN(a[i] + b[i]) && !isTrue ? Number.NaN : isTrue;
-      }
+      for (let i = 0; i < out.length; i++) out[i] = any(a[i], b[i]);
     },
   },
   not: {
     unit: pure,
     apply(out, a): void {
-      for (let i = 0; i < out.length; i++) out[i] = truth(a[i] === 0, a[i], 0);
+      for (let i = 0; i < out.length; i++) out[i] = areEqual(a[i], 0);
     },
   },
   where: {
