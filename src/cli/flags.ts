@@ -7,11 +7,15 @@ export interface OutputFlags {
 
 export const STRATEGY_FILE = "a file whose default export is a Strategy class";
 
-export const isNumber = (text: string): boolean => text.trim() !== "" && !Number.isNaN(Number(text));
+const isNumber = (text: string): boolean => text.trim() !== "" && !Number.isNaN(Number(text));
 
 export function parseNumber(text: string): number {
   if (!isNumber(text)) throw new InvalidArgumentError("It must be a number, such as 1.5.");
   return Number(text);
+}
+
+export function parseNumberOrName(text: string): number | string {
+  return isNumber(text) ? Number(text) : text;
 }
 
 export function splitList(text: string): string[] {

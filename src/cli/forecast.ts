@@ -20,7 +20,7 @@ import type { DataFlags } from "./data-flags.js";
 import type { OutputFlags } from "./flags.js";
 import { marketFromFlags } from "./market-from-flags.js";
 import { print, printJson, printNotes, printWritten } from "./print.js";
-import { printNote, showProgress } from "./progress.js";
+import { printLog, showProgress } from "./progress.js";
 import { recordedCommand } from "./recorded-command.js";
 
 interface ForecastFlags
@@ -38,7 +38,7 @@ export async function forecast(flags: ForecastFlags): Promise<void> {
   const errors = await forecastErrors({
     ...{ market, forecasters, symbols, from, to, windowBars, refit, seed, cache },
     onProgress: showProgress,
-    onLog: ({ date, message }) => printNote(`${date} ${message}`),
+    onLog: printLog,
   });
   const notes = notesUpTo(market, errors.dates[errors.dates.length - 1]);
   const summary = {

@@ -2,7 +2,7 @@ import type { Market } from "../data/market.js";
 import { type CompareOptions, compareShape } from "../research/compare.js";
 import { readCashFlows } from "../research/read-cash-flows.js";
 import { marketFromFlags } from "./market-from-flags.js";
-import { printNote, showProgress } from "./progress.js";
+import { printLog, showProgress } from "./progress.js";
 import type { RunFlags } from "./run-flags.js";
 
 /** The options of `compare` that a command's run flags ask for, with progress and the log on stderr. */
@@ -17,6 +17,6 @@ export async function optionsFromFlags(flags: RunFlags, market?: Market): Promis
         : contribution,
     market: market ?? (await marketFromFlags(flags)),
     onProgress: process.stderr.isTTY ? showProgress : undefined,
-    onLog: ({ date, message }) => printNote(`${date} ${message}`),
+    onLog: printLog,
   };
 }

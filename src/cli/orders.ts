@@ -1,4 +1,3 @@
-import { InputError } from "../core/errors.js";
 import { formatOrders } from "../report/order-table.js";
 import { checkOutputFolder, writeOutputFolder } from "../report/output-folder.js";
 import { ordersCsv } from "../report/records-csv.js";
@@ -14,7 +13,6 @@ export type OrdersFlags = RunFlags & { readonly holdings?: string; readonly csv?
 
 export async function runOrders(file: string, flags: OrdersFlags): Promise<void> {
   const { symbols, out, json, csv } = flags;
-  if (json && csv) throw new InputError("Choose one of --json and --csv.");
   if (out !== undefined) checkOutputFolder(out, ["orders.csv"]);
   const { holdings, cash, notes } = await accountFromFlags(flags);
   const strategy = await loadStrategy(file);

@@ -24,7 +24,6 @@ export type PaperFlags = OrdersFlags & { readonly account: string; readonly fill
 
 export async function runPaper(file: string, flags: PaperFlags): Promise<void> {
   const { account, out, json, csv, dateOrder, decimalMark, encoding } = flags;
-  if (json && csv) throw new InputError("Choose one of --json and --csv.");
   if (out !== undefined) {
     if (resolve(out) === resolve(account))
       throw new InputError("Give --out a folder other than the account's.");

@@ -21,3 +21,8 @@ export function printNote(text: string): void {
   clearProgress();
   process.stderr.write(`${printable(text)}\n`);
 }
+
+/** Writes a line of a strategy's or a model's log. */
+export function printLog({ date, message }: { date: string; message: string }): void {
+  printNote(`${date} ${message}`);
+}

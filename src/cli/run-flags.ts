@@ -3,7 +3,7 @@ import type { CompareOptions } from "../research/compare.js";
 import type { DataFlags } from "./data-flags.js";
 import { addDataFlags } from "./data-flags.js";
 import type { OutputFlags } from "./flags.js";
-import { addOutputFlags, collectNamed, isNumber, parseNumber } from "./flags.js";
+import { addOutputFlags, collectNamed, parseNumber, parseNumberOrName } from "./flags.js";
 
 /** Flags that are left out stay undefined, so that the library's defaults are the only ones. */
 export interface RunFlags
@@ -13,10 +13,6 @@ export interface RunFlags
   readonly param?: Record<string, string>;
   /** A monthly amount, or a file. */
   readonly contribution?: number | string;
-}
-
-function parseNumberOrName(text: string): number | string {
-  return isNumber(text) ? Number(text) : text;
 }
 
 /** The flags of a run that have nothing to do with trading. */

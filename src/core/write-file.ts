@@ -10,9 +10,7 @@ export function writeFileAtomically(
   path: string,
   contents: string | Uint8Array | readonly Uint8Array[],
 ): void {
-  const draft = join(dirname(path), `.${randomUUID()}.tmp`);
-  mkdirSync(dirname(path), { recursive: true });
-  try {
+  withDraft(path, (draft) => {
     const file = writing(path, () => openSync(draft, "wx"));
     try {
       for (const part of [contents].flat()) writing(path, () => writeFileSync(file, part));
@@ -20,6 +18,15 @@ export function writeFileAtomically(
       closeSync(file);
     }
     renameSync(draft, path);
+  });
+}
+
+/** Gives `write` an unused path beside `path`, and removes whatever it leaves there. */
+function withDraft(path: string, write: (draft: string) => void): void {
+  const draft = join(dirname(path), `.${randomUUID()}.tmp`);
+  mkdirSync(dirname(path), { recursive: true });
+  try {
+    write(draft);
   } finally {
     rmSync(draft, { force: true });
   }
@@ -40,16 +47,15 @@ export function writing<Result>(path: string, write: () => Result): Result {
  * processes that try at once, exactly one succeeds.
  */
 export function createFileOnce(path: string, contents: string): boolean {
-  const draft = join(dirname(path), `.${randomUUID()}.tmp`);
-  mkdirSync(dirname(path), { recursive: true });
   try {
-    writing(path, () => writeFileSync(draft, contents, { flush: true }));
-    writing(path, () => linkSync(draft, path));
+    withDraft(path, (draft) => {
+      writing(path, () => writeFileSync(draft, contents, { flush: true }));
+      writing(path, () => linkSync(draft, path));
+    });
     return true;
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "EEXIST") return false;
+    const { code, syscall } = error as NodeJS.ErrnoException;
+    if (code === "EEXIST" && syscall === "link") return false;
     throw error;
-  } finally {
-    rmSync(draft, { force: true });
   }
 }

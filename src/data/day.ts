@@ -59,3 +59,10 @@ export function periodNumber(day: Day, period: Period): number {
   const month = date.getUTCFullYear() * 12 + date.getUTCMonth();
   return period === "monthly" ? month : Math.floor(month / (period === "quarterly" ? 3 : 12));
 }
+
+/** `count` consecutive weekdays, from `first` on. */
+export function weekdaysFrom(first: Day, count: number): Int32Array {
+  const days = new Int32Array(count);
+  for (let day = first, i = 0; i < count; day++) if (weekday(day) < 5) days[i++] = day;
+  return days;
+}

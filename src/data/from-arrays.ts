@@ -3,7 +3,7 @@ import { InputError } from "../core/errors.js";
 import { parseOptions, positive } from "../core/options.js";
 import { isList } from "../math/array-input.js";
 import { buildMarket } from "./build-market.js";
-import { DAY_MILLISECONDS, type Day, formatDay, parseDay, weekday } from "./day.js";
+import { DAY_MILLISECONDS, formatDay, parseDay, weekdaysFrom } from "./day.js";
 import { type SymbolFields, symbolFieldsSchema, toFields } from "./fields/array-fields.js";
 import type { Bars, CorporateAction, Market, Posts, Series, Snapshot } from "./market.js";
 
@@ -53,13 +53,6 @@ const COLUMNS = {
   fields: symbolFieldsSchema.optional(),
 };
 const OPTIONS = { dates: z.array(z.string()).optional(), series: z.record(z.string(), list).default({}) };
-
-/** `count` consecutive weekdays, from `first` on. */
-export function weekdaysFrom(first: Day, count: number): Int32Array {
-  const days = new Int32Array(count);
-  for (let day = first, i = 0; i < count; day++) if (weekday(day) < 5) days[i++] = day;
-  return days;
-}
 
 /** A market from closes or columns by symbol, as in `marketFromArrays({ A: [100, 101, 99] })`. */
 export function marketFromArrays(

@@ -121,7 +121,7 @@ export interface Security extends Bars {
   readonly actions: readonly BarAction[];
   /** `close × factors` is the total return index. See `adjustmentFactors`. */
   readonly factors: Float64Array;
-  /** `days.length`, which costs one fewer miss of the processor's cache here. */
+  /** The same as `days.length`. Reading it here saves a miss of the processor's cache. */
   readonly barCount: number;
   /** The calendar index of the first bar. */
   readonly firstIndex: number;

@@ -15,7 +15,7 @@ export async function readData(source: string, given?: LoadOptions): Promise<Rea
   const read = async (): Promise<Reading> =>
     (await import("./read-source.js")).readSource(source, contents, options);
   if (!cache) return read();
-  // The build names this module's file after all the code that it imports, so other readers make another version.
+  // The build names this module's file after the code that it imports, so a change to any reader changes the version.
   const version = JSON.stringify([import.meta.url, contents.unused]);
   return cached(JSON.stringify([resolve(source), source, options]), allFiles(contents), read, version);
 }

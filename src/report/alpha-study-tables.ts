@@ -4,7 +4,7 @@ import { notesUpTo } from "../data/delistings.js";
 import type { AlphaStudy } from "../research/analyse-alphas.js";
 import { counted, formatNumber, formatPercent } from "./format.js";
 import type { ReportTable } from "./html/page.js";
-import { formatTable, printable } from "./table.js";
+import { formatReportTable, printable } from "./table.js";
 
 type Figure = number | null;
 
@@ -116,16 +116,15 @@ export function tabulateOverlap(alphas: readonly AlphaAnalysis[]): ReportTable {
 /** What `credence alpha` prints. */
 export function formatStudy(study: AlphaStudy): string {
   const { alphas } = study;
-  const format = ({ header, rows }: ReportTable): string => formatTable(header, rows);
   const details = alphas.flatMap((alpha) => [
     printable(`${alpha.name}: ${describeCoverage(alpha)}`),
     ...(alpha.horizons[0].updates === 0
       ? []
       : [tabulateHorizons(alpha), tabulateDecay(alpha), tabulateYears(alpha), ...tabulateSectors(alpha)].map(
-          format,
+          formatReportTable,
         )),
   ]);
-  const overlap = alphas.length > 1 ? [format(tabulateOverlap(alphas))] : [];
+  const overlap = alphas.length > 1 ? [formatReportTable(tabulateOverlap(alphas))] : [];
   const verdicts = alphas.map(({ name, verdict }) => printable(`${name}: ${verdict}`)).join("\n");
   return [`${printable(describeStudy(study))}\n${LEGEND}`, ...details, ...overlap, verdicts].join("\n\n");
 }

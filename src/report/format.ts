@@ -15,6 +15,21 @@ export function formatPercent(value: Figure, digits = 1): string {
   return text === UNDEFINED ? text : `${text}%`;
 }
 
+export function formatPrice(price: number): string {
+  return formatNumber(price, price < 1 ? 4 : 2);
+}
+
+/** The decimals that are shown of a part of a share. */
+export const SHARE_DIGITS = 6;
+
+export function formatShares(quantity: number): string {
+  return formatNumber(quantity, Number.isInteger(quantity) ? 0 : SHARE_DIGITS);
+}
+
+export function formatSide(quantity: number): string {
+  return quantity < 0 ? "sell" : "buy";
+}
+
 /** Such as "1 run" and "1,200 runs". */
 export function counted(count: number, thing: string): string {
   return `${formatNumber(count, 0)} ${thing}${count === 1 ? "" : "s"}`;

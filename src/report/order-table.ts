@@ -1,18 +1,9 @@
 import type { OrderPlan } from "../research/orders/orders.js";
 import type { PlannedOrder, PlannedPosition } from "../research/orders/planned.js";
-import { counted, formatNumber, formatPercent } from "./format.js";
+import { counted, formatNumber, formatPercent, formatPrice, formatShares, formatSide } from "./format.js";
 import type { ReportTable } from "./html/page.js";
-import { formatTable, printable } from "./table.js";
-import { formatPrice } from "./trade-table.js";
+import { formatReportTable, printable } from "./table.js";
 import { SIMULATED } from "./wording.js";
-
-export const sideOf = (quantity: number): string => (quantity < 0 ? "sell" : "buy");
-export const formatShares = (quantity: number): string =>
-  formatNumber(quantity, Number.isInteger(quantity) ? 0 : 6);
-
-export function printTable({ header, rows, textColumns }: ReportTable): string {
-  return formatTable(header, rows, textColumns);
-}
 
 export function tabulatePositions(positions: readonly PlannedPosition[]): ReportTable {
   const hasTargets = positions.some(({ target }) => target !== undefined);
@@ -32,7 +23,7 @@ export function tabulateOrders(orders: readonly (PlannedOrder & { readonly state
     State: orders.map(({ state = "" }) => state),
   }).filter(([, cells]) => cells.some((cell) => !["", "market", "new"].includes(cell)));
   const rows = orders.map(({ symbol, quantity, price, cost }, i) => [
-    sideOf(quantity),
+    formatSide(quantity),
     symbol,
     ...extras.map(([, cells]) => cells[i]),
     formatShares(Math.abs(quantity)),
@@ -78,8 +69,8 @@ export function formatOrders({
     ...(simulated ? [SIMULATED] : []),
     printable(`${name}, on data up to ${date}. At that close the account is worth ${formatNumber(equity)}.`),
     "",
-    ...(positions.length > 0 ? [printTable(tabulatePositions(positions)), ""] : []),
-    orders.length > 0 ? printTable(tabulateOrders(orders)) : "There is nothing to trade.",
+    ...(positions.length > 0 ? [formatReportTable(tabulatePositions(positions)), ""] : []),
+    orders.length > 0 ? formatReportTable(tabulateOrders(orders)) : "There is nothing to trade.",
     "",
     `Estimated costs are ${formatNumber(costs)}, which leaves ${formatNumber(cashAfter)} in cash. No order has been placed.`,
   ].join("\n");

@@ -10,7 +10,7 @@ import { RESULT_FILES } from "./result-files.js";
 import { hashFile, hashText, listWritten, OWN_HASH, SUMMARY } from "./written-files.js";
 
 const FORMAT = 1;
-/** These belong to the summary beside them. Others that we write, such as belief files, are read by later runs. */
+/** These are removed when their summary is replaced. Others, such as belief files, stay for later runs to read. */
 const TIED_TO_SUMMARY = [REPORT_FILE, ...RESULT_FILES, "windows.csv", "runs.csv", "folds.csv", "orders.csv"];
 
 /**

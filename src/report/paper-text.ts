@@ -1,18 +1,10 @@
 import { sum } from "../math/statistics.js";
 import type { Slippage } from "../research/paper/evening.js";
 import type { PaperEvening, PaperResult } from "../research/paper/paper.js";
-import { counted, formatNumber, formatPercent } from "./format.js";
+import { counted, formatNumber, formatPercent, formatPrice, formatShares, formatSide } from "./format.js";
 import type { ReportTable } from "./html/page.js";
-import {
-  describeTerms,
-  formatShares,
-  printTable,
-  sideOf,
-  tabulateOrders,
-  tabulatePositions,
-} from "./order-table.js";
-import { printable } from "./table.js";
-import { formatPrice } from "./trade-table.js";
+import { describeTerms, tabulateOrders, tabulatePositions } from "./order-table.js";
+import { formatReportTable, printable } from "./table.js";
 import { SIMULATED } from "./wording.js";
 
 // What the terminal and the page say of a paper account.
@@ -37,7 +29,7 @@ export function describeAccount({ name, date, opened, equity, cash, result }: Pa
 export function describeTasks({ orders, cancelled, reason }: PaperEvening): string[] {
   const cancellations = cancelled.map(
     (order) =>
-      `Cancel the order to ${sideOf(order.quantity)} ${formatShares(Math.abs(order.quantity))} ${order.symbol} (${describeTerms(order)}).`,
+      `Cancel the order to ${formatSide(order.quantity)} ${formatShares(Math.abs(order.quantity))} ${order.symbol} (${describeTerms(order)}).`,
   );
   return [
     ...(reason ? [`There are no ${orders.length > 0 ? "new " : ""}orders tonight. ${reason}`] : []),
@@ -89,11 +81,15 @@ export function formatEvening(paper: PaperResult, warnings: readonly string[]): 
     lines([...warnings, ...(simulated ? [SIMULATED] : [])]),
     lines([describeAccount(paper)]),
     fills.length > 0 &&
-      printTable({ header: ["Today", "Symbol", "Shares", "Price", "Fee"], rows: fillRows, textColumns: 2 }),
+      formatReportTable({
+        header: ["Today", "Symbol", "Shares", "Price", "Fee"],
+        rows: fillRows,
+        textColumns: 2,
+      }),
     describeSlippage(slippage),
-    positions.length > 0 && printTable(tabulatePositions(positions)),
+    positions.length > 0 && formatReportTable(tabulatePositions(positions)),
     lines(describeTasks(paper)),
-    orders.length > 0 && `${printTable(tabulateOrders(orders))}\n\nNo order has been placed.`,
+    orders.length > 0 && `${formatReportTable(tabulateOrders(orders))}\n\nNo order has been placed.`,
   ];
   return parts.filter(Boolean).join("\n\n");
 }

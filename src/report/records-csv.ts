@@ -3,8 +3,7 @@ import type { Parameters } from "../engine/strategy/strategy.js";
 import type { OrderPlan } from "../research/orders/orders.js";
 import { ORDER_TERMS, type PlannedPosition } from "../research/orders/planned.js";
 import type { Rolling, Sweep, WalkForward } from "../research/search/results.js";
-import { infinityAsText } from "./format.js";
-import { sideOf } from "./order-table.js";
+import { formatSide, infinityAsText } from "./format.js";
 
 // The CSV files of searches and orders. On simulated data each has a last column that says so.
 
@@ -64,7 +63,7 @@ export function ordersCsv({
     orders.map((order) => {
       const { symbol, quantity, price, cost, kind = "market" } = order;
       const terms = hasTerms ? [kind, ...ORDER_TERMS.map((term) => order[term])] : [];
-      return [date, symbol, sideOf(quantity), quantity, price, cost, targets.get(symbol), ...terms];
+      return [date, symbol, formatSide(quantity), quantity, price, cost, targets.get(symbol), ...terms];
     }),
     simulated,
   );

@@ -1,3 +1,5 @@
+import type { ReportTable } from "./html/page.js";
+
 /** Control characters in users' text would otherwise drive the terminal. */
 export function printable(text: string): string {
   return text.replace(/\p{Cc}/gu, " ");
@@ -16,4 +18,8 @@ export function formatTable(
   const align = (cell: string, column: number): string =>
     column < textColumns ? cell.padEnd(widths[column]) : cell.padStart(widths[column]);
   return lines.map((cells) => cells.map(align).join("  ").trimEnd()).join("\n");
+}
+
+export function formatReportTable({ header, rows, textColumns }: ReportTable): string {
+  return formatTable(header, rows, textColumns);
 }

@@ -40,7 +40,7 @@ export function writeReport(folder: string, result: Reportable): string {
   return writeCommandReport(folder, result, undefined);
 }
 
-/** The same, with the command line to show under "How to repeat it", and for a search the start of each run's. */
+/** `command` is shown under "How to repeat it". For a search, `runCommand` starts the command that repeats one run. */
 export function writeCommandReport(
   folder: string,
   result: Reportable,

@@ -19,7 +19,7 @@ export function hashText(text: string): string {
   return createHash("sha256").update(text).digest("hex").slice(0, 32);
 }
 
-/** The same for a file, which may be too large to hold in memory. */
+/** Reads the file in pieces, since it may be too large to hold in memory. */
 export function hashFile(path: string): string {
   const hash = createHash("sha256");
   const piece = Buffer.allocUnsafe(1 << 20);

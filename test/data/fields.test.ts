@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
-import { formatDay, parseDay } from "../../src/data/day.js";
-import { weekdaysFrom } from "../../src/data/from-arrays.js";
+import { formatDay, parseDay, weekdaysFrom } from "../../src/data/day.js";
 import { marketHash } from "../../src/data/market-hash.js";
 import { loadMarket, marketFromArrays, Signal, SignalAlpha } from "../../src/index.js";
 import { History } from "../../src/market/history.js";

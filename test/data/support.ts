@@ -1,6 +1,5 @@
 import { join } from "node:path";
-import { formatDay, parseDay } from "../../src/data/day.js";
-import { weekdaysFrom } from "../../src/data/from-arrays.js";
+import { formatDay, parseDay, weekdaysFrom } from "../../src/data/day.js";
 import { loadMarket } from "../../src/data/load-market.js";
 import { Random } from "../../src/math/random.js";
 import { folderWith } from "../support/files.js";

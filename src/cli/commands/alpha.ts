@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { addOutputFlags, parseList, parseNumber, STRATEGY_FILE } from "../flags.js";
+import { addOutputFlags, parseList, parseNumber, parseNumberOrName, STRATEGY_FILE } from "../flags.js";
 import { addPeriodFlags } from "../run-flags.js";
 
 export function addAlphaCommand(program: Command): void {
@@ -20,7 +20,7 @@ export function addAlphaCommand(program: Command): void {
     .option(
       "--schedule <schedule>",
       "when alphas without a schedule update, such as daily (default: the strategy's rebalance)",
-      (text) => Number(text) || text,
+      parseNumberOrName,
     );
   addOutputFlags(command).action(async (file: string, flags) =>
     (await import("../alpha.js")).alpha(file, flags),

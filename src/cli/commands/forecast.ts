@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { addDataFlags } from "../data-flags.js";
-import { addOutputFlags, parseList, parseNumber } from "../flags.js";
+import { addOutputFlags, parseList, parseNumber, parseNumberOrName } from "../flags.js";
 
 export function addForecastCommand(parent: Command): void {
   const command = parent
@@ -15,7 +15,7 @@ export function addForecastCommand(parent: Command): void {
     .option(
       "--refit <schedule>",
       "the bars between fits, monthly, quarterly or never (default: 252)",
-      (text) => Number(text) || text,
+      parseNumberOrName,
     )
     .option("--seed <number>", "for every random choice (default: 0)", parseNumber)
     .option("--no-cache", "neither read nor store fitted models");

@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import type { DateRange } from "../../research/search/results.js";
 import { addDataFlags } from "../data-flags.js";
 import { collectNamed, parseNumber, STRATEGY_FILE } from "../flags.js";
@@ -12,6 +12,8 @@ const collectRange = collectNamed("crash=2020-02-19..2020-03-23", (text): DateRa
   const [, from, to] = /^([\d-]+)(?:\.\.|:)([\d-]+)$/.exec(text) ?? [];
   return from === undefined ? undefined : { from, to };
 });
+
+const csvFlag = (): Option => new Option("--csv", "print the orders as CSV").conflicts("json");
 
 /** Gives one of the shared flags the meaning that it has in this command. */
 function redescribe(command: Command, flag: string, description: string): Command {
@@ -73,7 +75,7 @@ export function addResearchCommands(program: Command): void {
   const orders = addRunFlags(program.command("orders"))
     .description("print the orders that take your holdings to the strategy's latest targets")
     .argument("<strategy>", STRATEGY_FILE)
-    .option("--csv", "print the orders as CSV")
+    .addOption(csvFlag())
     .optionsGroup("Account:")
     .option(
       "--holdings <file>",
@@ -88,7 +90,7 @@ export function addResearchCommands(program: Command): void {
   const paper = addRunFlags(program.command("paper"))
     .description("follow a strategy in a paper account, and print tonight's orders")
     .argument("<strategy>", STRATEGY_FILE)
-    .option("--csv", "print the orders as CSV")
+    .addOption(csvFlag())
     .optionsGroup("Account:")
     .requiredOption("--account <folder>", "where the account is kept; the first call opens it")
     .option("--holdings <file>", "a table of symbol and quantity to open with")

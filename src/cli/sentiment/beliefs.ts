@@ -3,11 +3,11 @@ import type { ModelOptions } from "../../alphas/sentiment/scoring.js";
 import { calendarMonth, studyBeliefs } from "../../alphas/sentiment/study.js";
 import { type Tally, tallyUnder } from "../../alphas/sentiment/tally.js";
 import { InputError } from "../../core/errors.js";
+import { parseOptions } from "../../core/options.js";
 import { DAY_MILLISECONDS, formatDay, parseDay } from "../../data/day.js";
-import type { Conventions, ExchangeClock } from "../../data/files/conventions.js";
+import { type Conventions, conventionsShape, type ExchangeClock } from "../../data/files/conventions.js";
 import { groupPosts, type PostRows, readPosts, symbolsOfPost } from "../../data/files/posts.js";
 import { loosely, unknownSymbol } from "../../data/files/symbols.js";
-import { isTimeZone } from "../../data/files/time-zone.js";
 import type { Posts } from "../../data/market.js";
 import { checkOutputFolder, writeOutputFolder } from "../../report/output-folder.js";
 import { printNote } from "../progress.js";
@@ -27,12 +27,7 @@ export async function beliefs(file: string, flags: BeliefFlags): Promise<void> {
   const { out, dateOrder, encoding, timeZone, closeTime } = flags;
   const start = flags.from === undefined ? -Infinity : parseDay(flags.from, "--from") * DAY_MILLISECONDS;
   const end = flags.to === undefined ? Infinity : (parseDay(flags.to, "--to") + 1) * DAY_MILLISECONDS;
-  if (timeZone !== undefined && !isTimeZone(timeZone)) {
-    throw new InputError(`--time-zone is "${timeZone}". Give a name such as America/New_York.`);
-  }
-  if (dateOrder !== undefined && !["day-first", "month-first"].includes(dateOrder)) {
-    throw new InputError(`--date-order is "${dateOrder}". Give day-first or month-first.`);
-  }
+  parseOptions("credence sentiment beliefs", conventionsShape, { dateOrder });
   checkOutputFolder(out, [ABSOLUTE_FILE, RELATIVE_FILE]);
   const rows = await readPosts(file, { dateOrder, encoding, timeZone, closeTime });
 

@@ -3,7 +3,7 @@ import type { Evaluation } from "../../learn/text/evaluation.js";
 import { SENTIMENTS } from "../../learn/text/labels.js";
 import { formatNumber } from "../../report/format.js";
 import type { ReportTable } from "../../report/html/page.js";
-import { formatTable } from "../../report/table.js";
+import { formatReportTable, formatTable } from "../../report/table.js";
 
 export interface NamedEvaluation extends Evaluation {
   readonly name: string;
@@ -22,14 +22,13 @@ export function scoreTable(models: readonly NamedEvaluation[]): ReportTable {
 }
 
 export function formatEvaluations(models: readonly NamedEvaluation[]): string {
-  const { header, rows } = scoreTable(models);
   const confusions = models.map(({ name, confusion }) =>
     formatTable(
       [`${name} said`, ...SENTIMENTS],
       confusion.map((counts, label) => [`labelled ${SENTIMENTS[label]}`, ...counts.map(String)]),
     ),
   );
-  return [formatTable(header, rows), ...confusions].join("\n\n");
+  return [formatReportTable(scoreTable(models)), ...confusions].join("\n\n");
 }
 
 export function confusionChart({ name, confusion }: NamedEvaluation): Chart {

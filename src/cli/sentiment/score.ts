@@ -4,7 +4,7 @@ import type { ModelOptions } from "../../alphas/sentiment/scoring.js";
 import { InputError } from "../../core/errors.js";
 import { writeFileAtomically } from "../../core/write-file.js";
 import { type Cell, formatCsv } from "../../data/csv.js";
-import { TEXT_HEADINGS } from "../../data/files/posts.js";
+import { readScores, TEXT_HEADINGS } from "../../data/files/posts.js";
 import { readBytes } from "../../data/files/read-bytes.js";
 import { readTable } from "../../data/files/read-table.js";
 import { formatNumber } from "../../report/format.js";
@@ -25,15 +25,10 @@ export async function score(
     required: ["text"],
     encoding,
   });
-  const hasScores = table.has("score");
-  const column = hasScores ? table.indexOf("score") : table.header.cells.length;
+  const column = table.has("score") ? table.indexOf("score") : table.header.cells.length;
   const header = table.header.cells.toSpliced(column, 1, "score");
   if (out !== undefined) await checkReplaceable(out, header);
-  const scores = hasScores ? table.numbers("score") : new Float64Array(table.rowCount).fill(Number.NaN);
-  const wild = scores.findIndex((value) => Math.abs(value) > 1);
-  if (wild >= 0)
-    throw table.cellError(wild, "score", "is not from −1 to 1. Rename the column if it is no sentiment.");
-
+  const scores = readScores(table);
   const filled = await fillScores(table.texts("text"), scores, flags);
   const rows = Array.from(scores, (value, row) =>
     table

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { type ModelOptions, modelSource } from "../../alphas/sentiment/scoring.js";
-import { count, parseOptions } from "../../core/options.js";
+import { count, parseOptions, positive } from "../../core/options.js";
 import { type TuningSettings, tune } from "../../learn/text/tune.js";
 import { print, printJson } from "../print.js";
 import { printNote } from "../progress.js";
@@ -19,7 +19,7 @@ const shape = {
   epochs: count(2).default(3),
   seed: z.number().default(0),
   layers: count().optional(),
-  learningRate: z.number().positive("must be above 0").max(0.1, "must be at most 0.1").optional(),
+  learningRate: positive.max(0.1, "must be at most 0.1").optional(),
 };
 
 export async function train(file: string, flags: TrainFlags): Promise<void> {

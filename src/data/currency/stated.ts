@@ -14,7 +14,7 @@ export interface PriceCurrencies {
   readonly usualCurrency?: string;
 }
 
-export function currencyOf(
+export function statedCurrency(
   symbol: string,
   { currencies, usualCurrency }: PriceCurrencies,
 ): string | undefined {

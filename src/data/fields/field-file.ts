@@ -3,6 +3,7 @@ import { append } from "../../core/lists.js";
 import { formatDay } from "../day.js";
 import type { ExchangeClock } from "../files/conventions.js";
 import { dataRange, requireDays } from "../files/dated-rows.js";
+import { nameOfFile } from "../files/file-names.js";
 import { DATE_HEADINGS, SYMBOL_HEADINGS } from "../files/header.js";
 import { type DecimalMark, isMissing, parseNumber } from "../files/number.js";
 import {
@@ -12,7 +13,7 @@ import {
   publicationDays,
 } from "../files/publication.js";
 import { type ReadOptions, readTable } from "../files/read-table.js";
-import { nameOfFile, symbolFinder } from "../files/symbols.js";
+import { requireSymbols, symbolFinder } from "../files/symbols.js";
 import type { Table } from "../files/table.js";
 import type { Finding } from "../findings.js";
 import { inspectUnmatched } from "../unmatched.js";
@@ -152,10 +153,7 @@ function readDates(table: FieldTable, periodColumn: number, clock: ExchangeClock
 
 function groupRows(table: FieldTable, find: (name: string) => string | undefined): Map<string, number[]> {
   const rows = new Map<string, number[]>();
-  table.texts("symbol").forEach((symbol, row) => {
-    if (symbol === "") throw table.error(row, "the row has no symbol. Give one, or remove the row.");
-    append(rows, find(symbol) ?? symbol, row);
-  });
+  for (const [row, symbol] of requireSymbols(table).entries()) append(rows, find(symbol) ?? symbol, row);
   return rows;
 }
 

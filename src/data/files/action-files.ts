@@ -3,8 +3,8 @@ import { append } from "../../core/lists.js";
 import {
   CURRENCY_HEADINGS,
   checkDividendCurrency,
-  currencyOf,
   type PriceCurrencies,
+  statedCurrency,
 } from "../currency/stated.js";
 import type { Day } from "../day.js";
 import { dataRange, requireDays } from "./dated-rows.js";
@@ -12,7 +12,7 @@ import type { ActionFile } from "./folder.js";
 import { DATE_HEADINGS, SYMBOL_HEADINGS } from "./header.js";
 import { parseSplit } from "./number.js";
 import { type ReadOptions, readTable } from "./read-table.js";
-import { loosely } from "./symbols.js";
+import { loosely, missingSymbol } from "./symbols.js";
 
 export const DIVIDEND_HEADINGS: readonly string[] = [
   ...["dividend", "dividends", "dividend amount", "div cash", "ex-dividend", "cash dividend"],
@@ -28,7 +28,7 @@ export interface StatedAction {
   readonly split?: number;
   readonly dividend?: number;
   readonly delistingReturn?: number;
-  /** It is the user's own word, which overrides the price files. A vendor's list only adds to them. */
+  /** The user wrote it, and so it overrides the price files. A vendor's list only adds to them. */
   readonly isCorrection: boolean;
   /** Its file and line. */
   readonly place: string;
@@ -106,7 +106,7 @@ async function readActionFile(
     const symbolAt = (row: number): string =>
       isWide ? cells[column] : table.has("symbol") ? table.text(row, "symbol") : ownSymbol;
     if (name === "dividend")
-      checkDividendCurrency(table, column, values, (row) => currencyOf(symbolAt(row), options));
+      checkDividendCurrency(table, column, values, (row) => statedCurrency(symbolAt(row), options));
     return values.flatMap((amount, row) => {
       if (Number.isNaN(amount) || (amount === 0 && name === "split")) return [];
       if (amount < (name === "delistingReturn" ? -1 : 0)) {
@@ -117,8 +117,7 @@ async function readActionFile(
         throw table.cellError(row, column, range);
       }
       const symbol = symbolAt(row);
-      if (table.has("symbol") && symbol === "")
-        throw table.error(row, "the row has no symbol. Give one, or remove the row.");
+      if (table.has("symbol") && symbol === "") throw missingSymbol(table, row);
       return { symbol, day: days[row], [name]: amount, isCorrection, place: table.place(row) };
     });
   });

@@ -30,7 +30,7 @@ export function timeAgainstClose(
   for (let row = 0; row < days.length; row++) {
     if (Number.isNaN(days[row])) continue;
     const midnight = days[row] * DAY_MILLISECONDS;
-    // Tools write a bare date as midnight, and taking that at its word would reveal the day's posts early.
+    // Tools write a bare date as midnight, and reading that as a time would reveal the day's posts early.
     if (written === undefined || !(written.clocks[row] > 0)) times[row] = zone.instant(midnight + close);
     else {
       const offset = Number.isNaN(written.offsets[row]) ? unstatedOffset : written.offsets[row];

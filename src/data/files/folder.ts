@@ -1,8 +1,16 @@
-import { readdirSync, readFileSync, type Stats, statSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { InputError } from "../../core/errors.js";
 import { intendedName } from "../../core/misspelling.js";
-import { nameOfFile, PROSE_NAME, TABLE_EXTENSION, UNREADABLE_TABLE, unreadableTable } from "./symbols.js";
+import {
+  fileStem,
+  nameOfFile,
+  PROSE_NAME,
+  TABLE_EXTENSION,
+  UNREADABLE_TABLE,
+  unreadableTable,
+} from "./file-names.js";
+import { findEntry, HIDDEN, namesIn, statIfPresent, tablesIn } from "./folder-entries.js";
 
 /** The files that a source of data is made of. */
 export interface Contents {
@@ -32,7 +40,6 @@ const SIDE_TABLES = ["securities", "membership", "posts"];
 const ACTION_KINDS = ["actions", "dividends", "splits"] as const;
 const KNOWN_NAMES = [...SIDE_TABLES, ...ACTION_KINDS, "prices", "series"];
 const ACTION_NAME = /^(?:(.+?)[-_ .])?(?:corporate[-_ ])?(action|dividend|split)s?$/i;
-const HIDDEN = /^(\.|~\$|__MACOSX$|thumbs\.db$|desktop\.ini$)/i;
 
 export function listContents(source: string): Contents {
   const stats = statIfPresent(source);
@@ -234,37 +241,4 @@ export function isDataFolder(folder: string): boolean {
     tablesIn(path).some((file) => fileStem(file) === "prices");
   const path = resolve(folder);
   return hasLayout(path) || (/^(prices|series|fields)$/i.test(basename(path)) && hasLayout(dirname(path)));
-}
-
-function statIfPresent(path: string): Stats | undefined {
-  return statSync(path, { throwIfNoEntry: false });
-}
-
-export function fileStem(file: string): string {
-  return basename(file).replace(TABLE_EXTENSION, "").toLowerCase();
-}
-
-function namesIn(folder: string | undefined): string[] {
-  return folder !== undefined && statIfPresent(folder)?.isDirectory() ? readdirSync(folder).sort() : [];
-}
-
-/** A folder's entry, in whatever letter case it was written. */
-export function findEntry(folder: string, name: string): string | undefined {
-  const entry = namesIn(folder).find((candidate) => candidate.toLowerCase() === name);
-  return entry && join(folder, entry);
-}
-
-/** The same, or where it would go. */
-export function entryPath(folder: string, name: string): string {
-  return findEntry(folder, name) ?? join(folder, name);
-}
-
-/** Less hidden files, Office's lock files and read-me texts. */
-export function tablesIn(folder: string | undefined): string[] {
-  return namesIn(folder)
-    .filter(
-      (name) =>
-        TABLE_EXTENSION.test(name) && !HIDDEN.test(name) && !(PROSE_NAME.test(name) && /\.txt$/i.test(name)),
-    )
-    .map((name) => join(folder ?? "", name));
 }

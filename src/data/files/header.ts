@@ -1,4 +1,4 @@
-import { Scanner, type TextPosition } from "./scanner.js";
+import { Scanner, type TextPosition, textStart } from "./scanner.js";
 
 /**
  * The headings that each column may have, best first. They are compared without case, spaces or punctuation,
@@ -102,12 +102,11 @@ export function matchColumns<Name extends string>(
 
 /** The records at the top of a file under each separator, down to the first few rows of figures. */
 export function topRecords(bytes: Buffer): Candidate[] {
-  const hasByteOrderMark = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf;
   const top = bytes.subarray(0, 2 ** 20);
   const candidates: Candidate[] = [];
   for (const separator of SEPARATORS) {
     if (separator !== SEPARATORS[0] && !top.subarray(0, 2 ** 13).includes(separator)) continue;
-    const scanner = new Scanner(top, separator, { offset: hasByteOrderMark ? 3 : 0, line: 1 });
+    const scanner = new Scanner(top, separator, textStart(top));
     let above: string[] = [];
     for (let records = 0, dataRows = 0; records < SEARCHED_RECORDS && dataRows < 3; ) {
       const { offset, line } = scanner;

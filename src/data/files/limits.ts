@@ -14,16 +14,6 @@ export function expansionLimit(bytes: number): number {
   return Math.min(MAX_FILE_BYTES, Math.max(SMALL_FILE_BYTES, bytes * MAX_EXPANSION));
 }
 
-/** Gives a function to call with each entry's size in a zip of `bytes`. It refuses the zip once they add up to too much. */
-export function watchExpansion(file: string, bytes: number): (entryBytes: number) => void {
-  const limit = expansionLimit(bytes);
-  let size = 0;
-  return (entryBytes) => {
-    size += entryBytes;
-    if (size > limit) throw tooLarge(file, limit);
-  };
-}
-
 export function tooLarge(file: string, limitBytes: number): InputError {
   return new InputError(
     `${file} holds more than ${Math.round(limitBytes / 1e6)} MB, the limit for this file. ` +

@@ -42,6 +42,17 @@ export async function readPosts(file: string, options: ReadOptions & ExchangeClo
   if (!table.has("text") && !table.has("score")) {
     throw new InputError(`${file} has neither a "text" nor a "score" column. Posts need one of them.`);
   }
+  return {
+    ...timePosts(table, options),
+    symbols: table.has("symbol") ? table.texts("symbol") : undefined,
+    texts: table.has("text") ? table.texts("text") : new Array(table.rowCount).fill(""),
+    scores: readScores(table),
+    table,
+  };
+}
+
+/** NaN where a post has none. */
+export function readScores<Name extends string>(table: Table<Name | "score">): Float64Array {
   const scores = table.has("score") ? table.numbers("score") : new Float64Array(table.rowCount).fill(NaN);
   const wild = scores.findIndex((score) => Math.abs(score) > 1);
   if (wild >= 0) {
@@ -51,13 +62,7 @@ export async function readPosts(file: string, options: ReadOptions & ExchangeClo
       "is not from −1 to 1. Rescale the column, or rename it if it is no sentiment.",
     );
   }
-  return {
-    ...timePosts(table, options),
-    symbols: table.has("symbol") ? table.texts("symbol") : undefined,
-    texts: table.has("text") ? table.texts("text") : new Array(table.rowCount).fill(""),
-    scores,
-    table,
-  };
+  return scores;
 }
 
 function timePosts(table: PostRows["table"], clock: ExchangeClock): Pick<Posts, "times" | "knownOn"> {

@@ -1,8 +1,8 @@
 import { readFileSync, statSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { InputError } from "../../core/errors.js";
+import { UNREADABLE_TABLE, unreadableTable } from "./file-names.js";
 import { expansionLimit, MAX_FILE_BYTES, tooLarge } from "./limits.js";
-import { UNREADABLE_TABLE, unreadableTable } from "./symbols.js";
 
 const GZIP_CHUNK_BYTES = 256 * 1024;
 
@@ -29,7 +29,7 @@ async function unpack(file: string): Promise<Buffer> {
   try {
     if (/\.gz$/i.test(file))
       return gunzipSync(bytes, { maxOutputLength: limit, chunkSize: GZIP_CHUNK_BYTES });
-    if (/\.zip$/i.test(file)) return await unzipTable(file, bytes, limit);
+    if (/\.zip$/i.test(file)) return await unzipTable(file, bytes);
     if (/\.parquet$/i.test(file)) return await (await import("./parquet-thread.js")).readParquet(file, bytes);
     if (/\.xls[xm]$/i.test(file)) return await (await import("./workbook.js")).workbookToCsv(file, bytes);
     return bytes;
@@ -41,18 +41,8 @@ async function unpack(file: string): Promise<Buffer> {
   }
 }
 
-async function unzipTable(file: string, bytes: Buffer, limit: number): Promise<Buffer> {
-  const { unzipSync } = await import("fflate");
-  let tables = 0;
-  const [table] = Object.values(
-    unzipSync(bytes, {
-      filter: ({ name, originalSize }) => {
-        if (!/\.(csv|tsv|txt)$/i.test(name) || name.startsWith("__MACOSX")) return false;
-        if (originalSize > limit) throw tooLarge(file, limit);
-        return ++tables === 1;
-      },
-    }),
-  );
-  if (tables !== 1) throw new InputError(`${file} holds ${tables} tables, not one. Unpack it into a folder.`);
-  return Buffer.from(table.buffer, table.byteOffset, table.length);
+async function unzipTable(file: string, bytes: Buffer): Promise<Buffer> {
+  const tables = (await import("./zip.js")).unzip(file, bytes, (name) => /\.(csv|tsv|txt)$/i.test(name));
+  if (tables.length === 1) return tables[0][1];
+  throw new InputError(`${file} holds ${tables.length} tables, not one. Unpack it into a folder.`);
 }

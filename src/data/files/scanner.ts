@@ -12,6 +12,13 @@ export interface TextPosition {
   readonly line: number;
 }
 
+export const COMMA = 44;
+
+/** Where the first record is, past any byte order mark. */
+export function textStart(bytes: Buffer): TextPosition {
+  return { offset: bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? 3 : 0, line: 1 };
+}
+
 /** Steps through the records of delimited text. Lines end in LF, CRLF or CR, and quoted cells may span them. */
 export class Scanner {
   offset: number;

@@ -1,7 +1,7 @@
 import { readsAsDate } from "./date.js";
 import { topRecords } from "./header.js";
 import { parseNumber } from "./number.js";
-import { Scanner } from "./scanner.js";
+import { COMMA, Scanner } from "./scanner.js";
 
 /** One of the tables in a file, with the titles above it and any footer below. */
 export interface Section {
@@ -11,8 +11,6 @@ export interface Section {
   /** The line of text just above its header; empty if there is none. */
   readonly title: string;
 }
-
-const COMMA = 44;
 
 /**
  * Cuts text that holds several tables into one section for each. A new table is a header (several cells,

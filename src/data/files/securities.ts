@@ -7,7 +7,7 @@ import { DATE_HEADINGS, SYMBOL_HEADINGS } from "./header.js";
 import { isMissing } from "./number.js";
 import { AVAILABLE_HEADINGS, findPublication, publicationDays } from "./publication.js";
 import { type ReadOptions, readTable } from "./read-table.js";
-import type { Table } from "./table.js";
+import { requireSymbols } from "./symbols.js";
 
 const SECURITY_COLUMNS = {
   date: DATE_HEADINGS,
@@ -71,7 +71,7 @@ export async function readSnapshots(file: string, options: ReadOptions & Exchang
   const currencies = readCurrencies(table);
   const capCurrency = CAP_CURRENCIES.find(([pattern]) => pattern.test(capHeading))?.[1];
   const unit = UNITS.find(([pattern]) => pattern.test(capHeading))?.[1] ?? 1;
-  return symbolsIn(table).map((symbol, row) => {
+  return requireSymbols(table).map((symbol, row) => {
     const day = days?.[row] ?? NaN;
     const cap = (caps?.[row] ?? NaN) * unit;
     if (cap < 0) throw table.cellError(row, "marketCap", "is below zero. Correct it, or leave it blank.");
@@ -102,7 +102,7 @@ export async function readMembership(file: string, options: ReadOptions): Promis
   });
   const starts = table.days("start");
   const ends = table.days("end");
-  return symbolsIn(table).map((symbol, row) => {
+  return requireSymbols(table).map((symbol, row) => {
     if (ends[row] < starts[row])
       throw table.cellError(row, "end", "is before the start. Correct one of them.");
     return {
@@ -111,11 +111,4 @@ export async function readMembership(file: string, options: ReadOptions): Promis
       end: Number.isNaN(ends[row]) ? Infinity : ends[row],
     };
   });
-}
-
-function symbolsIn<Name extends string>(table: Table<Name | "symbol">): string[] {
-  const symbols = table.texts("symbol");
-  if (symbols.includes(""))
-    throw table.error(symbols.indexOf(""), "the row has no symbol. Give one, or remove the row.");
-  return symbols;
 }

@@ -2,7 +2,7 @@ import { findHeader, matchColumns, topRecords } from "./header.js";
 import { isMissing } from "./number.js";
 import { readBytes } from "./read-bytes.js";
 import { parseTable, type TableOptions } from "./read-table.js";
-import { Scanner } from "./scanner.js";
+import { COMMA, Scanner, textStart } from "./scanner.js";
 import { isFigure } from "./sections.js";
 import type { Table } from "./table.js";
 
@@ -29,7 +29,6 @@ interface Row {
 const TOTAL = /^((grand|sub|account|portfolio|positions?)[ -]?)?totals?\b/i;
 const TICKER = /^[A-Z\d^][A-Z\d./=-]*$/;
 const NEWLINE = Buffer.from("\n");
-const COMMA = 44;
 
 /** Reads every table of a file that has the `required` columns, of which one must be `symbol`. */
 export async function readStatement<Name extends string>(
@@ -78,10 +77,7 @@ export function describeSkipped(file: string, skipped: readonly Skipped[]): stri
 }
 
 function* scanRows(bytes: Buffer, separator: number): Generator<Row> {
-  const scanner = new Scanner(bytes, separator, {
-    offset: bytes[0] === 0xef && bytes[1] === 0xbb ? 3 : 0,
-    line: 1,
-  });
+  const scanner = new Scanner(bytes, separator, textStart(bytes));
   while (scanner.offset < bytes.length) {
     const { offset, line } = scanner;
     const cells = scanner.read();

@@ -1,27 +1,8 @@
-import { basename } from "node:path";
-import { unescape as decodePercents } from "node:querystring";
 import { InputError } from "../../core/errors.js";
 import { listNames } from "../../core/lists.js";
+import type { Table } from "./table.js";
 
-export const TABLE_EXTENSION = /\.((csv|tsv|txt)(\.gz|\.zip)?|parquet|xls[xm]|zip|gz)$/i;
-export const UNREADABLE_TABLE =
-  /\.(xlsb?|ods|numbers|feather|arrow|h5|hdf5?|pkl|pickle|dta|rds|bz2|xz|zst|7z|rar)$/i;
-
-/** The name of a file or sheet that describes the data. */
-export const PROSE_NAME = /^(read ?me|licen[cs]e|sources?|notes?|notice|requirements|changelog|about)\b/i;
-
-export function unreadableTable(file: string): InputError {
-  return new InputError(
-    `${file} is in a format that cannot be read. Save it as CSV, Parquet or .xlsx, or move it away.`,
-  );
-}
-
-/** The symbol or series that a file is named after: `%5EVIX.csv.gz` is ^VIX. */
-export function nameOfFile(file: string): string {
-  return decodePercents(basename(file).replace(TABLE_EXTENSION, "")).normalize();
-}
-
-/** The same for `brk-b` and `BRK.B`, and for `000001` and the `1` or `1.0` that a spreadsheet makes of it. */
+/** A key that `brk-b` shares with `BRK.B`, and `000001` with the `1` or `1.0` that a spreadsheet makes of it. */
 export function loosely(symbol: string): string {
   return symbol
     .normalize("NFKC")
@@ -51,4 +32,15 @@ export function unknownSymbol(
   const near = symbolFinder(symbols)(String(symbol));
   const hint = near ? `Did you mean ${near}?` : `It has ${listNames(symbols.toSorted())}.`;
   return new InputError(`${context} ${symbol}, which is not in ${source}. ${hint}`);
+}
+
+export function missingSymbol<Name extends string>(table: Table<Name>, row: number): InputError {
+  return table.error(row, "the row has no symbol. Give one, or remove the row.");
+}
+
+/** A table's symbols, where every row must have one. */
+export function requireSymbols<Name extends string>(table: Table<Name | "symbol">): string[] {
+  const symbols = table.texts("symbol");
+  if (symbols.includes("")) throw missingSymbol(table, symbols.indexOf(""));
+  return symbols;
 }

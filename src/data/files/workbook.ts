@@ -1,14 +1,14 @@
-import { unzipSync } from "fflate";
 import { readXlsx } from "hucre/xlsx";
 import { InputError } from "../../core/errors.js";
 import { listNames } from "../../core/lists.js";
 import { type Cell, formatCell, formatWallTime } from "../csv.js";
-import { watchExpansion } from "./limits.js";
-import { PROSE_NAME } from "./symbols.js";
+import { PROSE_NAME } from "./file-names.js";
+import { unzip } from "./zip.js";
 
 /** Writes a workbook's one sheet of data out as CSV, so that a line of the text is a row of the sheet. */
 export async function workbookToCsv(file: string, bytes: Buffer): Promise<Buffer> {
-  checkExpansion(file, bytes);
+  // A workbook is a zip. This unpacks nothing, and refuses one that would fill the memory.
+  unzip(file, bytes, () => false);
   const filled = (await readXlsx(bytes)).sheets.filter(({ rows }) => rows.length > 0);
   const sheets = filled.length > 1 ? filled.filter(({ name }) => !PROSE_NAME.test(name)) : filled;
   if (sheets.length > 1) {
@@ -22,14 +22,4 @@ export async function workbookToCsv(file: string, bytes: Buffer): Promise<Buffer
       ? formatWallTime(Math.round(cell.getTime() / 1000) * 1000)
       : formatCell(cell as Cell);
   return Buffer.from((sheets[0]?.rows ?? []).map((row) => `${row.map(format).join(",")}\n`).join(""));
-}
-
-function checkExpansion(file: string, bytes: Buffer): void {
-  const addEntry = watchExpansion(file, bytes.length);
-  unzipSync(bytes, {
-    filter: ({ originalSize }) => {
-      addEntry(originalSize);
-      return false;
-    },
-  });
 }

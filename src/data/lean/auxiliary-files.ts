@@ -2,9 +2,8 @@ import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { InputError } from "../../core/errors.js";
 import { listNames } from "../../core/lists.js";
-import { watchExpansion } from "../files/limits.js";
+import { nameOfFile } from "../files/file-names.js";
 import { parseTable } from "../files/read-table.js";
-import { nameOfFile } from "../files/symbols.js";
 import type { Table } from "../files/table.js";
 import type { Finding } from "../findings.js";
 
@@ -28,7 +27,7 @@ export async function listAuxiliaryFiles(
   );
   const zip = paths.findLast((path) => DATED_ZIP.test(path));
   if (zip === undefined) return loose;
-  const zipped = bySymbol(await unzip(zip));
+  const zipped = bySymbol(await listZipped(zip));
   const others = [...loose].filter(([symbol, { read }]) => !zipped.get(symbol)?.read().equals(read()));
   if (others.length > 0) {
     const names = listNames(others.map(([, { name }]) => basename(name)));
@@ -38,21 +37,12 @@ export async function listAuxiliaryFiles(
   return zipped;
 }
 
-async function unzip(zip: string): Promise<AuxiliaryFile[]> {
-  const { unzipSync } = await import("fflate");
+async function listZipped(zip: string): Promise<AuxiliaryFile[]> {
+  const { unzip } = await import("../files/zip.js");
   const bytes = readFileSync(zip);
-  const addEntry = watchExpansion(zip, bytes.length);
   try {
-    const entries = unzipSync(bytes, {
-      filter: ({ name, originalSize }) => {
-        addEntry(originalSize);
-        return /\.csv$/i.test(name) && !name.startsWith("__MACOSX");
-      },
-    });
-    return Object.entries(entries).map(([name, entry]) => ({
-      name: `${zip}/${name}`,
-      read: () => Buffer.from(entry),
-    }));
+    const entries = unzip(zip, bytes, (name) => /\.csv$/i.test(name));
+    return entries.map(([name, entry]) => ({ name: `${zip}/${name}`, read: () => entry }));
   } catch (error) {
     if (error instanceof InputError) throw error;
     throw new InputError(`${zip} cannot be unpacked (${(error as Error).message}). Download it again.`);

@@ -1,8 +1,8 @@
 import type { Day } from "../day.js";
 import { actionsFor } from "../files/action-files.js";
+import { nameOfFile } from "../files/file-names.js";
 import type { Contents } from "../files/folder.js";
 import { checkBarCount } from "../files/limits.js";
-import { nameOfFile } from "../files/symbols.js";
 import { type Finding, reporter } from "../findings.js";
 import type { Bars } from "../market.js";
 import { settleActions } from "../prices/bars.js";

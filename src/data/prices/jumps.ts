@@ -6,8 +6,8 @@ import type { Bars } from "../market.js";
 import { moveInto, roundingError, showsTrading, type Trading, usualMove } from "./moves.js";
 
 // Tells an unadjusted split from a real move. The smaller the jump, the commoner real ones are, and so the
-// further it must stand out from the moves around it. Each pair below is a least size, in usual moves, with
-// and without volumes to vouch for an ordinary day.
+// further it must stand out from the moves around it. Each pair below is a threshold: the first for a day whose
+// volume shows ordinary trading, and the second for one without a volume. Sizes are in usual moves.
 
 const SMALL_SPLITS = [1.1, 1.2, 1.25, 4 / 3];
 const USUAL_SPLITS = [

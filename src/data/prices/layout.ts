@@ -1,10 +1,10 @@
 import { InputError } from "../../core/errors.js";
 import { readsAsDate } from "../files/date.js";
 import { dataRange } from "../files/dated-rows.js";
+import { nameOfFile } from "../files/file-names.js";
 import { columnsFlag, type NamedColumns } from "../files/header.js";
 import { isMissing } from "../files/number.js";
 import { isPublicationHeading } from "../files/publication.js";
-import { nameOfFile } from "../files/symbols.js";
 import {
   hasWideHeader,
   NUMBER_COLUMNS,

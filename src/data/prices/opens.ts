@@ -2,8 +2,8 @@ import type { Report } from "../findings.js";
 import type { Bars } from "../market.js";
 import { beyond, isWithin, SPIKE } from "./inspect.js";
 
-/** Without a low and a high to vouch for it, an open may lie this far beyond the closes around it. */
-const UNVOUCHED_SPIKE = 2;
+/** Without a low and a high to check it against, an open may lie this far beyond the closes around it. */
+const SPIKE_WITHOUT_RANGE = 2;
 /** Real opens seldom lie this far to one side of both closes. */
 const OFF_SCALE = 1.05;
 const LEAST_OFF_SCALE_BARS = 20;
@@ -34,7 +34,7 @@ export function settleOpens({ open, high, low, close }: Bars, report: Report): v
         `opens at ${open[bar]}, ${range}. Orders fill at that day's close.`,
       );
       open[bar] = close[bar];
-    } else if (distance > (hasRange || bar === 0 ? SPIKE : UNVOUCHED_SPIKE)) {
+    } else if (distance > (hasRange || bar === 0 ? SPIKE : SPIKE_WITHOUT_RANGE)) {
       report(
         "fault",
         "wild open",

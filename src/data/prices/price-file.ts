@@ -2,9 +2,9 @@ import type { InputError } from "../../core/errors.js";
 import {
   checkDividendCurrency,
   currenciesBySymbol,
-  currencyOf,
   type PriceCurrencies,
   readCurrencies,
+  statedCurrency,
 } from "../currency/stated.js";
 import { indexFrom } from "../day.js";
 import { actionsFor, type StatedAction, type StatedActions } from "../files/action-files.js";
@@ -125,7 +125,7 @@ export function readBars(
     : currenciesBySymbol(priced.map((currency) => ({ symbol, currency }))).get(symbol);
   if (columns.dividend !== undefined) {
     const quoted = table.rowCount > 0 ? /\b[A-Z]{3}\b/.exec(table.text(0, columns.close))?.[0] : undefined;
-    const expected = quoted ?? currency ?? currencyOf(symbol, options);
+    const expected = quoted ?? currency ?? statedCurrency(symbol, options);
     checkDividendCurrency(table, columns.dividend, inTable.dividend ?? [], () => expected);
   }
   for (const [name, values] of parsed) {

@@ -1,6 +1,6 @@
 import { formatDay } from "../day.js";
 import { columnsFlag } from "../files/header.js";
-import { loosely } from "../files/symbols.js";
+import { loosely, requireSymbols } from "../files/symbols.js";
 import type { Stamps } from "../files/table.js";
 import type { Report } from "../findings.js";
 import type { PriceTable } from "./columns.js";
@@ -8,10 +8,9 @@ import type { PriceTable } from "./columns.js";
 /** A long file's rows for each symbol. `aapl` joins `AAPL`, unless a shared date shows them to be two. */
 export function rowsBySymbol(table: PriceTable, dateColumn: number): Map<string, number[]> {
   const groups = new Map<string, number[]>();
-  const symbols = table.texts("symbol");
+  const symbols = requireSymbols(table);
   let group: number[] = [];
   for (let row = 0; row < symbols.length; row++) {
-    if (symbols[row] === "") throw table.error(row, "the row has no symbol. Give one, or remove the row.");
     if (symbols[row] !== symbols[row - 1]) {
       group = groups.get(symbols[row]) ?? [];
       if (group.length === 0) groups.set(symbols[row], group);

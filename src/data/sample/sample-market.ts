@@ -1,9 +1,8 @@
 import * as z from "zod";
 import { count, parseOptions } from "../../core/options.js";
 import { buildMarket } from "../build-market.js";
-import { parseDay } from "../day.js";
+import { parseDay, weekdaysFrom } from "../day.js";
 import { checkBarCount } from "../files/limits.js";
-import { weekdaysFrom } from "../from-arrays.js";
 import type { Market } from "../market.js";
 import { simulateCompany } from "./company.js";
 import { BARS_PER_YEAR, SECTORS, simulateEconomy } from "./economy.js";

@@ -1,11 +1,12 @@
 import { InputError } from "../../core/errors.js";
 import { adjustmentFactors, placeActions } from "../adjustment.js";
 import { actionsFor } from "../files/action-files.js";
+import { nameOfFile } from "../files/file-names.js";
 import { type DecimalMark, parseNumber, parseSplit } from "../files/number.js";
 import { findPublication, publicationDays } from "../files/publication.js";
 import { readBytes } from "../files/read-bytes.js";
 import { splitSections } from "../files/sections.js";
-import { loosely, nameOfFile } from "../files/symbols.js";
+import { loosely } from "../files/symbols.js";
 import { describeUse, type TableUse } from "../files/usage.js";
 import { type Finding, type Report, reporter } from "../findings.js";
 import type { Series } from "../market.js";
@@ -45,8 +46,7 @@ export async function readSeries(file: string, options: PriceOptions): Promise<S
 
 /**
  * A file of one value a date gives a series of the file's name; one of several, or one of Kenneth French's, gives
- * each its heading.
- * Of several tables in a file, the first is read.
+ * each its heading. Of several tables in a file, the first is read.
  */
 export function parseSeries(file: string, bytes: Buffer, options: PriceOptions): SeriesFile {
   const [first, ...others] = splitSections(bytes);

@@ -3,7 +3,6 @@ import { ExtendedCookieJar } from "yahoo-finance2/lib/cookieJar";
 import { getCrumbClear } from "yahoo-finance2/lib/getCrumb";
 import * as z from "zod";
 import { DAY_MILLISECONDS, type Day } from "../day.js";
-import { type Fetch, type Patience, patientFetch, RequestError } from "./patient-fetch.js";
 import {
   type BalanceSheetsReply,
   balanceSheetsReply,
@@ -12,6 +11,7 @@ import {
   type SummaryReply,
   summaryReply,
 } from "./replies.js";
+import { type Fetch, RequestError, type RetryOptions, retryingFetch } from "./retrying-fetch.js";
 
 /** One for the process, so that its cookies and their crumb are asked for once. */
 const cookieJar = new ExtendedCookieJar();
@@ -27,9 +27,9 @@ export class YahooClient {
   private readonly yahoo: InstanceType<typeof YahooFinance>;
   private crumbCleared?: Promise<void>;
 
-  constructor(fetch: Fetch, patience: Patience) {
+  constructor(fetch: Fetch, retryOptions: RetryOptions) {
     this.yahoo = new YahooFinance({
-      fetch: patientFetch(fetch, patience),
+      fetch: retryingFetch(fetch, retryOptions),
       cookieJar,
       // The version check is the one request that would not go through `fetch`.
       versionCheck: false,

@@ -3,7 +3,7 @@ import { DAY_MILLISECONDS, type Day } from "../day.js";
 import type { YahooClient } from "./client.js";
 import { convertDividends } from "./foreign-dividends.js";
 import { type Company, inTradedShares } from "./market-caps.js";
-import { RequestError } from "./patient-fetch.js";
+import { RequestError } from "./retrying-fetch.js";
 import { type Role, type TradedHistory, tradedHistory } from "./traded-history.js";
 
 /** All that Yahoo says of one symbol, from a day to the present. */

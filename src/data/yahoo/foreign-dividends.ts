@@ -1,6 +1,6 @@
 import { InputError } from "../../core/errors.js";
 import { mainUnit } from "../currency/units.js";
-import { DAY_MILLISECONDS, type Day } from "../day.js";
+import { DAY_MILLISECONDS, type Day, formatDay } from "../day.js";
 import { roundForMessage } from "../findings.js";
 import type { YahooClient } from "./client.js";
 import type { ChartReply } from "./replies.js";
@@ -32,7 +32,7 @@ export async function convertDividends(
     if (!rates.has(symbol))
       rates.set(symbol, await client.chart(symbol, from - OLDEST_RATE_DAYS).catch(() => undefined));
     const rate = rateAt(rates.get(symbol), date);
-    const paid = `${roundForMessage(amount)} ${stated} on ${new Date(date).toISOString().slice(0, 10)}`;
+    const paid = `${roundForMessage(amount)} ${stated} on ${formatDay(Math.floor(date / DAY_MILLISECONDS))}`;
     if (rate === undefined) {
       throw new InputError(
         `It trades in ${currency} and paid ${paid}, and Yahoo gave no rate (${symbol}) for that day. Try again later, or give a later --from.`,

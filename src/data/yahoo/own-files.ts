@@ -1,7 +1,9 @@
 import { basename, dirname } from "node:path";
 import { InputError } from "../../core/errors.js";
-import { fileStem, findEntry, listContents, tablesIn } from "../files/folder.js";
-import { nameOfFile, symbolFinder } from "../files/symbols.js";
+import { fileStem, nameOfFile } from "../files/file-names.js";
+import { listContents } from "../files/folder.js";
+import { findEntry, tablesIn } from "../files/folder-entries.js";
+import { symbolFinder } from "../files/symbols.js";
 import { detectLayout } from "../prices/layout.js";
 import { type PriceOptions, readPriceTable } from "../prices/price-file.js";
 import type { Item } from "./request.js";

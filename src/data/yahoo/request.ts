@@ -6,7 +6,7 @@ import { type Day, parseDay } from "../day.js";
 import type { YahooClient } from "./client.js";
 import type { Download } from "./download.js";
 import { toFileName } from "./file-name.js";
-import type { Fetch, Patience } from "./patient-fetch.js";
+import type { Fetch, RetryOptions } from "./retrying-fetch.js";
 import type { Role } from "./traded-history.js";
 
 /** What `fetchYahoo` and `loadYahoo` have in common. */
@@ -86,7 +86,7 @@ export function listItems(symbols: readonly string[], series: readonly string[])
 export type Source = (item: Item, from: Day) => Promise<Download>;
 
 /** Loads the library on first use, so that a run from the cache never pays for it. */
-export function yahooSource(options: Patience & { readonly fetch?: Fetch }): Source {
+export function yahooSource(options: RetryOptions & { readonly fetch?: Fetch }): Source {
   let client: Promise<YahooClient> | undefined;
   return async ({ symbol, role }, from) => {
     client ??= import("./client.js").then(

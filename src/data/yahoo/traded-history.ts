@@ -2,9 +2,9 @@ import { mainUnit } from "../currency/units.js";
 import type { Day } from "../day.js";
 import { isTimeZone, TimeZone } from "../files/time-zone.js";
 import type { CorporateAction } from "../market.js";
-import { RequestError } from "./patient-fetch.js";
 import { repairHistory } from "./repair.js";
 import type { ChartReply } from "./replies.js";
+import { RequestError } from "./retrying-fetch.js";
 
 /** Symbols under `prices` are traded, and those under `series` are only watched. */
 export type Role = "prices" | "series";

@@ -1,10 +1,12 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../core/errors.js";
+import { listNames } from "../../core/lists.js";
 import { writeFileAtomically } from "../../core/write-file.js";
 import { type Day, formatDay } from "../day.js";
 import { readActionFiles, type StatedActions } from "../files/action-files.js";
-import { entryPath, findEntry, listActionFiles } from "../files/folder.js";
+import { listActionFiles } from "../files/folder.js";
+import { entryPath, findEntry } from "../files/folder-entries.js";
 import { type Manifest, readManifest, saveManifest } from "../files/manifest.js";
 import { withManifest } from "../read-source.js";
 import { checkFetched } from "./check-fetched.js";
@@ -107,10 +109,8 @@ export class YahooFolder {
         .at(-1) ?? "";
     const behind = stocks.filter(({ to }) => to < last).map(({ symbol }) => symbol);
     if (behind.length > 0) {
-      const named =
-        behind.slice(0, NAMED_IN_A_NOTE).join(", ") + (behind.length > NAMED_IN_A_NOTE ? ", …" : "");
       notes.push(
-        `These end before ${last}, so a run takes them for late, or after a week for delisted, unless they are fetched again: ${named}.`,
+        `These end before ${last}, so a run takes them for late, or after a week for delisted, unless they are fetched again: ${listNames(behind, NAMED_IN_A_NOTE)}.`,
       );
     }
     return notes;

@@ -5,7 +5,7 @@ import type { Market } from "../../data/market.js";
 import { findSnapshot } from "../../market/snapshots.js";
 import type { BacktestResult } from "../../research/result.js";
 import { formatPercent } from "../format.js";
-import { rounded, sayingCut, thinned, toDay } from "./compact.js";
+import { captionTruncated, rounded, thinned, toDay } from "./compact.js";
 import type { Plot, Section, Series } from "./page.js";
 
 const MOST_DATES = 600;
@@ -98,7 +98,7 @@ export function allocationSection(result: BacktestResult): Section {
     kind: "plot",
     style: "stack",
     title,
-    caption: sayingCut(caption, held.length, total, "dates, evenly spaced"),
+    caption: captionTruncated(caption, held.length, total, "dates, evenly spaced"),
     x,
     xUnit: "day",
     unit: "percent",

@@ -3,7 +3,7 @@ import { sum } from "../../math/statistics.js";
 import type { AlphaCharts } from "../../research/result.js";
 import type { DateRange } from "../../research/search/results.js";
 import { chartFault } from "./chart-fault.js";
-import { sayingCut, significant, thinned, toDay } from "./compact.js";
+import { captionTruncated, significant, thinned, toDay } from "./compact.js";
 import type { Block, HeatMap, Plot } from "./page.js";
 
 /** About 0.7 MB of JSON, for all of a page's charts over time. */
@@ -30,12 +30,12 @@ function datedPlot(chart: DatedChart, share: number): Plot {
   const { kind: style, title, unit = "number", dates } = chart;
   const lines = given.slice(0, MOST_LINES);
   const kept = thinned([...dates.keys()], Math.max(share * dates.length, FEWEST_DATES));
-  const caption = sayingCut(chart.caption, lines.length, given.length, "lines, the first");
+  const caption = captionTruncated(chart.caption, lines.length, given.length, "lines, the first");
   return {
     kind: "plot",
     style,
     title,
-    caption: sayingCut(caption, kept.length, dates.length, "dates, evenly spaced"),
+    caption: captionTruncated(caption, kept.length, dates.length, "dates, evenly spaced"),
     half: style === "lines" && lines.length <= 4,
     x: kept.map((i) => toDay(dates[i])),
     xUnit: "day",
@@ -51,11 +51,11 @@ function datedPlot(chart: DatedChart, share: number): Plot {
 function heatMap({ title, caption, unit = "number", rows, columns, values, centre }: HeatMapChart): HeatMap {
   const first = <Item>(items: readonly Item[]): Item[] => [...items.slice(0, MOST_CELLS_ACROSS)];
   const shown = { rows: first(rows), columns: first(columns), values: first(values).map(first) };
-  const cutRows = sayingCut(caption, shown.rows.length, rows.length, "rows, the first");
+  const cutRows = captionTruncated(caption, shown.rows.length, rows.length, "rows, the first");
   return {
     kind: "heat-map",
     title,
-    caption: sayingCut(cutRows, shown.columns.length, columns.length, "columns, the first"),
+    caption: captionTruncated(cutRows, shown.columns.length, columns.length, "columns, the first"),
     half: columns.length <= 6,
     unit,
     centre,
@@ -93,7 +93,7 @@ function toBlock(chart: Chart, share: number): Block {
     }
     case "bars": {
       const labels = chart.labels.slice(0, MOST_BARS);
-      const cut = sayingCut(caption, labels.length, chart.labels.length, "bars, the first");
+      const cut = captionTruncated(caption, labels.length, chart.labels.length, "bars, the first");
       return { ...card, kind: "bars", caption: cut, labels, values: [...chart.values].slice(0, MOST_BARS) };
     }
     case "heat-map":

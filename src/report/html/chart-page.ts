@@ -2,11 +2,11 @@ import type { Chart } from "../../core/chart.js";
 import { SIMULATED } from "../wording.js";
 import { chartBlocks } from "./chart-blocks.js";
 import type { Block, Page, ReportTable } from "./page.js";
-import { type Recipe, repeatSection } from "./repeat.js";
+import { type Provenance, repeatSection } from "./repeat.js";
 import { notesBlocks } from "./verdict.js";
 
 /** A page for a result that is not a backtest. A simulated `market` is flagged at the top. */
-export interface ChartReport extends Recipe {
+export interface ChartReport extends Provenance {
   readonly title: string;
   /** What was measured, and on what. */
   readonly subtitle?: string;

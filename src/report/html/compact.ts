@@ -35,8 +35,13 @@ export function takeLast<Item>(items: Iterable<Item>, limit: number): Item[] {
   return [...ring.slice(count % limit), ...ring.slice(0, count % limit)];
 }
 
-/** The caption, and if something was left out, a sentence that says how much. */
-export function sayingCut(caption: string | undefined, shown: number, total: number, what: string): string {
+/** The caption, with a sentence that says how much is shown if some was left out. */
+export function captionTruncated(
+  caption: string | undefined,
+  shown: number,
+  total: number,
+  what: string,
+): string {
   const cut = `To keep the page small, it shows ${formatNumber(shown, 0)} of ${formatNumber(total, 0)} ${what}.`;
   return [caption, shown < total && cut].filter(Boolean).join(" ");
 }

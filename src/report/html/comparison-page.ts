@@ -7,7 +7,7 @@ import { toDay } from "./compact.js";
 import type { Block, Page, Section } from "./page.js";
 import { equitySection, returnsSection } from "./performance.js";
 import { profitSection } from "./profit.js";
-import { buildRecipe, repeatSection } from "./repeat.js";
+import { describeConditions, repeatSection } from "./repeat.js";
 import { riskSection } from "./risk.js";
 import { packSymbols } from "./symbol-records.js";
 import { tradingSection } from "./trading.js";
@@ -42,7 +42,7 @@ export function comparisonPage(comparison: Comparison, command?: string): Page {
     sections: [
       verdictSection(comparison),
       ...detailSections(comparison, chartBlocks(nameCharts(charts))),
-      repeatSection({ ...buildRecipe(conditions), parameters, command }),
+      repeatSection({ ...describeConditions(conditions), parameters, command }),
     ],
     symbols: packSymbols(portfolios[0]),
   };

@@ -1,5 +1,5 @@
 import type { Comparison } from "../../research/compare.js";
-import type { Metrics } from "../../research/result.js";
+import type { BacktestResult, Metrics } from "../../research/result.js";
 import type { Colour, Series } from "./page.js";
 
 /** A portfolio or the benchmark, in the colour that it has all over the page. */
@@ -25,4 +25,19 @@ export function listCurves({ portfolios, benchmark }: Comparison): Curve[] {
 
 export function toSeries({ name, colour, faint }: Curve, values: Series["values"]): Series {
   return { name, colour, faint, values };
+}
+
+/** A line for each portfolio that has values, in its colour. */
+export function portfolioSeries(
+  portfolios: readonly BacktestResult[],
+  toValues: (result: BacktestResult) => Series["values"],
+): Series[] {
+  return portfolios
+    .map((result, colour) => ({
+      name: result.name,
+      colour,
+      faint: result.isBaseline,
+      values: toValues(result),
+    }))
+    .filter(({ values }) => values.length > 0);
 }

@@ -6,7 +6,7 @@ export interface Page {
   readonly subtitle: string;
   readonly warning?: string;
   readonly sections: readonly Section[];
-  /** What links open. */
+  /** The sections that links open in a dialog. */
   readonly details?: readonly Section[];
   /** Each symbol's `SymbolRecord`, packed. It has every `stride`-th day. */
   readonly symbols?: {
@@ -195,9 +195,9 @@ export interface Rebalance {
   /** The final targets. */
   readonly weights: readonly number[];
   readonly prior: readonly number[];
-  readonly pulls: readonly Part[];
+  readonly shifts: readonly Part[];
   readonly posterior: readonly number[];
-  /** A row for each pull, under `Rebalances.recordHeader`. */
+  /** A row for each shift, under `Rebalances.recordHeader`. */
   readonly records: readonly (readonly string[])[];
   readonly notes: readonly string[];
 }

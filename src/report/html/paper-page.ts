@@ -11,7 +11,7 @@ import { detailSections } from "./comparison-page.js";
 import { listCurves } from "./curves.js";
 import { metricTable } from "./metric-table.js";
 import type { Block, Page, ReportTable, Section, Series } from "./page.js";
-import { buildRecipe, repeatSection } from "./repeat.js";
+import { describeConditions, repeatSection } from "./repeat.js";
 import { packSymbols } from "./symbol-records.js";
 import { notesBlocks } from "./verdict.js";
 
@@ -31,7 +31,7 @@ export function paperPage(paper: PaperResult, command?: string): Page {
             ...detailSections(comparison, chartBlocks(nameCharts(result.charts))),
           ]
         : []),
-      repeatSection({ ...buildRecipe(comparison.conditions), parameters: result.parameters, command }),
+      repeatSection({ ...describeConditions(comparison.conditions), parameters: result.parameters, command }),
     ],
     symbols: hasRecord ? packSymbols(result) : undefined,
   };

@@ -1,7 +1,7 @@
 import { medianOrNull } from "../../math/median.js";
 import type { FailedRun, Sweep, SweepRun } from "../../research/search/results.js";
 import { metricColumn } from "../metric-columns.js";
-import { sayingCut } from "./compact.js";
+import { captionTruncated } from "./compact.js";
 import { metricMap } from "./metric-scale.js";
 import type { Block, Link, Mark } from "./page.js";
 
@@ -82,7 +82,7 @@ export function parameterMaps(sweep: Sweep, linkTo: (run: Tried) => Link): Block
   });
   const heading = {
     title: `${title} by parameter`,
-    caption: sayingCut(caption, tabs.length, pairs.length, "pairs"),
+    caption: captionTruncated(caption, tabs.length, pairs.length, "pairs"),
   };
   return tabs.length > 1 ? [{ kind: "tabs", ...heading, tabs }] : tabs.map((map) => ({ ...map, ...heading }));
 }

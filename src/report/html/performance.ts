@@ -5,7 +5,7 @@ import type { Comparison } from "../../research/compare.js";
 import { formatNumber, formatPercent } from "../format.js";
 import { metricColumns } from "../metric-columns.js";
 import { rounded, toDay } from "./compact.js";
-import { type Curve, listCurves, toSeries } from "./curves.js";
+import { type Curve, listCurves, portfolioSeries, toSeries } from "./curves.js";
 import { metricTable } from "./metric-table.js";
 import type { Block, HeatMap, Plot, Section } from "./page.js";
 
@@ -71,14 +71,7 @@ function accountPlot({ portfolios }: Comparison, days: readonly number[]): Plot 
     total += paid;
     return total;
   });
-  const accounts = portfolios
-    .map((each, colour) => ({
-      name: each.name,
-      colour,
-      faint: each.isBaseline,
-      values: rounded(each.equity, 0),
-    }))
-    .filter(({ values }) => values.length > 0);
+  const accounts = portfolioSeries(portfolios, (result) => rounded(result.equity, 0));
   return {
     ...{ kind: "plot", style: "lines", x: days, xUnit: "day", unit: "whole", title: "Value at the close" },
     caption: `With contributions and withdrawals, which the returns leave out. The money-weighted return was ${formatPercent(metrics.moneyWeightedReturn)} a year.`,

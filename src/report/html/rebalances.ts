@@ -2,7 +2,7 @@ import { assignPlace, isSameList } from "../../core/lists.js";
 import type { ExplainedRebalance } from "../../engine/strategy/attribution.js";
 import { mean, sum } from "../../math/statistics.js";
 import { describeExposure, RECORD_HEADER, recordRow } from "../attribution-table.js";
-import { sayingCut, thinned } from "./compact.js";
+import { captionTruncated, thinned } from "./compact.js";
 import { pack } from "./pack.js";
 import type { Rebalance, Rebalances } from "./page.js";
 
@@ -36,7 +36,7 @@ function describe(rebalance: ExplainedRebalance, hasRiskModels: boolean): Rebala
     ],
     weights: basisPoints(rebalance.targets),
     prior: basisPoints(rebalance.prior),
-    pulls: alphas.map(({ name, shift }, colour) => ({ name, colour, values: basisPoints(shift) })),
+    shifts: alphas.map(({ name, shift }, colour) => ({ name, colour, values: basisPoints(shift) })),
     posterior: basisPoints(rebalance.posterior),
     records: alphas.map(recordRow),
     notes: [
@@ -67,7 +67,12 @@ export function rebalancesBlock(attributions: readonly ExplainedRebalance[]): Re
   return {
     kind: "rebalances",
     title: "One rebalance",
-    caption: sayingCut(CAPTION, shown.length, attributions.length, "rebalances; credence explain gives any"),
+    caption: captionTruncated(
+      CAPTION,
+      shown.length,
+      attributions.length,
+      "rebalances; credence explain gives any",
+    ),
     symbols: [...symbolPlaces.keys()],
     universes,
     recordHeader: RECORD_HEADER,

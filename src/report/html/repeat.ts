@@ -8,7 +8,7 @@ import { formatParameters } from "../wording.js";
 import type { Facts, Section } from "./page.js";
 
 /** What it takes to get the same result again. What is left out is not shown. */
-export interface Recipe {
+export interface Provenance {
   /** From `recordedCommand()`. */
   readonly command?: string;
   readonly market?: Market;
@@ -18,7 +18,7 @@ export interface Recipe {
   readonly facts?: Readonly<Record<string, string>>;
 }
 
-export function buildRecipe(conditions: Conditions): Recipe {
+export function describeConditions(conditions: Conditions): Provenance {
   const { market, seed, param: parameters, cash, riskFree, symbols, fractional, lotSize } = conditions;
   const { leverage, contribution } = conditions;
   const costs = [
@@ -55,7 +55,7 @@ function marketFacts(market: Market): Record<string, string> {
   };
 }
 
-export function repeatSection({ command, market, seed, parameters = {}, facts }: Recipe): Section {
+export function repeatSection({ command, market, seed, parameters = {}, facts }: Provenance): Section {
   const all = {
     Parameters: formatParameters(parameters),
     ...facts,

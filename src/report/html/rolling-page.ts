@@ -3,11 +3,11 @@ import { counted } from "../format.js";
 import { columnTitles, decidingTitles, mainColumns, metricCells, metricColumn } from "../metric-columns.js";
 import { rollingVerdict } from "../search-verdicts.js";
 import { overlapNotes, SIMULATED, windowLabel } from "../wording.js";
-import { sayingCut, significant, thinned, toDay } from "./compact.js";
+import { captionTruncated, significant, thinned, toDay } from "./compact.js";
 import { metricMap } from "./metric-scale.js";
 import { metricTable } from "./metric-table.js";
 import type { Block, Link, Page, Section } from "./page.js";
-import { buildRecipe, repeatSection } from "./repeat.js";
+import { describeConditions, repeatSection } from "./repeat.js";
 import { RunDetails, type SearchCommands } from "./run-details.js";
 import { failureNotes, failuresSection } from "./search.js";
 import { INTERVAL_CAPTION, intervalRow, notesBlocks } from "./verdict.js";
@@ -66,7 +66,7 @@ function windowBlocks({ name, windows, medians, metric, worst }: Rolling, links:
     (window) => window === worst || window.name !== undefined || spaced.includes(window),
   );
   const cut = (caption?: string): string =>
-    sayingCut(caption, shown.length, windows.length, "windows: the worst, and others evenly spaced");
+    captionTruncated(caption, shown.length, windows.length, "windows: the worst, and others evenly spaced");
   const values = shown.map(({ portfolios }) => portfolios.map(({ metrics }) => metrics[metric] ?? null));
   const beside: Block = {
     ...metricMap(metric, values),
@@ -123,7 +123,7 @@ export function rollingPage(result: Rolling, commands: SearchCommands = {}): Pag
         blocks: [...metricPlots(result), ...windowBlocks(result, links), windowTable(result, links)],
       },
       failuresSection(result),
-      repeatSection({ ...buildRecipe(result.conditions), parameters, command: commands.command }),
+      repeatSection({ ...describeConditions(result.conditions), parameters, command: commands.command }),
     ],
     details: details.sections,
   };

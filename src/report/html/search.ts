@@ -1,7 +1,7 @@
 import type { SearchResult } from "../../research/search/results.js";
 import { formatNumber } from "../format.js";
 import { failureSentence } from "../wording.js";
-import { sayingCut } from "./compact.js";
+import { captionTruncated } from "./compact.js";
 import type { Section } from "./page.js";
 
 const MOST_FAILURES = 100;
@@ -13,6 +13,6 @@ export function failureNotes({ failures }: SearchResult): string[] {
 
 export function failuresSection({ failures }: SearchResult): Section {
   const notes = failures.slice(0, MOST_FAILURES).map(failureSentence);
-  const caption = sayingCut(undefined, notes.length, failures.length, "failures");
+  const caption = captionTruncated(undefined, notes.length, failures.length, "failures");
   return { title: "Failed runs", blocks: notes.length > 0 ? [{ kind: "notes", caption, notes }] : [] };
 }

@@ -4,11 +4,11 @@ import { decidingTitles, mainColumns, metricColumn } from "../metric-columns.js"
 import { runTable } from "../search-tables.js";
 import { sweepVerdict } from "../search-verdicts.js";
 import { formatParameters, formatRange, SIMULATED } from "../wording.js";
-import { sayingCut } from "./compact.js";
+import { captionTruncated } from "./compact.js";
 import { metricTable } from "./metric-table.js";
 import type { Block, Link, Page, Section } from "./page.js";
 import { parameterMaps, type Tried } from "./parameter-maps.js";
-import { buildRecipe, repeatSection } from "./repeat.js";
+import { describeConditions, repeatSection } from "./repeat.js";
 import { RunDetails, type SearchCommands } from "./run-details.js";
 import { failureNotes, failuresSection } from "./search.js";
 import { notesBlocks } from "./verdict.js";
@@ -90,7 +90,7 @@ function runsBlock(result: Sweep, linkTo: (run: Tried) => Link): Block {
     ...table,
     kind: "table",
     title: `Ranked by ${metricColumn(result.metric).title}`,
-    caption: sayingCut(
+    caption: captionTruncated(
       "Choose a run to open it. Filter by name=value.",
       table.rows.length,
       result.runs.length,
@@ -115,7 +115,7 @@ export function sweepPage(result: Sweep, commands: SearchCommands = {}): Page {
       { title: "Parameters", blocks: parameterMaps(result, linkTo) },
       { title: "Runs", blocks: [runsBlock(result, linkTo)] },
       failuresSection(result),
-      repeatSection({ ...buildRecipe(result.conditions), command: commands.command }),
+      repeatSection({ ...describeConditions(result.conditions), command: commands.command }),
     ],
     details: details.sections,
   };

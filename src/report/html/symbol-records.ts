@@ -4,11 +4,12 @@ import { append } from "../../core/lists.js";
 import type { IssuedInsight } from "../../engine/insights/insight.js";
 import type { BacktestResult } from "../../research/result.js";
 import { type SymbolRecord, toColumn } from "../columns.js";
+import { SHARE_DIGITS } from "../format.js";
 import { toDay } from "./compact.js";
 import { pack } from "./pack.js";
 import type { Page } from "./page.js";
 
-/** Between them, about 4 MB when packed. */
+/** Together these limits come to about 4 MB when packed. */
 const MOST_POINTS = 150_000;
 const MOST_TRADES = 150_000;
 const MOST_VIEWS = 300_000;
@@ -115,7 +116,7 @@ function packTrades(trades: readonly Trade[]): SymbolRecord["trades"] {
       trades.map(({ date }) => toDay(date)),
       0,
     ),
-    quantities: toColumn(quantities, quantities.every(Number.isInteger) ? 0 : 4),
+    quantities: toColumn(quantities, quantities.every(Number.isInteger) ? 0 : SHARE_DIGITS),
     prices: toColumn(prices, prices.some((price) => price < 1) ? 4 : 2),
     fees: toColumn(
       trades.map(({ fee }) => fee),

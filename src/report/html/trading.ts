@@ -2,11 +2,12 @@ import { cumulativeCosts, cumulativeTurnover } from "../../analytics/activity.js
 import { addUp } from "../../analytics/profit.js";
 import type { Comparison } from "../../research/compare.js";
 import type { BacktestResult } from "../../research/result.js";
-import { formatNumber, formatPercent } from "../format.js";
+import { formatNumber, formatPercent, formatPrice, formatShares } from "../format.js";
 import { ROUND_TRIP_METRICS } from "../metric-columns.js";
-import { formatPrice, formatShares, tradeTable } from "../trade-table.js";
+import { tradeTable } from "../trade-table.js";
 import { inWords } from "../wording.js";
-import { rounded, sayingCut, takeLast } from "./compact.js";
+import { captionTruncated, rounded, takeLast } from "./compact.js";
+import { portfolioSeries } from "./curves.js";
 import { metricTable } from "./metric-table.js";
 import type { Block, Plot, Section, Series } from "./page.js";
 import { cashFormat } from "./profit.js";
@@ -37,13 +38,13 @@ function roundTripTable(result: BacktestResult): Block {
   return {
     kind: "table",
     title: "Round trips",
-    caption: sayingCut(caption, latest.length, result.metrics.roundTrips ?? 0, "round trips"),
+    caption: captionTruncated(caption, latest.length, result.metrics.roundTrips ?? 0, "round trips"),
     header: ["Symbol", "Side", "Opened", "Closed", "Shares", "Entry", "Exit", "Bars", "Profit", "Return"],
     textColumns: 4,
     deciding: ["Profit", "Return", "Closed"],
     symbolColumn: 0,
     rows: latest.map((trip) => [
-      ...[trip.symbol, trip.side, trip.entryDate, trip.exitDate, formatShares(trip.quantity)],
+      ...[trip.symbol, trip.side, trip.entryDate, trip.exitDate, formatShares(Math.abs(trip.quantity))],
       ...[formatPrice(trip.entryPrice), formatPrice(trip.exitPrice), formatNumber(trip.barsHeld, 0)],
       ...[cashFormat(result)(trip.pnl), formatPercent(trip.return)],
     ]),
@@ -67,7 +68,7 @@ function tradesBlock(result: BacktestResult): Block {
     ...tradeTable(latest),
     title: "Each trade",
     isTrades: true,
-    caption: sayingCut(
+    caption: captionTruncated(
       caption,
       latest.length,
       count,
@@ -113,14 +114,7 @@ export function tradingSection({ portfolios }: Comparison, days: readonly number
     x: days,
     xUnit: "day",
     unit: "percent",
-    series: portfolios
-      .map((result, colour) => ({
-        name: result.name,
-        colour,
-        faint: result.isBaseline,
-        values: toValues(result),
-      }))
-      .filter(({ values }) => values.length > 0),
+    series: portfolioSeries(portfolios, toValues),
   });
   return {
     title: "Trading",

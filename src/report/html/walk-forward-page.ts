@@ -7,7 +7,7 @@ import { chartBlocks, chartWithin, nameCharts } from "./chart-blocks.js";
 import { toDay } from "./compact.js";
 import { detailSections } from "./comparison-page.js";
 import type { Block, Colour, Page, RangeRow, Section } from "./page.js";
-import { buildRecipe, repeatSection } from "./repeat.js";
+import { describeConditions, repeatSection } from "./repeat.js";
 import { growthPlot, RunDetails, type SearchCommands } from "./run-details.js";
 import { failureNotes, failuresSection } from "./search.js";
 import { packSymbols } from "./symbol-records.js";
@@ -111,7 +111,7 @@ export function walkForwardPage(result: WalkForward, commands: SearchCommands = 
       foldsSection(result, details),
       ...detailSections(comparison, modelBlocks(result)),
       failuresSection(result),
-      repeatSection({ ...buildRecipe(result.conditions), command: commands.command }),
+      repeatSection({ ...describeConditions(result.conditions), command: commands.command }),
     ],
     details: details.sections,
     symbols: packSymbols(comparison.portfolios[0]),

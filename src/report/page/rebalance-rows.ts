@@ -11,7 +11,7 @@ const percent = (points: number): string => formatPercent(points / 10_000, 2);
 const signed = (points: number): string => (points > 0 ? `+${percent(points)}` : percent(points));
 
 /** A figure for each asset, from where it started, through each part, to where it ended. */
-export interface Sum {
+export interface Decomposition {
   readonly startName: string;
   readonly start: readonly number[];
   readonly parts: readonly Part[];
@@ -19,7 +19,7 @@ export interface Sum {
   readonly end: readonly number[];
 }
 
-export const SUMS: Readonly<Record<string, (rebalance: Rebalance) => Sum>> = {
+export const DECOMPOSITIONS: Readonly<Record<string, (rebalance: Rebalance) => Decomposition>> = {
   Weights: ({ marketWeights, tilts, weights }) => ({
     startName: "Market",
     start: marketWeights,
@@ -27,16 +27,16 @@ export const SUMS: Readonly<Record<string, (rebalance: Rebalance) => Sum>> = {
     endName: "Weight",
     end: weights,
   }),
-  "Expected returns": ({ prior, pulls, posterior }) => ({
+  "Expected returns": ({ prior, shifts, posterior }) => ({
     startName: "Prior",
     start: prior,
-    parts: pulls,
+    parts: shifts,
     endName: "Posterior",
     end: posterior,
   }),
 };
 
-export function sumHeader({ startName, parts, endName }: Sum): Cell[] {
+export function decompositionHeader({ startName, parts, endName }: Decomposition): Cell[] {
   const ends = [element("i", "rule"), startName.toLowerCase(), element("i", "dot"), endName.toLowerCase()];
   return [
     "Symbol",
@@ -48,12 +48,15 @@ export function sumHeader({ startName, parts, endName }: Sum): Cell[] {
 }
 
 /** The figures of an asset's row. */
-export function sumTexts({ start, parts, end }: Sum, asset: number): string[] {
+export function decompositionTexts({ start, parts, end }: Decomposition, asset: number): string[] {
   return [percent(start[asset]), ...parts.map(({ values }) => signed(values[asset])), percent(end[asset])];
 }
 
-export function sumRows(sum: Sum, symbols: readonly string[]): (asset: number) => Cell[] {
-  const { parts } = sum;
+export function decompositionRows(
+  decomposition: Decomposition,
+  symbols: readonly string[],
+): (asset: number) => Cell[] {
+  const { parts } = decomposition;
   const allStops = symbols.map((_, asset) => {
     const stops = [0];
     for (const { values } of parts) stops.push(stops[stops.length - 1] + values[asset]);
@@ -68,7 +71,7 @@ export function sumRows(sum: Sum, symbols: readonly string[]): (asset: number) =
       span.style.height = `${100 / parts.length}%`;
       return span;
     });
-    const texts = sumTexts(sum, asset);
+    const texts = decompositionTexts(decomposition, asset);
     return [
       symbolLink(symbols[asset]),
       ...texts.slice(0, -1),

@@ -1,20 +1,30 @@
 import type { Rebalance, Rebalances } from "../html/page.js";
 import { unpack } from "./data.js";
 import { button, choice, element } from "./dom.js";
-import { SUMS, type Sum, sumHeader, sumRows, sumTexts } from "./rebalance-rows.js";
+import {
+  DECOMPOSITIONS,
+  type Decomposition,
+  decompositionHeader,
+  decompositionRows,
+  decompositionTexts,
+} from "./rebalance-rows.js";
 import { drawGrid, drawTable, type GridState } from "./table.js";
 
 /** The assets that moved furthest come first. */
-function drawSum(sum: Sum, symbols: readonly string[], state: GridState): HTMLElement {
-  const { start, end } = sum;
+function drawDecomposition(
+  decomposition: Decomposition,
+  symbols: readonly string[],
+  state: GridState,
+): HTMLElement {
+  const { start, end } = decomposition;
   const distance = (asset: number): number => Math.abs(end[asset] - start[asset]);
   const order = [...symbols.keys()].sort((a, b) => distance(b) - distance(a) || end[b] - end[a]);
-  const cellsOf = sumRows(sum, symbols);
+  const cellsOf = decompositionRows(decomposition, symbols);
   return drawGrid({
-    header: sumHeader(sum),
+    header: decompositionHeader(decomposition),
     textColumns: 1,
-    deciding: [sum.endName],
-    texts: order.map((asset) => [symbols[asset], ...sumTexts(sum, asset)]),
+    deciding: [decomposition.endName],
+    texts: order.map((asset) => [symbols[asset], ...decompositionTexts(decomposition, asset)]),
     cellsAt: (row) => cellsOf(order[row]),
     state,
   });
@@ -43,12 +53,15 @@ export function drawRebalances({
   let tab = 0;
 
   function draw(rebalance: Rebalance, names: readonly string[]): HTMLElement[] {
-    const { records: rows, pulls, notes } = rebalance;
-    const toSum = Object.values(SUMS)[tab];
-    if (toSum)
-      return [drawSum(toSum(rebalance), names, state), ...notes.map((note) => element("p", "caption", note))];
+    const { records: rows, shifts, notes } = rebalance;
+    const decompose = Object.values(DECOMPOSITIONS)[tab];
+    if (decompose)
+      return [
+        drawDecomposition(decompose(rebalance), names, state),
+        ...notes.map((note) => element("p", "caption", note)),
+      ];
     if (rows.length === 0) return [element("p", "caption", "The strategy has no alpha.")];
-    const colours = pulls.map(({ colour }) => colour);
+    const colours = shifts.map(({ colour }) => colour);
     return [
       drawTable({
         kind: "table",
@@ -74,7 +87,7 @@ export function drawRebalances({
     );
   }
 
-  const tabs = choice([...Object.keys(SUMS), "Records"], (index) => {
+  const tabs = choice([...Object.keys(DECOMPOSITIONS), "Records"], (index) => {
     tab = index;
     show(dates.selectedIndex);
   });

@@ -1,7 +1,7 @@
 import { formatDay } from "../../data/day.js";
 import { fromColumn, type SymbolRecord } from "../columns.js";
 import { counted, formatNumber, formatPercent } from "../format.js";
-import { sayingCut } from "../html/compact.js";
+import { captionTruncated } from "../html/compact.js";
 import type { Block, Plot, Section, Series, Table } from "../html/page.js";
 import { tradeTable } from "../trade-table.js";
 import { page, unpack } from "./data.js";
@@ -39,7 +39,7 @@ export function symbolTrades(
     price: prices[i],
     fee: fees[i],
   }));
-  const caption = sayingCut(
+  const caption = captionTruncated(
     "Prices are as traded, with slippage.",
     list.length,
     tradeCount,
@@ -87,7 +87,7 @@ function viewPlots({ views, viewCount }: SymbolRecord, ends: readonly number[]):
       const byDay = new Map(fromColumn(days).map((day, i) => [day, given[i]]));
       return { name, colour, dots: true, values: x.map((day) => byDay.get(day) ?? null) };
     });
-    const cut = sayingCut(caption, shown, viewCount, "views, evenly spaced");
+    const cut = captionTruncated(caption, shown, viewCount, "views, evenly spaced");
     return [
       { kind: "plot", style: "lines", steps: true, title, caption: cut, x, xUnit: "day", unit, series },
     ];

@@ -3,6 +3,7 @@ import type { Conventions } from "../../data/files/conventions.js";
 import { plainHeading, SYMBOL_HEADINGS } from "../../data/files/header.js";
 import { isMissing } from "../../data/files/number.js";
 import { describeSkipped, readStatement, type Skipped } from "../../data/files/statement.js";
+import { missingSymbol } from "../../data/files/symbols.js";
 import type { Table } from "../../data/files/table.js";
 import { sum } from "../../math/statistics.js";
 
@@ -108,7 +109,7 @@ function* readRows(table: PositionTable): Generator<{ name: string; amount: numb
       yield { ...cash, isCash: true };
       continue;
     }
-    if (symbol === "") throw table.error(row, "the row has no symbol. Give one, or remove the row.");
+    if (symbol === "") throw missingSymbol(table, row);
     if (Number.isNaN(quantity) || table.text(row, "quantity").includes("%")) {
       throw table.error(row, `${symbol} has no number of shares. Give one, or remove the row.`);
     }

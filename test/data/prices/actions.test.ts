@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { formatDay } from "../../../src/data/day.js";
+import { nameOfFile } from "../../../src/data/files/file-names.js";
 import { listContents } from "../../../src/data/files/folder.js";
 import { readTable } from "../../../src/data/files/read-table.js";
-import { nameOfFile } from "../../../src/data/files/symbols.js";
 import { loadMarket } from "../../../src/data/load-market.js";
 import { backtest, EqualWeight, Strategy } from "../../../src/index.js";
 import { dataPath, describeWithData } from "../../support/needs.js";

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 export type Fetch = typeof globalThis.fetch;
 
-export interface Patience {
+export interface RetryOptions {
   readonly retries: number;
   readonly backOffSeconds: number;
   readonly timeoutSeconds: number;
@@ -19,7 +19,7 @@ export class RequestError extends Error {
     super(message);
   }
 
-  get mayPass(): boolean {
+  get isTransient(): boolean {
     return this.status === undefined || this.status === 429 || this.status >= 500;
   }
 }
@@ -31,7 +31,10 @@ const FAILURES_BEFORE_GIVING_UP = 8;
  * Adds time-outs and back-off to `fetch`. A service that has worn out the retries of several requests in a
  * row is asked no more, so that a long list of symbols ends soon when Yahoo is down.
  */
-export function patientFetch(fetch: Fetch, { retries, backOffSeconds, timeoutSeconds }: Patience): Fetch {
+export function retryingFetch(
+  fetch: Fetch,
+  { retries, backOffSeconds, timeoutSeconds }: RetryOptions,
+): Fetch {
   const failuresInARow = new Map<string, RequestError[]>();
   return async (input, init) => {
     const url = String(input);
@@ -48,7 +51,7 @@ export function patientFetch(fetch: Fetch, { retries, backOffSeconds, timeoutSec
         return reply;
       } catch (cause) {
         const error = cause instanceof RequestError ? cause : connectionError(cause as Error);
-        if (!error.mayPass) throw error;
+        if (!error.isTransient) throw error;
         if (attempt === retries) {
           failuresInARow.set(service, [...(failuresInARow.get(service) ?? []), error]);
           throw error;
@@ -90,7 +93,7 @@ async function readWhole(fetch: Fetch, url: string, init: RequestInit): Promise<
     status,
     Number(headers.get("retry-after")) || 0,
   );
-  if (isData ? !reply.ok : refusal.mayPass) throw refusal;
+  if (isData ? !reply.ok : refusal.isTransient) throw refusal;
   if (isData && !isJson(body)) throw new RequestError("Yahoo's reply was cut short, or is not JSON.");
   return new Response(body || null, { status, headers });
 }
