@@ -89,7 +89,7 @@ export { jarqueBera, ljungBox } from "./learn/sample-tests.js";
 export type { CovarianceContext, CovarianceModel } from "./market/covariance-estimator.js";
 export type { FieldOptions } from "./market/field-reader.js";
 export type { History, Post } from "./market/history.js";
-export { atr, ema, rsi, sma, zScore } from "./market/indicators.js";
+export { atr, deviation, ema, rsi, sma, zScore } from "./market/indicators.js";
 export type { Ohlcv, PeriodBars } from "./market/period-bars.js";
 export type { Schedule } from "./market/schedule.js";
 export { Signal } from "./market/signals/signal.js";

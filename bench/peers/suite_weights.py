@@ -60,7 +60,7 @@ def liquid_low_risk(prices):
     for row, out in zip(rows, weights):
         traded = np.einsum("ij,ij->j", prices.close[row - 20 : row + 1], prices.volume[row - 20 : row + 1])
         chosen = np.argpartition(traded, -100)[-100:]
-        inverses = 1 / np.linalg.norm(window_returns(prices.close[row - 63 : row + 1, chosen], 63, 63), axis=0)
+        inverses = 1 / window_returns(prices.close[row - 63 : row + 1, chosen], 63, 63).std(axis=0, ddof=1)
         out[chosen] = inverses / inverses.sum()
     return rows, weights
 

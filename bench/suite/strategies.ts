@@ -1,5 +1,6 @@
 // The suite's strategies, written as the manual teaches. bench/peers/suite_weights.py has each in Python.
 import {
+  deviation,
   EqualWeight,
   FixedWeights,
   type Insight,
@@ -69,7 +70,7 @@ export class LiquidLowRisk extends Strategy {
   readonly portfolio = {
     warmUpBars: 64,
     targets({ slice: { symbols, history } }: PortfolioContext): Targets {
-      const inverses = symbols.map((symbol) => 1 / Math.hypot(...history.returns(symbol, 63)));
+      const inverses = symbols.map((symbol) => 1 / deviation(history.returns(symbol, 63)));
       const total = inverses.reduce((a, b) => a + b, 0);
       return new Map(symbols.map((symbol, i) => [symbol, inverses[i] / total]));
     },

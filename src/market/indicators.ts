@@ -32,11 +32,17 @@ export function atr(prices: Ranges, bars = 14): number {
   return isLongEnough(prices.close, bars) ? averageTrueRange(prices, bars) : Number.NaN;
 }
 
-/** How many sample deviations the last value is above the mean of the last `bars`; 0 if they are all equal. */
-export function zScore(values: ArrayLike<number>, bars: number = values.length || 1): number {
+/** The sample standard deviation of the last `bars` values; exactly 0 if they are all equal. Needs at least two. */
+export function deviation(values: ArrayLike<number>, bars: number = values.length || 1): number {
   if (!isLongEnough(values, bars)) return Number.NaN;
   const mean = sma(values, bars);
   let squares = 0;
   for (let bar = values.length - bars; bar < values.length; bar++) squares += (values[bar] - mean) ** 2;
-  return squares === 0 ? 0 : (values[values.length - 1] - mean) / Math.sqrt(squares / (bars - 1));
+  return Math.sqrt(squares / (bars - 1));
+}
+
+/** How many sample deviations the last value is above the mean of the last `bars`; 0 if they are all equal. */
+export function zScore(values: ArrayLike<number>, bars: number = values.length || 1): number {
+  const distance = values[values.length - 1] - sma(values, bars);
+  return distance === 0 ? 0 : distance / deviation(values, bars);
 }

@@ -4,6 +4,8 @@ import { parseOptions } from "../core/options.js";
 import type { PortfolioContext, PortfolioModel, Targets } from "../engine/strategy/stages.js";
 import { sum } from "../math/statistics.js";
 
+const shape = { weights: z.record(z.string(), z.number()) };
+
 /** Restores the given weights at each rebalance. What they leave over, and a symbol not yet listed, is cash. */
 export class FixedWeights implements PortfolioModel {
   readonly #weights: Targets;
@@ -12,7 +14,7 @@ export class FixedWeights implements PortfolioModel {
   constructor(weights: Readonly<Record<string, number>> | Targets) {
     const given: Readonly<Record<string, number>> =
       weights instanceof Map ? Object.fromEntries(weights) : weights;
-    parseOptions("FixedWeights", { weights: z.record(z.string(), z.number()) }, { weights: given });
+    parseOptions("FixedWeights", shape, { weights: given });
     this.#weights = new Map(Object.entries(given).sort(([a], [b]) => (a < b ? -1 : 1)));
     const total = sum([...this.#weights.values()]);
     if (total > 10) {

@@ -21,8 +21,8 @@ export class InsightTotals {
   }
 
   clear(): this {
-    const { stated, shares } = this;
-    for (let i = 0; i < shares.length; i++) stated[i] = shares[i] = 0;
+    this.stated.fill(0);
+    this.shares.fill(0);
     this.size = this.dropped = 0;
     this.areStated = false;
     return this;

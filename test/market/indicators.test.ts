@@ -1,10 +1,18 @@
 import { expect, test } from "vitest";
-import { atr, ema, rsi, sma, zScore } from "../../src/index.js";
+import { atr, deviation, ema, rsi, sma, zScore } from "../../src/index.js";
 
 test("averages", () => {
   expect([sma([1, 2, 6]), sma([1, 2, 6], 2)]).toEqual([3, 4]);
   expect(ema([3, 6, 9, 10, 4], 3)).toBe(6);
   expect(zScore([9, 1, 2, 3], 3)).toBe(1);
+});
+
+test("the deviation is the sample's", () => {
+  expect([deviation([9, 1, 3, 5], 3), deviation([0.1, 0.1, 0.1]), deviation([4])]).toEqual([
+    2,
+    0,
+    Number.NaN,
+  ]);
 });
 
 test("Wilder's smoothing", () => {
