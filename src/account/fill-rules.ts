@@ -1,7 +1,7 @@
 import type { OrderRecord } from "./order.js";
 
 /** What is known of the prices over some part of a day. */
-export interface PricePath {
+interface PricePath {
   readonly start: number;
   readonly low: number;
   readonly high: number;

@@ -20,7 +20,7 @@ export interface FillSettings {
 }
 
 /** What the filler needs of the broker. */
-export interface Books extends Valuation {
+interface Books extends Valuation {
   readonly orders: OrderBook;
   /** The gross exposure, in cash, at the same close as `equity`. */
   readonly exposure: number;

@@ -1,7 +1,7 @@
 import { IDLE_SHARE, roundToLots } from "./lots.js";
 
 /** What sizing needs to know of an account. */
-export interface SizingTerms {
+interface SizingTerms {
   readonly equity: number;
   /** 0 for fractional shares. */
   readonly lotSize: number;

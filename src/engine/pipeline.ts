@@ -17,7 +17,7 @@ import type { Phase, Run } from "./run.js";
 import { Timetable } from "./timetable.js";
 import { Universe } from "./universe.js";
 
-export interface Pipeline {
+interface Pipeline {
   /** The first calendar index at which the alphas run. It is earlier than the phase's if they keep records. */
   readonly startIndex: number;
   /** Emits each day once it has passed through every stage. */

@@ -3,7 +3,7 @@ import { latestBar, type Market, type Security } from "../data/market.js";
 import { type FeeSchedule, feeFor } from "./fees.js";
 import { squareRootImpact } from "./impact.js";
 
-export interface CostSettings extends FeeSchedule {
+interface CostSettings extends FeeSchedule {
   readonly slippageBps: number;
   readonly impact: number;
   readonly borrowBps: number;

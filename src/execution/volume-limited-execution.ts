@@ -13,13 +13,14 @@ export interface VolumeLimitedExecutionOptions {
   readonly windowBars?: number;
 }
 
+const shape = { maxVolumeShare: fraction.positive().default(0.05), windowBars: count().default(21) };
+
 /** Orders at most a share of the usual volume each day, and carries the rest of each target over. */
 export class VolumeLimitedExecution implements ExecutionModel {
   readonly #options: Required<VolumeLimitedExecutionOptions>;
   readonly #unfinished = new Map<string, number>();
 
   constructor(options?: VolumeLimitedExecutionOptions) {
-    const shape = { maxVolumeShare: fraction.positive().default(0.05), windowBars: count().default(21) };
     this.#options = parseOptions("VolumeLimitedExecution", shape, options);
   }
 

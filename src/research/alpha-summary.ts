@@ -24,7 +24,7 @@ export interface AlphaSummary {
   readonly returnAdded: number | null;
 }
 
-export interface AlphaRun {
+interface AlphaRun {
   readonly alphas: readonly string[];
   readonly attributions: readonly Attribution[];
   readonly dates: readonly string[];

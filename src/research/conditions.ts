@@ -3,7 +3,7 @@ import { type CheckedRunOptions, type Listeners, runShape } from "./run-options.
 /** The options that a result was made with, defaults included. */
 export type Conditions = Omit<CheckedRunOptions, keyof Listeners>;
 
-/** Takes only those of a run, and so never a Redis URL. `market` is not enumerable, so a result prints without its data. */
+/** Takes only a run's own options, and so never a Redis URL. `market` is not enumerable, so a result prints without its data. */
 export function recordConditions({
   market,
   onProgress: _onProgress,

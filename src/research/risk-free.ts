@@ -22,7 +22,7 @@ export const HIGHEST_RATE = 0.45;
 /** A rate may be this many days older than its own spacing explains. */
 const GRACE_DAYS = 100;
 
-export interface RiskFreeOptions {
+interface RiskFreeOptions {
   readonly riskFree: number | string;
   readonly riskFreeUnit?: RiskFreeUnit;
 }

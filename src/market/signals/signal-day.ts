@@ -3,7 +3,7 @@ import { countUpTo } from "../../math/statistics.js";
 import { marketCalendar } from "../calendar.js";
 
 /** Earlier values of one kind are multiplied by `ratio` to be in today's terms. */
-export interface Adjustment {
+interface Adjustment {
   /** `price`, `volume`, either with ` of <symbol>`, or `series <name>`. */
   readonly kind: string;
   /** The symbol whose values change; every symbol's if left out. */
