@@ -1,4 +1,4 @@
-import { describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, test } from "vitest";
 import { measureForecasts, randomRisk } from "../../bench/skill/regimes.js";
 import {
   BlackLitterman,
@@ -43,16 +43,19 @@ const run = (alphas, options = {}, settings = {}) =>
       ...settings,
     },
   );
+let [unaided, seeing] = [];
+beforeAll(async () => {
+  [unaided, seeing] = [await run([]), await run([seer()])];
+});
 const sizes = ({ attributions }) => attributions.map(({ weights }) => sum(weights));
 const inStorms = (result) => sizes(result).filter((_, k) => k > 100 && volatilities[12 + k] > 0.2);
 
 describe("views on risk", () => {
-  test("that come true earn a say, and take the portfolio into cash before a storm", async () => {
-    const [alone, seeing] = [await run([]), await run([seer()])];
+  test("that come true earn a say, and take the portfolio into cash before a storm", () => {
     expect(seeing.attributions.at(-1).alphas[0].riskConfidence).toBeGreaterThan(0.85);
-    expect(mean(inStorms(alone))).toBeGreaterThan(0.8);
+    expect(mean(inStorms(unaided))).toBeGreaterThan(0.8);
     expect(mean(inStorms(seeing))).toBeLessThan(0.45);
-    expect(seeing.metrics.volatility).toBeLessThan(0.75 * alone.metrics.volatility);
+    expect(seeing.metrics.volatility).toBeLessThan(0.75 * unaided.metrics.volatility);
     const storm = seeing.attributions.findLast(({ alphas }) => alphas[0].exposure < -0.4);
     expect(describeExposure(storm)[0]).toMatch(/The exposure is .* seer -\d+\.\d points/);
     expect(sum(storm.alphas[0].tilt)).toBeCloseTo(storm.alphas[0].exposure, 9);
@@ -60,7 +63,7 @@ describe("views on risk", () => {
 
   test("count once in other units, as copies, and through portfolioStdev", async () => {
     const whole = alphaOf(() => [], { portfolioStdev: ({ slice }) => coming(slice) });
-    const expected = mean(inStorms(await run([seer()])));
+    const expected = mean(inStorms(seeing));
     for (const alphas of [[seer("large", 3)], [seer("a"), seer("b"), seer("c")], [whole]])
       expect(Math.abs(mean(inStorms(await run(alphas))) - expected)).toBeLessThan(0.03);
   });
@@ -81,12 +84,12 @@ describe("views on risk", () => {
 
 describe("a range of exposure", () => {
   test("keeps the premium steady through storms", async () => {
-    const spread = async (options) => {
-      const premiums = (await run([], options)).attributions.slice(120).map(({ prior }) => mean(prior));
+    const spread = ({ attributions }) => {
+      const premiums = attributions.slice(120).map(({ prior }) => mean(prior));
       return Math.max(...premiums) / Math.min(...premiums);
     };
-    expect(await spread({})).toBeLessThan(1.25);
-    expect(await spread({ netExposure: 1 })).toBeGreaterThan(3);
+    expect(spread(unaided)).toBeLessThan(1.25);
+    expect(spread(await run([], { netExposure: 1 }))).toBeGreaterThan(3);
   });
 
   test("is sized by utility, and traded only as far as that pays", async () => {

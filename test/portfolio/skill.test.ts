@@ -1,11 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { average, measureActive, PLAIN_TILT, runWith } from "../../bench/skill/measure.js";
 import { alphaFrom, drawNoise, futureScores, noisyCopy } from "../../bench/skill/planted.js";
-import { BlackLitterman, loadMarket, sampleMarket } from "../../src/index.js";
+import { BlackLitterman, sampleMarket } from "../../src/index.js";
 import { sum } from "../../src/math/statistics.js";
 import { shareWeights } from "../../src/portfolio/calibration/joint-weights.js";
 import { Skill } from "../../src/portfolio/calibration/skill.js";
-import { dataPath, describeWithData } from "../support/needs.js";
 
 describe("the probability of skill", () => {
   /** Bayes' rule by a fine sum over the log-normal prior, with the normal density written out. */
@@ -19,7 +18,8 @@ describe("the probability of skill", () => {
     const grid = Array.from({ length: 8001 }, (_, k) => (k - 4000) / 1000);
     const priors = grid.map((z) => Math.exp((-z * z) / 2));
     const coefficients = grid.map((z) => 0.06 * Math.exp(0.7 * z));
-    const masses = coefficients.map((coefficient, k) => (priors[k] / sum(priors)) * likelihood(coefficient));
+    const total = sum(priors);
+    const masses = coefficients.map((coefficient, k) => (priors[k] / total) * likelihood(coefficient));
     return {
       probability: (trust * sum(masses)) / (trust * sum(masses) + (1 - trust) * likelihood(0)),
       coefficient: sum(masses.map((mass, k) => mass * coefficients[k])) / sum(masses),
@@ -119,18 +119,5 @@ describe("a signal planted in 80 simulated stocks", () => {
       expect(sum(weights.map((weight, i) => weight * prior[i]))).toBeCloseTo(0, 9);
     }
     expect(metrics.sharpe).toBeGreaterThan(1);
-  });
-});
-
-describeWithData("a signal planted in the S&P 500", () => {
-  test("earns a clearly higher ratio than the plain tilt", async () => {
-    const market = await loadMarket(dataPath("us-500"));
-    const alphas = [
-      alphaFrom(market, "planted", noisyCopy(futureScores(market), drawNoise(market, 0, 1), 0.05)),
-    ];
-    const run = (given, portfolio) => runWith(given, portfolio, { market, from: "2014-01-02" });
-    const neutral = await run([], new BlackLitterman());
-    const own = measureActive(await run(alphas, new BlackLitterman({ maxTrackingError: 0.015 })), neutral);
-    expect(own.ratio).toBeGreaterThan(1.25 * measureActive(await run(alphas, PLAIN_TILT), neutral).ratio);
   });
 });

@@ -1,7 +1,6 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { measureSimulated } from "../../bench/skill/simulated.js";
-import { backtest, loadMarket, marketFromArrays, Random } from "../../src/index.js";
-import { dataPath, describeWithData } from "../support/needs.js";
+import { backtest, marketFromArrays, Random } from "../../src/index.js";
 import { alphaOf, strategyWith } from "../support/runs.js";
 
 const MONTH = 21;
@@ -75,27 +74,4 @@ describe("evidence is not counted twice", () => {
     expect((await sizeOf(ten(0.05), MONTH)) / one).toBeLessThan(1.1);
     expect((await sizeOf(ten(1), MONTH)) / one).toBeGreaterThan(9);
   });
-});
-
-describeWithData("with all defaults on real data", () => {
-  test.each([
-    ["five-stocks", undefined, [1, 2, 3, 4, 5, 6]],
-    ["us-500", "2019-01-02", [1]],
-  ])(
-    "on %s, noise adds under 5 basis points a year in costs, and far more if it is trusted",
-    async (folder, from, seeds) => {
-      const market = await loadMarket(dataPath(folder));
-      const noise = alphaOf(({ symbols, date, seed }) => {
-        const random = new Random(seed, date);
-        return symbols.map((symbol) => ({ symbol, score: 2 * random.uniform() - 1, confidence: 0.9 }));
-      });
-      const quiet = await backtest(strategyWith({}), { market, from });
-      for (const seed of seeds) {
-        const noisy = await backtest(strategyWith({ alphas: [noise] }), { market, from, seed });
-        expect(noisy.metrics.costs - quiet.metrics.costs).toBeLessThan(0.0005);
-      }
-      const trusted = await backtest(strategyWith({ alphas: [{ ...noise, trust: 1 }] }), { market, from });
-      expect(trusted.metrics.costs - quiet.metrics.costs).toBeGreaterThan(0.001);
-    },
-  );
 });

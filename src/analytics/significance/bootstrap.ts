@@ -16,9 +16,10 @@ export function resampledSharpes(
   const width = 2 * series.length;
   const totals = runningTotals(series);
   const sharpes = series.map(() => new Float64Array(resamples));
+  const lengths = new BlockLengths(blockBars);
   const sums = new Float64Array(width);
   for (let sample = 0; sample < resamples; sample++) {
-    sumSample(totals, days, blockBars, random, sums);
+    sumSample(totals, days, lengths, random, sums);
     for (let i = 0; i < series.length; i++) {
       const mean = sums[2 * i] / days;
       const variance = (sums[2 * i + 1] - days * mean * mean) / (days - 1);
@@ -28,18 +29,40 @@ export function resampledSharpes(
   return sharpes;
 }
 
+const CELLS = 2048;
+
+/** Turns uniform draws into geometric lengths. A logarithm costs more than the rest of a block, so most are looked up. */
+class BlockLengths {
+  readonly #scale: number;
+  /** The length at each boundary between `CELLS` equal parts of the unit interval. It is infinite at 0. */
+  readonly #table: Float64Array;
+
+  constructor(meanBars: number) {
+    this.#scale = 1 / Math.log(1 - 1 / meanBars);
+    this.#table = new Float64Array(CELLS + 1).map((_, cell) => this.#compute(cell / CELLS));
+  }
+
+  at(uniform: number): number {
+    const cell = (uniform * CELLS) | 0;
+    return this.#table[cell] === this.#table[cell + 1] ? this.#table[cell] : this.#compute(uniform);
+  }
+
+  #compute(uniform: number): number {
+    return 1 + Math.floor(this.#scale * Math.log(uniform));
+  }
+}
+
 function sumSample(
   totals: Float64Array,
   days: number,
-  blockBars: number,
+  lengths: BlockLengths,
   random: Random,
   sums: Float64Array,
 ): void {
   const width = sums.length;
-  const scale = 1 / Math.log(1 - 1 / blockBars);
   sums.fill(0);
   for (let left = days; left > 0; ) {
-    const length = Math.min(left, 1 + Math.floor(scale * Math.log(random.uniform())));
+    const length = Math.min(left, lengths.at(random.uniform()));
     const start = random.integer(days) * width;
     const end = start + length * width;
     for (let i = 0; i < width; i++) sums[i] += totals[end + i] - totals[start + i];

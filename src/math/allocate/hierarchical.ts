@@ -10,6 +10,15 @@ import { orderBySingleLinkage } from "./single-linkage.js";
 /** What is clustered: √((1 − correlation) ÷ 2) itself, or the Euclidean distances between that matrix's columns. */
 export type ClusterDistance = "columns" | "correlation";
 
+/** The assets that may be held. The next three go by places in `assets`, and the bounds by the assets themselves. */
+interface Ordering extends Pick<WeightLimits, "low" | "high"> {
+  readonly assets: readonly number[];
+  /** 1 ÷ the deviations. */
+  readonly scales: Float64Array;
+  readonly correlations: Matrix;
+  readonly order: Int32Array;
+}
+
 /**
  * Hierarchical risk parity (López de Prado, 2016). The assets are put in the order of a tree of their correlations,
  * and that list is halved again and again. Each pair of halves shares its weight inversely to their variances, as
@@ -27,47 +36,53 @@ export function hierarchicalWeights(
   const correlations = toCorrelations(covariance.toMatrix(), assets, scales);
   const order = distance === "columns" ? orderByColumns(correlations) : orderBySingleLinkage(correlations);
 
-  /** The variance of the inverse-variance portfolio of a stretch of the order, and the bounds of its weight. */
-  function measure(first: number, end: number): { variance: number; least: number; most: number } {
-    const { columns, data } = correlations;
-    let squares = 0;
-    let precision = 0;
-    let least = 0;
-    let most = 0;
-    for (let a = first; a < end; a++) {
-      const i = order[a];
-      let shared = 0;
-      for (let b = first; b < a; b++) shared += data[i * columns + order[b]] * scales[order[b]];
-      squares += scales[i] * (scales[i] + 2 * shared);
-      precision += scales[i] * scales[i];
-      least += low[assets[i]];
-      most += high[assets[i]];
-    }
-    return { variance: squares / precision ** 2, least, most };
-  }
-
   const weights = newVector(covariance.size);
-  function share(first: number, end: number, weight: number): void {
-    if (end - first === 1) {
-      weights[assets[order[first]]] = weight;
-      return;
-    }
-    const middle = first + ((end - first) >> 1);
-    const [left, right] = [measure(first, middle), measure(middle, end)];
-    const wanted = (weight * right.variance) / (left.variance + right.variance);
-    const toLeft = clamp(
-      wanted,
-      Math.max(left.least, weight - right.most),
-      Math.min(left.most, weight - right.least),
-    );
-    share(first, middle, toLeft);
-    share(middle, end, weight - toLeft);
-  }
-  share(0, order.length, total);
+  bisect({ assets, scales, correlations, order, low, high }, 0, order.length, total, weights);
   return weights;
 }
 
-/** Overwrites the covariances with the correlations of some of the assets. `scales` are 1 ÷ their deviations. */
+/** Shares `weight` among the assets in a stretch of the order. */
+function bisect(ordering: Ordering, first: number, end: number, weight: number, weights: Float64Array): void {
+  if (end - first === 1) {
+    weights[ordering.assets[ordering.order[first]]] = weight;
+    return;
+  }
+  const middle = first + ((end - first) >> 1);
+  const left = measure(ordering, first, middle);
+  const right = measure(ordering, middle, end);
+  const wanted = (weight * right.variance) / (left.variance + right.variance);
+  const toLeft = clamp(
+    wanted,
+    Math.max(left.least, weight - right.most),
+    Math.min(left.most, weight - right.least),
+  );
+  bisect(ordering, first, middle, toLeft, weights);
+  bisect(ordering, middle, end, weight - toLeft, weights);
+}
+
+/** The variance of the inverse-variance portfolio of a stretch of the order, and the bounds of its weight. */
+function measure(
+  { assets, scales, correlations: { columns, data }, order, low, high }: Ordering,
+  first: number,
+  end: number,
+): { variance: number; least: number; most: number } {
+  let squares = 0;
+  let precision = 0;
+  let least = 0;
+  let most = 0;
+  for (let a = first; a < end; a++) {
+    const i = order[a];
+    let shared = 0;
+    for (let b = first; b < a; b++) shared += data[i * columns + order[b]] * scales[order[b]];
+    squares += scales[i] * (scales[i] + 2 * shared);
+    precision += scales[i] * scales[i];
+    least += low[assets[i]];
+    most += high[assets[i]];
+  }
+  return { variance: squares / precision ** 2, least, most };
+}
+
+/** Overwrites the covariances with the correlations of some of the assets. */
 function toCorrelations({ columns, data }: Matrix, assets: readonly number[], scales: Float64Array): Matrix {
   const count = assets.length;
   for (let a = 0; a < count; a++) {
@@ -78,7 +93,7 @@ function toCorrelations({ columns, data }: Matrix, assets: readonly number[], sc
   return { rows: count, columns: count, data: data.subarray(0, count * count) };
 }
 
-function orderByColumns({ rows, columns, data }: Matrix): number[] {
+function orderByColumns({ rows, columns, data }: Matrix): Int32Array {
   return withLinalg((kernels) => {
     const at = kernels.copyIn(data);
     kernels.run.toDistances(at, data.length);

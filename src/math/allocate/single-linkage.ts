@@ -5,7 +5,7 @@ import { newVector } from "../linalg/vector.js";
  * The leaves of the single-linkage tree of some points, from left to right, given the points' inner products. As in
  * SciPy, the cluster that was formed first goes to the left.
  */
-export function orderBySingleLinkage({ rows: size, data }: Matrix): number[] {
+export function orderBySingleLinkage({ rows: size, data }: Matrix): Int32Array {
   const squares = newVector(size);
   for (let i = 0; i < size; i++) squares[i] = data[i * size + i];
   // Prim's minimum spanning tree has the same edges as the merges.
@@ -52,5 +52,5 @@ export function orderBySingleLinkage({ rows: size, data }: Matrix): number[] {
     if (node < size) order.push(node);
     else stack.push(...merges[node - size]);
   }
-  return order;
+  return new Int32Array(order);
 }

@@ -19,6 +19,12 @@ const COEFFICIENTS = [
   ...deviations.map((deviation) => MEDIAN_COEFFICIENT * Math.exp(LOG_DEVIATION * deviation)),
 ];
 
+/** The probability that an alpha has skill now, and the coefficient to expect if it has. */
+export interface SkillEstimate {
+  readonly probability: number;
+  readonly coefficient: number;
+}
+
 /**
  * What a record says about an alpha's information coefficient, by Bayes' rule on a grid.
  *
@@ -32,6 +38,7 @@ export class Skill {
   /** Logarithms, since a long record would round the unlikely values to 0, from which they could not recover. */
   readonly #lasting: Float64Array;
   readonly #changing: Float64Array;
+  #estimate: SkillEstimate | undefined;
 
   /** `trust` is the prior probability of skill. A changing coefficient has an even chance of lasting `halfLifeBars`. */
   constructor(trust: number, halfLifeBars: number) {
@@ -44,9 +51,10 @@ export class Skill {
 
   /** Lets time pass, in which a changing coefficient may have been drawn again. */
   age(bars: number): void {
+    this.#estimate = undefined;
     const kept = 0.5 ** (bars / this.#halfLifeBars);
     const changing = this.#changing;
-    const top = Math.max(...changing);
+    const top = highestFrom(changing, 0);
     let total = 0;
     for (let k = 0; k < changing.length; k++) {
       changing[k] = Math.exp(changing[k] - top);
@@ -59,6 +67,7 @@ export class Skill {
 
   /** Takes in a payoff whose mean is the coefficient × `information`, and whose variance is `information`. */
   observe(payoff: number, information: number): void {
+    this.#estimate = undefined;
     for (let k = 0; k < COEFFICIENTS.length; k++) {
       const logLikelihood = COEFFICIENTS[k] * (payoff - (COEFFICIENTS[k] * information) / 2);
       this.#lasting[k] += logLikelihood;
@@ -66,10 +75,14 @@ export class Skill {
     }
   }
 
-  /** The probability that the alpha has skill now, and the coefficient to expect if it has. */
-  estimate(): { probability: number; coefficient: number } {
+  estimate(): SkillEstimate {
+    this.#estimate ??= this.#summarise();
+    return this.#estimate;
+  }
+
+  #summarise(): SkillEstimate {
     const [lasting, changing] = [this.#lasting, this.#changing];
-    const top = Math.max(...lasting.subarray(1), ...changing.subarray(1));
+    const top = Math.max(highestFrom(lasting, 1), highestFrom(changing, 1));
     if (top === -Infinity) return { probability: 0, coefficient: 0 };
     const weight = (k: number): number => Math.exp(lasting[k] - top) + Math.exp(changing[k] - top);
     let skilled = 0;
@@ -81,4 +94,10 @@ export class Skill {
     }
     return { probability: skilled / (skilled + weight(0)), coefficient: moment / skilled };
   }
+}
+
+function highestFrom(values: Float64Array, first: number): number {
+  let highest = -Infinity;
+  for (let k = first; k < values.length; k++) highest = Math.max(highest, values[k]);
+  return highest;
 }
