@@ -1,8 +1,8 @@
+import { findByBisection } from "../math/bisection.js";
 import { finiteOrNull } from "./metrics.js";
 
 /** The bounds of the search, as the logarithm of the growth over the whole run. */
 const WIDEST_GROWTH = 50;
-const HALVINGS = 60;
 
 /**
  * The annual rate at which the initial cash and the later `deposits`, one for each day, would have grown to the final
@@ -22,12 +22,7 @@ export function moneyWeightedReturn(
   }
   const surplus = (growth: number): number =>
     flows.reduce((total, { amount, share }) => total + amount * Math.exp(growth * share), -finalEquity);
-  let [low, high] = [-WIDEST_GROWTH, WIDEST_GROWTH];
-  if (surplus(low) > 0) return -1;
-  for (let step = 0; step < HALVINGS; step++) {
-    const middle = (low + high) / 2;
-    if (surplus(middle) > 0) high = middle;
-    else low = middle;
-  }
-  return finiteOrNull(Math.expm1((low * barsPerYear) / lastDay));
+  if (surplus(-WIDEST_GROWTH) > 0) return -1;
+  const growth = findByBisection((guess) => surplus(guess) <= 0, -WIDEST_GROWTH, WIDEST_GROWTH, 1e-16);
+  return finiteOrNull(Math.expm1((growth * barsPerYear) / lastDay));
 }

@@ -12,7 +12,7 @@ export interface SymbolHistory {
   readonly profits: number[];
 }
 
-interface Book {
+interface Position {
   readonly security: Security;
   readonly history: SymbolHistory;
   readonly tradeDates: ReadonlySet<string>;
@@ -27,12 +27,12 @@ export function traceSymbols(
   { market, dates, equity }: { market: Market; dates: readonly string[]; equity: Float64Array },
   stride: number,
 ): Map<string, SymbolHistory> {
-  const books = new Map<string | undefined, Book>();
+  const positions = new Map<string | undefined, Position>();
   for (const security of market.securities) {
     const own = trades.get(security.symbol);
     const history = { days: [], prices: [], weights: [], profits: [] };
     if (own)
-      books.set(security.symbol, {
+      positions.set(security.symbol, {
         security,
         history,
         tradeDates: new Set(own.map(({ date }) => date)),
@@ -44,26 +44,26 @@ export function traceSymbols(
   const lastIndex = firstIndex + dates.length - 1;
   const entries = ledger[Symbol.iterator]();
   for (let day = 0, next = entries.next(); day < dates.length; day++) {
-    const due = new Set<Book>();
+    const due = new Set<Position>();
     for (; !next.done && next.value.date <= dates[day]; next = entries.next()) {
       const { symbol, type, quantity, cash } = next.value;
-      const book = books.get(symbol);
-      if (!book) continue;
-      book.shares += quantity;
-      book.cash += cash;
-      if (type === "delisting" || book.tradeDates.has(dates[day])) due.add(book);
+      const position = positions.get(symbol);
+      if (!position) continue;
+      position.shares += quantity;
+      position.cash += cash;
+      if (type === "delisting" || position.tradeDates.has(dates[day])) due.add(position);
     }
     const index = firstIndex + day;
-    for (const book of day % stride === 0 || index === lastIndex ? books.values() : due) {
-      if (index < book.security.delistedIndex || due.has(book))
-        read(book, market.days[index], index, lastIndex, equity[day]);
+    for (const position of day % stride === 0 || index === lastIndex ? positions.values() : due) {
+      if (index < position.security.delistedIndex || due.has(position))
+        addPoint(position, market.days[index], index, lastIndex, equity[day]);
     }
   }
-  return new Map([...books.values()].map(({ security, history }) => [security.symbol, history]));
+  return new Map([...positions.values()].map(({ security, history }) => [security.symbol, history]));
 }
 
-function read(
-  { security, history, shares, cash }: Book,
+function addPoint(
+  { security, history, shares, cash }: Position,
   day: number,
   index: number,
   lastIndex: number,

@@ -13,6 +13,7 @@ import {
 import { FullCovariance } from "../math/covariance/full-covariance.js";
 import { estimateFactors } from "../math/covariance/principal-factors.js";
 import { type Matrix, row, zeros } from "../math/linalg/matrix.js";
+import { scaleVector } from "../math/linalg/vector.js";
 import type { History } from "./history.js";
 
 export interface CovarianceContext {
@@ -102,7 +103,7 @@ export class CovarianceEstimator {
       throw new InputError(`${owner} gave ${result.size} rows for ${symbols.length} symbols.`);
     }
     const matrix = result.toMatrix();
-    return new FullCovariance({ ...matrix, data: matrix.data.map((entry) => entry * barsPerYear) });
+    return new FullCovariance({ ...matrix, data: scaleVector(matrix.data, barsPerYear) });
   }
 
   #estimateFactors(history: History, symbols: readonly string[], scale: number): Covariance {

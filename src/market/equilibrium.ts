@@ -13,7 +13,7 @@ import { capWeights, type MarketWeights } from "./market-weights.js";
 export interface PriorSettings extends CovarianceSettings {
   readonly riskAversion: number;
   readonly marketWeights?: Readonly<Record<string, number>>;
-  /** Scales the prior to the market's risk over the whole of the data so far, so that a storm does not raise it. */
+  /** Scales the prior to the market's risk over the whole of the data so far, so that a turbulent spell does not raise it. */
   readonly isLongRun?: boolean;
 }
 

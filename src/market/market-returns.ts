@@ -1,14 +1,17 @@
 import { newVector } from "../math/linalg/vector.js";
 import type { History } from "./history.js";
 
-/** A portfolio's last `count` returns at constant weights. Symbols that had not listed yet are left out of a day. */
+/**
+ * A portfolio's last `count` returns at constant weights. Symbols that had not listed yet are left out of a day, and
+ * those that have been delisted earn nothing.
+ */
 export function portfolioReturns(
   history: History,
   symbols: readonly string[],
   weights: Float64Array,
   count: number,
 ): Float64Array {
-  const windows = symbols.map((symbol, i) => history.returnsView(symbol, weights[i] === 0 ? 0 : count));
+  const windows = symbols.map((symbol, i) => history.alignedViews([symbol], weights[i] === 0 ? 0 : count)[0]);
   const bars = windows.reduce((longest, { length }) => Math.max(longest, length), 0);
   const [returns, present] = [newVector(bars), newVector(bars)];
   windows.forEach((window, i) => {

@@ -1,3 +1,4 @@
+import { findByBisection } from "./bisection.js";
 import { clamp } from "./statistics.js";
 
 export function normalDensity(x: number): number {
@@ -15,14 +16,7 @@ export function normalCdf(x: number): number {
   return clamp(0.5 + total * normalDensity(x), 0, 1);
 }
 
-/** Φ⁻¹(probability), by bisection. */
+/** Φ⁻¹(probability). */
 export function normalQuantile(probability: number): number {
-  let low = -8.5;
-  let high = 8.5;
-  while (high - low > 1e-13) {
-    const middle = (low + high) / 2;
-    if (normalCdf(middle) < probability) low = middle;
-    else high = middle;
-  }
-  return (low + high) / 2;
+  return findByBisection((x) => normalCdf(x) < probability, -8.5, 8.5, 1e-13);
 }

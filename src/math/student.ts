@@ -1,3 +1,5 @@
+import { findByBisection } from "./bisection.js";
+
 /** P(|T| > t) for Student's t with a whole number of degrees of freedom (Abramowitz and Stegun, 26.7.3 and 26.7.4). */
 export function studentTails(t: number, degrees: number): number {
   const angle = Math.atan(Math.abs(t) / Math.sqrt(degrees));
@@ -12,14 +14,8 @@ export function studentTails(t: number, degrees: number): number {
   return Math.max(0, 1 - (isOdd ? (2 / Math.PI) * (angle + inside) : inside));
 }
 
-/** The t for which Student's distribution puts `probability` between −t and t, by bisection. */
+/** The t for which Student's distribution puts `probability` between −t and t. */
 export function studentBound(probability: number, degrees: number): number {
-  let low = 0;
-  let high = Math.PI / 2;
-  while (high - low > 1e-12) {
-    const middle = (low + high) / 2;
-    if (1 - studentTails(Math.tan(middle), degrees) < probability) low = middle;
-    else high = middle;
-  }
-  return Math.tan(low);
+  const isBelow = (angle: number): boolean => 1 - studentTails(Math.tan(angle), degrees) < probability;
+  return Math.tan(findByBisection(isBelow, 0, Math.PI / 2, 1e-12));
 }

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { InputError } from "../core/errors.js";
+import { positive } from "../core/options.js";
 import type { PortfolioContext, WeightBounds } from "../engine/strategy/stages.js";
 import { RISK_AVERSION } from "../math/black-litterman/prior.js";
 import type { Covariance } from "../math/covariance/covariance.js";
@@ -29,7 +30,7 @@ export interface AllocationOptions extends LimitOptions {
 
 export const allocationShape = {
   objective: z.enum(["max-sharpe", "utility", "min-variance"]).optional(),
-  riskAversion: z.number().positive("must be above 0").default(RISK_AVERSION),
+  riskAversion: positive.default(RISK_AVERSION),
   ...limitShape,
   noTradeBand: z.boolean().optional(),
 };

@@ -13,14 +13,14 @@ interface Totals {
  * Sharpe ratio on that half is below the median on the other. Exactly at the median counts as half.
  */
 export function overfittingProbability(runs: readonly Moments[]): number {
-  const totalsOf = (part: (values: readonly number[]) => number): Totals => ({
+  const addUp = (part: (values: readonly number[]) => number): Totals => ({
     sums: Float64Array.from(runs, ({ sums }) => part(sums)),
     squares: Float64Array.from(runs, ({ squares }) => part(squares)),
   });
-  const blocks = Array.from({ length: BLOCKS }, (_, block) => totalsOf((values) => values[block]));
-  const whole = totalsOf(sum);
+  const blocks = Array.from({ length: BLOCKS }, (_, block) => addUp((values) => values[block]));
+  const whole = addUp(sum);
   // Each split is scored in both directions, so only the halves that hold the first block are visited.
-  const picked = Array.from({ length: BLOCKS / 2 }, () => totalsOf((values) => values[0]));
+  const picked = Array.from({ length: BLOCKS / 2 }, () => addUp((values) => values[0]));
   const first = new Float64Array(runs.length);
   const second = new Float64Array(runs.length);
   let splits = 0;
@@ -29,7 +29,7 @@ export function overfittingProbability(runs: readonly Moments[]): number {
   const pickFrom = (start: number, depth: number): void => {
     if (depth === picked.length) {
       scoreHalves(picked[depth - 1], whole, first, second);
-      failures += disappointment(first, second) + disappointment(second, first);
+      failures += countBelowMedian(first, second) + countBelowMedian(second, first);
       splits += 2;
       return;
     }
@@ -61,7 +61,7 @@ export function rankingProbability(merits: readonly (readonly number[])[]): numb
     .filter((half) => half.length === PARTS / 2)
     .map((half) => half.reduce((totals, part) => totals.map((total, run) => total + part[run])));
   // In this order, each half's complement stands as far from the end as it does from the start.
-  return sum(halves.map((half, i) => disappointment(half, halves[halves.length - 1 - i]))) / halves.length;
+  return sum(halves.map((half, i) => countBelowMedian(half, halves[halves.length - 1 - i]))) / halves.length;
 }
 
 function add(a: Float64Array, b: Float64Array, result: Float64Array): void {
@@ -85,7 +85,8 @@ function score(total: number, squares: number): number {
   return squares > 0 ? (total * Math.abs(total)) / squares : 0;
 }
 
-function disappointment(inSample: Float64Array, outOfSample: Float64Array): number {
+/** 1 if the best run in the sample is below the median out of it, ½ if it is at the median, and otherwise 0. */
+function countBelowMedian(inSample: Float64Array, outOfSample: Float64Array): number {
   let best = 0;
   for (let i = 1; i < inSample.length; i++) if (inSample[i] > inSample[best]) best = i;
   const own = outOfSample[best];

@@ -1,5 +1,5 @@
 import { Cholesky } from "../linalg/cholesky.js";
-import { dot, type Matrix, row } from "../linalg/matrix.js";
+import { dot, type Matrix, row, scaleRows } from "../linalg/matrix.js";
 import { isEachAsset, type Portfolio, placeLegs } from "../linalg/portfolios.js";
 import { multiplyTransposed, multiplyVector, rowProducts } from "../linalg/products.js";
 import {
@@ -67,13 +67,11 @@ export class FactorCovariance implements Covariance {
   }
 
   scaled(scales: Float64Array): FactorCovariance {
-    const { columns } = this.#loadings;
-    const data = this.#loadings.data.map((entry, k) => entry * scales[Math.floor(k / columns)]);
-    const rescale = (variance: number, i: number): number => variance * scales[i] ** 2;
+    const squares = multiplyEntries(scales, scales);
     return new FactorCovariance(
-      { ...this.#loadings, data },
-      this.#own.map(rescale),
-      this.variances.map(rescale),
+      scaleRows(this.#loadings, scales),
+      multiplyEntries(this.#own, squares),
+      multiplyEntries(this.variances, squares),
     );
   }
 

@@ -1,8 +1,8 @@
 import { Cholesky } from "../linalg/cholesky.js";
-import type { Matrix } from "../linalg/matrix.js";
+import { type Matrix, scaleRows, transpose } from "../linalg/matrix.js";
 import { isEachAsset, type Portfolio, placeLegs } from "../linalg/portfolios.js";
 import { multiplyTransposed } from "../linalg/products.js";
-import { addVectors, copyVector, newVector } from "../linalg/vector.js";
+import { addVectors, copyVector, multiplyEntries, newVector } from "../linalg/vector.js";
 import { holding, withLinalg } from "../linalg/workspace.js";
 import type { Covariance } from "./covariance.js";
 
@@ -41,13 +41,8 @@ export class FullCovariance implements Covariance {
   }
 
   scaled(scales: Float64Array): FullCovariance {
-    const data = this.#common.data.map(
-      (entry, k) => entry * scales[Math.floor(k / this.size)] * scales[k % this.size],
-    );
-    return new FullCovariance(
-      { ...this.#common, data },
-      this.#own.map((variance, i) => variance * scales[i] ** 2),
-    );
+    const common = scaleRows(transpose(scaleRows(this.#common, scales)), scales);
+    return new FullCovariance(common, multiplyEntries(this.#own, multiplyEntries(scales, scales)));
   }
 
   project(portfolios: readonly Portfolio[]): FullCovariance {

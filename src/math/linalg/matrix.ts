@@ -45,6 +45,15 @@ export function transpose({ rows, columns, data }: Matrix): Matrix {
   return result;
 }
 
+/** diag(scales) × the matrix. */
+export function scaleRows({ rows, columns, data }: Matrix, scales: Float64Array): Matrix {
+  const result = zeros(rows, columns);
+  for (let i = 0; i < rows; i++) {
+    for (let at = i * columns; at < (i + 1) * columns; at++) result.data[at] = data[at] * scales[i];
+  }
+  return result;
+}
+
 /** Adds `times` × `other` to a matrix of the same shape, and returns it. */
 export function addMultiple(matrix: Matrix, times: number, other: Matrix): Matrix {
   for (let i = 0; i < matrix.data.length; i++) matrix.data[i] += times * other.data[i];

@@ -4,7 +4,7 @@ import { clamp, mean } from "../statistics.js";
 import { ActiveSet, type Release } from "./active-set.js";
 import { leastTradeWithin, nearestWithin } from "./nearest.js";
 import { violation, WEIGHT_TOLERANCE, type WeightLimits } from "./weight-limits.js";
-import { RECKLESS, type WeightProblem } from "./weight-problem.js";
+import { LARGEST_TOLERANCE_RATIO, type WeightProblem } from "./weight-problem.js";
 
 /** How many rounds block pivoting may go without a new low in the number of wrong guesses. */
 const PATIENCE = 6;
@@ -90,7 +90,7 @@ function descend(active: ActiveSet, start: Float64Array): Float64Array {
   active.placeAt(weights);
   let stalls = 0;
   for (let rounds = 1000 + 100 * weights.length; rounds > 0; rounds--) {
-    const candidate = active.solve(RECKLESS * active.usualTolerance);
+    const candidate = active.solve(LARGEST_TOLERANCE_RATIO * active.usualTolerance);
     const isCareful = stalls > 2;
     const { share, isBlocked } = advance(active, weights, candidate.weights, isCareful);
     for (let i = 0; i < weights.length; i++) {

@@ -6,7 +6,13 @@ import { solveByActiveSet } from "./active-set-solver.js";
 import { DualNewton } from "./dual-newton.js";
 import { findRoot } from "./find-root.js";
 import { violation, WEIGHT_TOLERANCE } from "./weight-limits.js";
-import { diagonalRidge, netReturn, RECKLESS, usualTolerance, type WeightProblem } from "./weight-problem.js";
+import {
+  diagonalRidge,
+  LARGEST_TOLERANCE_RATIO,
+  netReturn,
+  usualTolerance,
+  type WeightProblem,
+} from "./weight-problem.js";
 
 /** √((w − centre)ᵀΣ(w − centre)) ≤ limit. */
 export interface TrackingLimit {
@@ -126,6 +132,11 @@ function maximiseSharpe(
     weights = solve(tolerance);
     return (tolerance * netReturn(problem, weights)) / dot(weights, problem.covariance.times(weights)) - 1;
   };
-  findRoot(excess, { atZero: -1, start, largest: RECKLESS * start, tolerance: ROOT_TOLERANCE });
+  findRoot(excess, {
+    atZero: -1,
+    start,
+    largest: LARGEST_TOLERANCE_RATIO * start,
+    tolerance: ROOT_TOLERANCE,
+  });
   return netReturn(problem, weights) > 0 ? weights : undefined;
 }

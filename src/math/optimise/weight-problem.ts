@@ -24,7 +24,7 @@ export interface WeightProblem {
 }
 
 /** At this multiple of the usual risk tolerance, only return counts. */
-export const RECKLESS = 1e6;
+export const LARGEST_TOLERANCE_RATIO = 1e6;
 
 export function netReturn({ expectedReturns, cost }: WeightProblem, weights: Float64Array): number {
   return dot(expectedReturns, weights) - (cost ? cost.rate * distance(weights, cost.centre) : 0);

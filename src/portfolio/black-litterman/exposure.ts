@@ -53,7 +53,7 @@ export class ExposureSizer {
     const [gain, variance] = [premium + sum(gains), risk.modelVariance * Math.exp(sum(changes))];
     const wanted = bestSize(gain, variance);
 
-    // The size moves only as far as the gain before the next rebalance pays for the trade.
+    // The size stays where it is unless the gain expected by the next rebalance exceeds the cost of changing it.
     const rate = this.#paysCosts ? annualCostRate(context) : 0;
     const held = this.#driftedSize(context, equilibrium) ?? wanted;
     const size = clamp(held, bestSize(gain - rate, variance), bestSize(gain + rate, variance));

@@ -111,12 +111,12 @@ export class BlackLitterman implements PortfolioModel {
     const marketRisk = this.#sizer && this.#riskViews.forecastMarket(equilibrium, context);
     const calls = alphas.map(({ figures }, a) => ({ name: figures.name, shift: shifts[a] }));
     const sizing = marketRisk && this.#sizer?.choose(context, equilibrium, marketRisk, calls);
-    // A view on the market as a whole has then had its effect, on the size.
+    // Where the size is chosen, a view on the whole market has already moved it, so the tilt leaves that view out.
     const tiltShifts = sizing ? shifts.map((shift) => withoutMarket(shift, equilibrium)) : shifts;
     const blended = this.#riskViews.blendCovariance(equilibrium, context);
     const risk = this.#covarianceForWeights(blended.covariance, update);
     const allocation = this.#allocate(context, equilibrium, {
-      // A net exposure other than 1 starts from that much of the market. A dollar-neutral book starts from cash.
+      // A net exposure other than 1 starts from that much of the market. A dollar-neutral portfolio starts from cash.
       size: sizing?.exposure.size ?? clamp(1, ...rangeEnds(this.#options.netExposure ?? 1)),
       implied: impliedReturns(blended.covariance, market.weights, this.#options.riskAversion),
       shift: tiltShifts.reduce(addVectors, newVector(symbols.length)),

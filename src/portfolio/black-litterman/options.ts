@@ -1,7 +1,6 @@
 import * as z from "zod";
 import { count, fraction, limit } from "../../core/options.js";
-import type { CovarianceSettings } from "../../market/covariance-estimator.js";
-import { covarianceShape } from "../../market/covariance-estimator.js";
+import { type CovarianceSettings, covarianceShape } from "../../market/covariance-estimator.js";
 import { type AllocationOptions, allocationShape } from "../allocator.js";
 
 export interface BlackLittermanOptions extends AllocationOptions, CovarianceSettings {

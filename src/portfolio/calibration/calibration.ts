@@ -84,7 +84,7 @@ export class Calibration {
   }
 }
 
-/** Nothing until skill is more likely than not, and little until it is clear, since a say for noise is costly. */
+/** An alpha gets no say until skill is more likely than not, and little until it is clear, since trading on noise is costly. */
 export function earnedSay(probability: number): number {
   return Math.max(2 * probability - 1, 0) ** 2;
 }

@@ -25,13 +25,13 @@ export class JointSay {
       row.map((entry, b) => CORRELATION_MEMORY * (this.#products[a]?.[b] ?? 0) + entry),
     );
     this.#products = products;
-    const heard = [...says.keys()].filter((a) => says[a] > 0 && today[a][a] > 0);
-    const deviations = heard.map((a) => Math.sqrt(products[a][a]));
+    const active = [...says.keys()].filter((a) => says[a] > 0 && today[a][a] > 0);
+    const deviations = active.map((a) => Math.sqrt(products[a][a]));
     const shares = shareWeights(
-      heard.map((a, k) => says[a] * deviations[k]),
-      (k, l) => products[heard[k]][heard[l]] / (deviations[k] * deviations[l]),
+      active.map((a, k) => says[a] * deviations[k]),
+      (k, l) => products[active[k]][active[l]] / (deviations[k] * deviations[l]),
     );
-    return says.map((say, a) => say * (shares[heard.indexOf(a)] ?? 0));
+    return says.map((say, a) => say * (shares[active.indexOf(a)] ?? 0));
   }
 }
 

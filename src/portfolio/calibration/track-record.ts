@@ -1,5 +1,6 @@
 import { dot } from "../../math/linalg/matrix.js";
 import { realign } from "../realign.js";
+import { fade } from "./fade.js";
 import { Skill } from "./skill.js";
 import type { ViewPortfolio } from "./view-portfolios.js";
 
@@ -105,8 +106,4 @@ export class TrackRecord {
     const weight = this.independence / dispersion;
     this.skill.observe(weight * payoff, weight * information);
   }
-}
-
-export function fade<Name extends string>(sums: Record<Name, number>, kept: number): void {
-  for (const name in sums) sums[name] *= kept;
 }

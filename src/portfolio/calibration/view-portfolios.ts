@@ -90,8 +90,8 @@ export function splitViews(
   const weights = addScaled(tilt, -dot(tilt, marketRisks) / marketVariance, market.weights);
   const shift = covariance.times(weights);
   const variance = dot(weights, shift);
-  const bets = Math.max(Math.min(views.length, symbols.length - 1), 1);
-  const selection = { weights, shift, variance, meanSquare: (variance * years) / bets };
+  const degreesOfFreedom = Math.max(Math.min(views.length, symbols.length - 1), 1);
+  const selection = { weights, shift, variance, meanSquare: (variance * years) / degreesOfFreedom };
 
   const size = commonScore / Math.sqrt(marketVariance * years);
   const timing = {

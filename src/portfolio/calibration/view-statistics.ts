@@ -1,13 +1,13 @@
 import type { AlphaAttribution } from "../../engine/strategy/attribution.js";
 import { type InsightView, NO_LEG } from "../black-litterman/view.js";
-import { fade } from "./track-record.js";
+import { fade } from "./fade.js";
 
 export type RecordSummary = Pick<
   AlphaAttribution,
   "recordSize" | "hitRate" | "informationCoefficient" | "slope"
 >;
 
-/** How an alpha's views compared with their outcomes, one by one and in units of risk. It is for reading only. */
+/** How an alpha's views compared with their outcomes, one by one and in units of risk. It is reported, and decides nothing. */
 export class ViewStatistics {
   readonly #sums = { breadth: 0, calls: 0, hits: 0, xx: 0, xy: 0, yy: 0 };
 

@@ -69,10 +69,10 @@ export class LimitSet {
     if (context.memberCount <= symbols.length) return constraints;
     const [leastNet] = rangeEnds(this.#options.netExposure ?? 1);
     const room = sum(mergeConstraints(constraints, symbols.length).high);
-    const isShortHanded =
+    const isShortOfSymbols =
       room < leastNet - WEIGHT_TOLERANCE &&
       (room / symbols.length) * context.memberCount >= leastNet - WEIGHT_TOLERANCE;
-    if (!isShortHanded) return constraints;
+    if (!isShortOfSymbols) return constraints;
     context.note("too few symbols were trading and warmed up to fill the portfolio, so each got maxWeight");
     return constraints.with(0, { ...constraints[0], sums: [{ limit: room, isExact: true }] });
   }

@@ -84,9 +84,10 @@ export function withoutRiskless(
   limits: WeightLimits,
 ): WeightLimits {
   const { variances } = covariance;
-  const still = symbols.filter((_, i) => !(variances[i] > 0) && limits.low[i] <= 0);
+  const isStill = (i: number): boolean => !(variances[i] > 0) && limits.low[i] <= 0;
+  const still = symbols.filter((_, i) => isStill(i));
   if (still.length === 0 || still.length === symbols.length) return limits;
-  const narrowed = { ...limits, high: limits.high.map((high, i) => (still.includes(symbols[i]) ? 0 : high)) };
+  const narrowed = { ...limits, high: limits.high.map((high, i) => (isStill(i) ? 0 : high)) };
   if (!nearestWithin(narrowed, variances)) return limits;
   context.note("A symbol whose price had not moved was left out, since it has no risk to weigh.", still);
   return narrowed;

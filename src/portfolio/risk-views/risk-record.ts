@@ -1,7 +1,7 @@
 import { normalCdf } from "../../math/normal.js";
 import { clamp } from "../../math/statistics.js";
 import { earnedSay } from "../calibration/calibration.js";
-import { fade } from "../calibration/track-record.js";
+import { fade } from "../calibration/fade.js";
 
 /** Before any record, the probability that an alpha knows more about risk than the risk model does. */
 const PRIOR_PROBABILITY = 0.25;
@@ -38,7 +38,7 @@ class RunningLine {
   }
 }
 
-const limit = (logarithm: number): number => clamp(logarithm, -FARTHEST, FARTHEST);
+const clampLogarithm = (logarithm: number): number => clamp(logarithm, -FARTHEST, FARTHEST);
 
 /**
  * Whether an alpha's forecasts of variance add anything to the risk model's. In logarithms, both the forecast and the
@@ -66,7 +66,7 @@ export class RiskRecord {
 
   /** The logarithm of how far a forecast is above what this alpha usually says beside such a figure of the model's. */
   findNews({ stated, model }: RiskForecast): number {
-    return limit(this.#forecasts.residual(Math.log(model), Math.log(stated / model)));
+    return clampLogarithm(this.#forecasts.residual(Math.log(model), Math.log(stated / model)));
   }
 
   /** Takes in one day's forecasts, and returns their news. */
@@ -86,7 +86,7 @@ export class RiskRecord {
     const known = [...realised.keys()].filter((k) => !Number.isNaN(realised[k]));
     const point = (k: number): [number, number] => [
       Math.log(forecasts[k].model),
-      limit(Math.log(realised[k] / forecasts[k].model)),
+      clampLogarithm(Math.log(realised[k] / forecasts[k].model)),
     ];
     for (const k of known) this.#outcomes.add(...point(k), 1 / known.length);
     let [product, square] = [0, 0];
@@ -100,10 +100,6 @@ export class RiskRecord {
   }
 
   fade(kept: number): void {
-    for (const sums of [this.#forecasts.sums, this.#outcomes.sums, this.#evidence] as Record<
-      string,
-      number
-    >[])
-      fade(sums, kept);
+    for (const sums of [this.#forecasts.sums, this.#outcomes.sums, this.#evidence]) fade(sums, kept);
   }
 }
