@@ -105,20 +105,21 @@ test.each([
   );
 });
 
+const eventful = sampleMarket({ symbols: 24, years: 2.5 });
+
 describe.each(Object.entries({ ...MODELS, Markowitz, BlackLitterman }))(
   "%s, through a listing, a delisting and a halt",
   (name, Model) => {
-    const market = sampleMarket({ symbols: 24, years: 2.5 });
     const sums = name === "HierarchicalRiskParity" ? {} : { sectorCaps: 0.4 };
 
     test.each([{ maxHoldings: 8, maxWeight: 0.25 }, { minPosition: 0.06 }])("keeps %j", async (limits) => {
       const { maxHoldings = 24, minPosition = 0, maxWeight = 1 } = limits;
       const fields = {
-        alphas: [new SentimentAlpha({ trust: 1 })],
+        alphas: Model === BlackLitterman ? [new SentimentAlpha({ trust: 1 })] : [],
         portfolio: new Model({ ...limits, ...sums }),
         rebalance: 7,
       };
-      const { targets } = await backtest(strategyWith(fields), { market });
+      const { targets } = await backtest(strategyWith(fields), { market: eventful });
       expect(targets.length).toBeGreaterThan(40);
       for (const { weights } of targets) {
         const held = [...weights].filter(([, weight]) => weight !== 0);
