@@ -6,7 +6,7 @@ import { InputError } from "./errors.js";
 import { writing } from "./write-file.js";
 
 /** A file, whole or in pieces. */
-export type FileContents = string | Uint8Array | Generator<string>;
+export type FileContents = string | Uint8Array | Generator<string | Uint8Array>;
 
 /** A folder that is filled out of sight and then moved into place, so that no reader meets a half-written file. */
 export class DraftFolder {

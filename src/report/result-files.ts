@@ -1,8 +1,10 @@
 import type { DatedPositions, HeldColumns } from "../analytics/holdings.js";
 import { PROFIT_PARTS } from "../analytics/profit.js";
-import { type Cell, formatCell, streamCsv } from "../data/csv.js";
+import type { FileContents } from "../core/draft-folder.js";
+import { type Cell, streamCsv } from "../data/csv.js";
 import { INSIGHT_FIELDS } from "../engine/insights/insight-fault.js";
 import type { Comparison } from "../research/compare.js";
+import { positionRows } from "./positions/position-rows.js";
 
 const INSIGHT_COLUMNS = ["date", "alpha", ...INSIGHT_FIELDS] as const;
 const WEIGHT_COLUMNS = ["date", "symbol", "weight"] as const;
@@ -39,7 +41,7 @@ export function resultFiles({
   benchmark,
   dates,
   simulated,
-}: Comparison): Record<(typeof RESULT_FILES)[number], Generator<string>> {
+}: Comparison): Record<(typeof RESULT_FILES)[number], FileContents> {
   const [strategy] = portfolios;
   const { records } = strategy;
   const held = benchmark ? [benchmark] : [];
@@ -67,15 +69,12 @@ function* weightRows(days: Iterable<DatedPositions>): Generator<Cell[]> {
   }
 }
 
-/** This is by far the longest file, so each symbol is quoted once and no row becomes an array. */
-function* streamHoldings(days: Iterable<HeldColumns>, symbols: readonly string[]): Generator<string> {
+function* streamHoldings(
+  days: Iterable<HeldColumns>,
+  symbols: readonly string[],
+): Generator<string | Uint8Array> {
   yield* streamCsv(WEIGHT_COLUMNS, []);
-  const cells = symbols.map((symbol) => `,${formatCell(symbol)},`);
-  for (const { date, ids, weights } of days) {
-    let piece = "";
-    for (let i = 0; i < ids.length; i++) piece += `${date}${cells[ids[i]]}${formatCell(weights[i])}\n`;
-    yield piece;
-  }
+  yield* positionRows(days, symbols);
 }
 
 function* toRows<Column extends string>(
