@@ -15,7 +15,7 @@ export function smallForecasters(trainingWindows) {
   return [
     new ArimaForecaster({ order: { p: 1, d: 0, q: 0 }, inputRows: 16 }),
     new LstmForecaster(network),
-    new InformerForecaster({ ...network, inputRows: 8 }),
+    new InformerForecaster({ ...network, inputRows: 8, layers: 1 }),
     new ITransformerForecaster({ ...network, layers: 1 }),
   ];
 }

@@ -83,7 +83,7 @@ it("goes on alone if a thread never finishes its shard", () => {
 });
 
 it("fits alike inside a worker thread, with threads of its own or without, and lets the worker end", async () => {
-  const options = { inputRows: 6, width: 8, trainingWindows: 4096, patience: 99 };
+  const options = { inputRows: 6, width: 8, trainingWindows: 2048, patience: 99 };
   const training = { ...shape, series, train: origins.slice(0, 64), validation: origins.slice(66), seed: 1 };
   const source = `
     const { parentPort, workerData: { library, options, training } } = require("node:worker_threads");

@@ -11,7 +11,7 @@ import { transposeEach } from "../../../src/learn/tensor/transpose.js";
 import { normalCdf } from "../../../src/math/normal.js";
 import { Random } from "../../../src/math/random.js";
 
-const normals = (random: Random, length: number) => Float32Array.from({ length }, () => random.normal());
+const normals = (random: Random, length: number) => new Float32Array(length).map(() => random.normal());
 const noise = (graph: Graph, rows: number, columns: number) =>
   graph.tensor(rows, columns, normals(graph.random, rows * columns));
 const largestGap = (a, b) => a.reduce((gap, value, i) => Math.max(gap, Math.abs(value - b[i])), 0);
@@ -156,7 +156,12 @@ describe("values", () => {
     const ones = new Float32Array(40_000).fill(1);
     const x = graph.tensor(200, 200, ones);
     expect(graph.differentiate(() => meanSquaredError(dropout(x, 0.2), ones))).toBeCloseTo(0.2 / 0.8, 1.8);
-    expect(graph.infer(() => dropout(x, 0.2))).toEqual(ones);
+    expect(
+      largestGap(
+        ones,
+        graph.infer(() => dropout(x, 0.2)),
+      ),
+    ).toBe(0);
   });
 
   it("a packed sequence is encoded as it is alone, and passes free their memory", () => {

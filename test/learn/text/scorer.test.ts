@@ -20,6 +20,8 @@ import { fixture, folderWith } from "../../support/files.js";
 import { describeWithModels, headlines, largestGap, modelPath, TINY_BERT, TINY_ROBERTA } from "./support.js";
 
 const { texts, tiny, roberta, distilbert } = fixture("sentiment");
+/** A second thread would only poll while other tests hold the cores. */
+const score = (some, options) => scoreTexts(some, { threads: 1, ...options });
 const emptyCache = () => vi.stubEnv("CREDENCE_CACHE", folderWith());
 beforeEach(() => {
   emptyCache();
@@ -46,33 +48,33 @@ async function batchesRun(some, stopAfter = Infinity) {
   const onProgress = (label, done) => {
     if (label === "Scoring" && shares.push(done) === stopAfter) throw new Error("interrupted");
   };
-  await scoreTexts(some, { model: TINY_BERT, onProgress }).catch((error) =>
+  await score(some, { model: TINY_BERT, onProgress }).catch((error) =>
     expect(error.message).toBe("interrupted"),
   );
   return shares;
 }
 
 test("scores match Python's, for emoji, several lines and very long texts too, and a blank text is 0", async () => {
-  expect(
-    largestGap(await scoreTexts([...texts, "", " \n"], { model: TINY_BERT }), [...tiny, 0, 0]),
-  ).toBeLessThan(1e-5);
+  expect(largestGap(await score([...texts, "", " \n"], { model: TINY_BERT }), [...tiny, 0, 0])).toBeLessThan(
+    1e-5,
+  );
   expect(env.fetch).not.toHaveBeenCalled();
 });
 
 test("RoBERTa's scores match Python's too", async () => {
-  expect(largestGap(await scoreTexts(texts, { model: TINY_ROBERTA }), roberta)).toBeLessThan(1e-5);
+  expect(largestGap(await score(texts, { model: TINY_ROBERTA }), roberta)).toBeLessThan(1e-5);
 });
 
 test("labels are matched by name, and a changed folder is scored afresh", async () => {
   const model = copyOfTiny();
-  const before = await scoreTexts(texts, { model });
+  const before = await score(texts, { model });
   relabel(model, ["Bearish", "BULLISH", "neutral"]);
-  expect(await scoreTexts(texts, { model })).toEqual(before.map((score) => -score));
+  expect(await score(texts, { model })).toEqual(before.map((value) => -value));
 });
 
 test("labels whose names say nothing are refused", async () => {
   const model = copyOfTiny(["LABEL_0", "LABEL_1", "LABEL_2"]);
-  await expect(scoreTexts(texts, { model })).rejects.toThrow(/has the labels LABEL_0, LABEL_1, LABEL_2/);
+  await expect(score(texts, { model })).rejects.toThrow(/has the labels LABEL_0, LABEL_1, LABEL_2/);
 });
 
 test("each distinct text is scored once, and an interrupted run resumes", async () => {
@@ -83,13 +85,13 @@ test("each distinct text is scored once, and an interrupted run resumes", async 
 });
 
 test("a cache that was cut short in a line loses only that line", async () => {
-  const scores = await scoreTexts(texts, { model: TINY_BERT });
+  const scores = await score(texts, { model: TINY_BERT });
   const folder = join(process.env.CREDENCE_CACHE, "sentiment");
   const file = join(folder, readdirSync(folder)[0]);
   writeFileSync(file, readFileSync(file).subarray(0, -4));
   appendFileSync(file, `\n${"x".repeat(22)} 0.5;`);
   expect(await batchesRun(texts)).toEqual([1]);
-  expect(await scoreTexts(texts, { model: TINY_BERT })).toEqual(scores);
+  expect(await score(texts, { model: TINY_BERT })).toEqual(scores);
 });
 
 test.each([false, true])("a score does not depend on the other texts (quantised: %s)", async (quantised) => {
@@ -98,11 +100,11 @@ test.each([false, true])("a score does not depend on the other texts (quantised:
   quantise(network);
   writeFileSync(join(model, "onnx/model_quantized.onnx"), network.toBytes());
   const all = [...texts, ...headlines().texts];
-  const together = await scoreTexts(all, { model, quantised });
+  const together = await score(all, { model, quantised });
   expect(largestGap(together, tiny)).toBeLessThan(0.05);
   emptyCache();
   const odd = (_, place) => place % 2;
-  expect(await scoreTexts(all.filter(odd), { model, quantised })).toEqual(together.filter(odd));
+  expect(await score(all.filter(odd), { model, quantised })).toEqual(together.filter(odd));
 });
 
 /** Stands in for the hub, with one model. */
@@ -117,16 +119,16 @@ function serveModel(address, folder) {
 test("a folder as Optimum exports it scores alike, and is scored afresh when its network changes", async () => {
   const model = copyOfTiny();
   renameSync(join(model, "onnx/model.onnx"), join(model, "model.onnx"));
-  expect(largestGap(await scoreTexts(texts, { model }), tiny)).toBeLessThan(1e-5);
+  expect(largestGap(await score(texts, { model }), tiny)).toBeLessThan(1e-5);
   writeFileSync(join(model, "model.onnx"), "another network");
-  await expect(scoreTexts(texts, { model })).rejects.toThrow(/Could not load/);
+  await expect(score(texts, { model })).rejects.toThrow(/Could not load/);
 });
 
 test("a hub model without a network says how to export one", async () => {
   const folder = copyOfTiny();
   renameSync(join(folder, "onnx/model.onnx"), join(folder, "pytorch_model.bin"));
   serveModel("https://huggingface.co/ProsusAI/finbert", folder);
-  await expect(scoreTexts(texts, { model: "ProsusAI/finbert" })).rejects.toThrow(
+  await expect(score(texts, { model: "ProsusAI/finbert" })).rejects.toThrow(
     /has no onnx\/model.onnx.*Xenova\/finbert.*optimum-cli export onnx .* ProsusAI\/finbert/,
   );
 });
@@ -139,7 +141,7 @@ test("HF_ENDPOINT names a mirror of the hub", async () => {
   });
   vi.stubEnv("HF_ENDPOINT", "https://mirror.example/hub");
   serveModel("https://mirror.example/hub/someone/mirrored", TINY_BERT);
-  expect(largestGap(await scoreTexts(texts, { model: "someone/mirrored" }), tiny)).toBeLessThan(1e-5);
+  expect(largestGap(await score(texts, { model: "someone/mirrored" }), tiny)).toBeLessThan(1e-5);
   expect(env.fetch.mock.calls.filter(([url]) => !url.startsWith("https://mirror.example/"))).toEqual([]);
 });
 
@@ -152,7 +154,7 @@ test("the default model is fetched from the hub once, and then works offline", a
 
 test("a model that another process downloaded needs no request", async () => {
   cpSync(TINY_BERT, join(process.env.CREDENCE_CACHE, "models/someone/kept"), { recursive: true });
-  expect(largestGap(await scoreTexts(texts, { model: "someone/kept" }), tiny)).toBeLessThan(1e-5);
+  expect(largestGap(await score(texts, { model: "someone/kept" }), tiny)).toBeLessThan(1e-5);
   expect(env.fetch).not.toHaveBeenCalled();
 });
 
@@ -160,7 +162,7 @@ test.each([
   ["someone/absent", /Could not load the model "someone\/absent"\. There is no such folder/],
   ["./absent", /neither a folder nor a hub name/],
 ])("the model %s is refused", async (model, message) => {
-  await expect(scoreTexts(texts, { model })).rejects.toThrow(message);
+  await expect(score(texts, { model })).rejects.toThrow(message);
 });
 
 test("batches hold every sequence once, with others of its length", () => {
@@ -183,12 +185,12 @@ test("batches hold every sequence once, with others of its length", () => {
 
 describeWithModels("a real classifier", () => {
   test("matches Python's transformers to 1e-3", async () => {
-    const scores = await scoreTexts(texts, { model: modelPath("distilbert"), threads: 1 });
+    const scores = await score(texts, { model: modelPath("distilbert") });
     expect(largestGap(scores, distilbert.scores)).toBeLessThan(1e-3);
   });
 
   test("reads plain news alike in 8 bits", async () => {
-    const scores = await scoreTexts(texts.slice(0, 2), {
+    const scores = await score(texts.slice(0, 2), {
       model: modelPath("distilbert"),
       quantised: true,
       threads: 1,

@@ -21,8 +21,8 @@ const source = { model: TINY_BERT, downloads: "", threads: 1 };
 const settings = { epochs: 2, seed: 0 };
 const manifestOf = (folder) => JSON.parse(readFileSync(join(folder, "credence-model.json"), "utf8"));
 const networkOf = (folder) => new Network(readFileSync(join(folder, "onnx/model.onnx")));
-const firstFormat = () =>
-  folderWith(unzipSync(readFileSync(projectPath("test/fixtures/sentiment/tuned-format-1.zip"))));
+const firstFormatFiles = unzipSync(readFileSync(projectPath("test/fixtures/sentiment/tuned-format-1.zip")));
+const firstFormat = () => folderWith(firstFormatFiles);
 
 /** Leaves the n-grams out, so that only the saved network can get an answer right. */
 function keepOnlyNetwork(folder) {
