@@ -1,11 +1,12 @@
 import { type Calendar, marketCalendar } from "../market/calendar.js";
 import { PriceRows } from "../market/price-rows.js";
 import { newIntegers } from "../math/linalg/vector.js";
+import { AccountMemory } from "./account-memory.js";
 import { delist, payDividend, splitOrder, splitShares } from "./corporate-actions.js";
 import { cashTransfer, type LedgerEvent } from "./events.js";
 import { sellToRaise } from "./forced-sales.js";
+import { roundToLots } from "./kernels/lots.js";
 import { Ledger } from "./ledger.js";
-import { roundToLots } from "./lots.js";
 import { type Order, recordOrder, servesTarget } from "./order.js";
 import { OrderBook } from "./order-book.js";
 import { type FillSettings, OrderFiller } from "./order-filler.js";
@@ -32,6 +33,7 @@ const MOST_SALE_ROUNDS = 8;
 /** Takes an account through each day, and turns what happens to it into ledger events. */
 export class Broker {
   readonly settings: BrokerSettings;
+  readonly memory: AccountMemory;
   readonly ledger: Ledger;
   readonly orders: OrderBook;
   readonly filler: OrderFiller;
@@ -63,8 +65,9 @@ export class Broker {
 
   constructor(settings: BrokerSettings, warn: Warn) {
     this.settings = settings;
-    this.ledger = new Ledger(settings.market);
-    this.orders = new OrderBook(settings.market.symbols.length);
+    this.memory = new AccountMemory(settings.market.symbols.length, settings.costs);
+    this.ledger = new Ledger(settings.market, this.memory);
+    this.orders = new OrderBook(this.memory);
     this.filler = new OrderFiller(settings, this);
     this.closes = PriceRows.of(settings.market, "close");
     this.equity = settings.cash;

@@ -1,7 +1,8 @@
 import type { CostModel } from "./costs.js";
 import type { Fills } from "./fills.js";
+import { CLOSING, OPENING, QUANTITY, QUOTE } from "./kernels/layout.js";
+import { IDLE_SHARE } from "./kernels/lots.js";
 import type { Ledger } from "./ledger.js";
-import { fitToPosition, IDLE_SHARE, roundToLots } from "./lots.js";
 
 /** The account as it stood at the close at which its orders were sized. */
 export interface Valuation {
@@ -68,24 +69,24 @@ export class MarginRules implements BuyingPowerModel {
     const { ledger, equity } = account;
     let size = this.maxGross * equity * (1 + ROUNDING);
     for (const id of ledger.held) size -= Math.abs(ledger.shares(id)) * account.lastClose(id);
-    for (const fills of sides) splitClosing(fills, ledger);
+    for (const fills of sides) fills.splitClosing();
     size += addUp(
       sides,
-      ({ closing, symbolIds }, row) => Math.abs(closing[row]) * account.lastClose(symbolIds[row]),
+      (fills, row) => Math.abs(fills.get(row, CLOSING)) * account.lastClose(fills.symbolId(row)),
     );
     // A purchase that gaps up was within the limit when it was sized. One that rests below the market costs less.
-    const cost = ({ quantities, closing, symbolIds, quotes }: Fills, row: number): number =>
-      Math.abs(quantities[row] - closing[row]) * Math.min(account.lastClose(symbolIds[row]), quotes[row]);
+    const cost = (fills: Fills, row: number): number =>
+      countOpened(fills, row) * Math.min(account.lastClose(fills.symbolId(row)), fills.get(row, QUOTE));
     const findLeft = (): number => size - addUp(sides, cost);
     const left = findLeft();
     if (left < 0) this.#ration(sides, true, equity, { size, left, findLeft, cost });
   }
 
-  afford(purchases: Fills, cash: number, { ledger, equity, index }: Valuation, costs: CostModel): void {
+  afford(purchases: Fills, cash: number, { equity, index }: Valuation, costs: CostModel): void {
     const size = Math.max(cash + this.creditLine(equity), 0);
     const left = purchases.price(costs, index, size);
     if (left >= 0) return;
-    this.#ration([purchases], splitClosing(purchases, ledger), equity, {
+    this.#ration([purchases], purchases.splitClosing(), equity, {
       size,
       left,
       findLeft: () => purchases.price(costs, index, size),
@@ -111,12 +112,7 @@ export class MarginRules implements BuyingPowerModel {
 
   /** Returns what is then left of the budget. */
   #shrink(sides: readonly Fills[], scale: number, budget: Budget): number {
-    const lotSize = this.#lotSize;
-    for (let side = 0; side < sides.length; side++) {
-      const { count, quantities, closing, opening } = sides[side];
-      for (let row = 0; row < count; row++)
-        quantities[row] = closing[row] + roundToLots(opening[row] * scale, lotSize);
-    }
+    for (let side = 0; side < sides.length; side++) sides[side].shrink(scale, this.#lotSize);
     return budget.findLeft();
   }
 
@@ -125,52 +121,29 @@ export class MarginRules implements BuyingPowerModel {
     const lotSize = this.#lotSize;
     const losses = sides.flatMap((fills) =>
       Array.from({ length: fills.count }, (_, row) => {
-        const opened = fills.quantities[row] - fills.closing[row];
-        return {
-          fills,
-          row,
-          opened,
-          loss: Math.abs(fills.opening[row] * scale - opened) * fills.quotes[row],
-        };
+        const lost = Math.abs(fills.get(row, OPENING)) * scale - countOpened(fills, row);
+        return { fills, row, loss: Math.abs(lost) * fills.get(row, QUOTE) };
       }),
     );
     let left = spare;
-    for (const { fills, row, opened } of losses.sort((a, b) => b.loss - a.loss)) {
-      const { quantities, opening } = fills;
-      if (Math.abs(opened) + lotSize > Math.abs(opening[row])) continue;
-      const [quantity, before] = [quantities[row], cost(fills, row)];
-      quantities[row] += Math.sign(opening[row]) * lotSize;
-      if (cost(fills, row) - before >= left * (1 - ROUNDING)) quantities[row] = quantity;
+    for (const { fills, row } of losses.sort((a, b) => b.loss - a.loss)) {
+      const [quantity, opening] = [fills.get(row, QUANTITY), fills.get(row, OPENING)];
+      if (countOpened(fills, row) + lotSize > Math.abs(opening)) continue;
+      const before = cost(fills, row);
+      fills.set(row, QUANTITY, quantity + Math.sign(opening) * lotSize);
+      if (cost(fills, row) - before >= left * (1 - ROUNDING)) fills.set(row, QUANTITY, quantity);
       left -= cost(fills, row) - before;
     }
   }
+}
+
+/** The shares of a fill, as it stands, that do not close a position. */
+function countOpened(fills: Fills, row: number): number {
+  return Math.abs(fills.get(row, QUANTITY) - fills.get(row, CLOSING));
 }
 
 function addUp(sides: readonly Fills[], measure: (fills: Fills, row: number) => number): number {
   let total = 0;
   for (const fills of sides) for (let row = 0; row < fills.count; row++) total += measure(fills, row);
   return total;
-}
-
-/** Sets each fill's `closing` and `opening`, and says whether any closes. Fills in one symbol cannot close the same shares. */
-function splitClosing(
-  { count, symbolIds, quantities, closing, opening, resting }: Fills,
-  ledger: Ledger,
-): boolean {
-  const closed = resting.length > 0 ? new Map<number, number>() : undefined;
-  let closesAny = false;
-  for (let row = 0; row < count; row++) {
-    const id = symbolIds[row];
-    const quantity = quantities[row];
-    let part = 0;
-    if (ledger.shares(id) * quantity < 0) {
-      const before = closed?.get(id) ?? 0;
-      part = fitToPosition(quantity, ledger.shares(id) + before);
-      closed?.set(id, before + part);
-      closesAny = true;
-    }
-    closing[row] = part;
-    opening[row] = quantity - part;
-  }
-  return closesAny;
 }

@@ -1,6 +1,6 @@
 import type { BarAction, Security } from "../data/market.js";
 import type { Transfer } from "./events.js";
-import { roundToLots } from "./lots.js";
+import { roundToLots } from "./kernels/lots.js";
 import type { OrderRecord } from "./order.js";
 import type { OrderBook } from "./order-book.js";
 

@@ -1,13 +1,17 @@
-/** What trading costs. Quantities are signed, and positive for a purchase. */
+/** What trading costs. Rates are fractions. */
 export interface CostModel {
-  /** Fees and slippage as a fraction of the value traded, for a trade too small to move the price. */
+  /** A fill's fee is the sum of the first two, and at least the third, but never more than the fill's value. */
+  readonly feeBps: number;
+  readonly feePerShare: number;
+  readonly minimumFee: number;
+  /** How far a fill is from the quoted price, against the trader. */
+  readonly slippage: number;
+  /** What a trade of this size, at a calendar index, adds to the slippage. Left out where size makes no difference. */
+  readonly impact?: (symbolId: number, index: number, quantity: number) => number;
+  /** Fees and slippage for each unit of value traded, without per-share fees and impact. */
   readonly proportionalRate: number;
-  /** The annual charge on the value of short positions, as a fraction. */
+  /** The annual charge on the value of short positions. */
   readonly borrowRate: number;
   /** The annual rate on borrowed cash, above the risk-free rate. */
   readonly marginRate: number;
-  /** How far a fill at a calendar index is from the quoted price, against the trader, as a fraction. */
-  slippage(symbolId: number, index: number, quantity: number): number;
-  /** The fee in cash, given the slipped price. */
-  fee(quantity: number, price: number): number;
 }

@@ -1,7 +1,7 @@
 import type { Market } from "../data/market.js";
 import { RowLog } from "../math/row-log.js";
-import { type LedgerEvent, NO_SYMBOL, type Transfer } from "./events.js";
-import type { Fills } from "./fills.js";
+import type { LedgerEvent, Transfer } from "./events.js";
+import { AMOUNT, CHANGE, CODE, EVENT_CELLS, EVENT_PRICE, EVENT_TYPES } from "./kernels/layout.js";
 
 /** One row of the ledger. `quantity` and `cash` are changes, so the rows add up to the account. */
 export interface LedgerEntry {
@@ -25,6 +25,7 @@ export interface Trade {
   readonly fee: number;
 }
 
+/** By their numbers in the log. */
 const TYPES: readonly LedgerEvent["type"][] = [
   "fill",
   "deposit",
@@ -35,8 +36,6 @@ const TYPES: readonly LedgerEvent["type"][] = [
   "borrow",
   "correction",
 ];
-const FILL = 0;
-const WIDTH = 4;
 
 /** An event as it is stored. The `amount` is a fill's fee, or any other event's cash. */
 interface Row {
@@ -52,7 +51,7 @@ interface Row {
 export class EventLog {
   fillCount = 0;
   readonly #market: Market;
-  readonly #rows = new RowLog(WIDTH);
+  readonly #rows = new RowLog(EVENT_CELLS);
   /** The calendar index of each day that has events, and the first row of that day. */
   readonly #days: number[] = [];
   readonly #firstRows: number[] = [];
@@ -66,29 +65,21 @@ export class EventLog {
     return this.#rows.length;
   }
 
-  /** A row for no shares is left out. */
-  addFills(index: number, { count, symbolIds, quantities, prices, fees }: Fills): void {
+  /** Takes `count` rows that the kernels have written, from a place in `cells`. */
+  addFills(index: number, cells: Float64Array, first: number, count: number): void {
     if (index !== this.#today) this.#startDay(index);
-    const rows = this.#rows;
-    const before = rows.length;
-    for (let fill = 0; fill < count; ) {
-      let at = rows.findRoom();
-      const { cells } = rows;
-      for (const end = Math.min(count, fill + (cells.length - at) / WIDTH) | 0; fill < end; fill++) {
-        const quantity = quantities[fill];
-        if (quantity === 0) continue;
-        writeRow(cells, at, FILL, symbolIds[fill], quantity, prices[fill], fees[fill]);
-        at += WIDTH;
-      }
-      rows.extendTo(at);
-    }
-    this.fillCount += rows.length - before;
+    this.#rows.addRows(cells, first, count);
+    this.fillCount += count;
   }
 
   addTransfer(index: number, { type, symbolId, quantity, price, cash }: Transfer): void {
     if (index !== this.#today) this.#startDay(index);
     const at = this.#rows.addRow();
-    writeRow(this.#rows.cells, at, TYPES.indexOf(type), symbolId, quantity, price, cash);
+    const { cells } = this.#rows;
+    cells[at + CODE] = (symbolId + 1) * EVENT_TYPES + TYPES.indexOf(type);
+    cells[at + CHANGE] = quantity;
+    cells[at + EVENT_PRICE] = price;
+    cells[at + AMOUNT] = cash;
   }
 
   /** Each day on which shares changed: its calendar index, and the shares at its close by symbol id, in an array that is reused. */
@@ -98,9 +89,9 @@ export class EventLog {
     for (let day = 0; day < this.#days.length; day++) {
       let hasChanged = false;
       for (let row = this.#firstRows[day], end = this.#firstRows[day + 1] ?? rows.length; row < end; row++) {
-        const quantity = rows.get(row, 1);
+        const quantity = rows.get(row, CHANGE);
         if (quantity === 0) continue;
-        shares[readSymbolId(rows.get(row, 0))] += quantity;
+        shares[readSymbolId(rows.get(row, CODE))] += quantity;
         hasChanged = true;
       }
       if (hasChanged) yield { index: this.#days[day], shares };
@@ -144,34 +135,19 @@ export class EventLog {
     let day = this.#firstRows.findLastIndex((row) => row <= first);
     for (let row = first; row < rows.length; row++) {
       while (row === this.#firstRows[day + 1]) day++;
-      const code = rows.get(row, 0);
+      const code = rows.get(row, CODE);
       yield {
         date: dates[this.#days[day]],
-        type: TYPES[code % TYPES.length],
+        type: TYPES[code % EVENT_TYPES],
         symbol: symbols[readSymbolId(code)],
-        quantity: rows.get(row, 1),
-        price: rows.get(row, 2),
-        amount: rows.get(row, 3),
+        quantity: rows.get(row, CHANGE),
+        price: rows.get(row, EVENT_PRICE),
+        amount: rows.get(row, AMOUNT),
       };
     }
   }
 }
 
-function writeRow(
-  cells: Float64Array,
-  at: number,
-  type: number,
-  symbolId: number,
-  quantity: number,
-  price: number,
-  amount: number,
-): void {
-  cells[at] = (symbolId - NO_SYMBOL) * TYPES.length + type;
-  cells[at + 1] = quantity;
-  cells[at + 2] = price;
-  cells[at + 3] = amount;
-}
-
 function readSymbolId(code: number): number {
-  return Math.floor(code / TYPES.length) + NO_SYMBOL;
+  return Math.floor(code / EVENT_TYPES) - 1;
 }

@@ -1,6 +1,6 @@
 import type { Fill } from "./events.js";
+import { fitToPosition } from "./kernels/lots.js";
 import type { Ledger } from "./ledger.js";
-import { fitToPosition } from "./lots.js";
 import { type ExitRule, OrderRecord } from "./order.js";
 import type { OrderBook } from "./order-book.js";
 

@@ -1,122 +1,101 @@
-import { newIntegers, newVector } from "../math/linalg/vector.js";
+import type { AccountMemory } from "./account-memory.js";
 import type { CostModel } from "./costs.js";
 import type { Fill } from "./events.js";
+import { FEE, FILL_CELLS, IMPACT, PRICE, QUANTITY, QUOTE, SYMBOL, WORST_PRICE } from "./kernels/layout.js";
 import type { OrderRecord } from "./order.js";
 
-/**
- * Fills that are made together, with a column for each figure, since a rebalance may make thousands. Only the first
- * `count` rows are in use. Those of plain market orders come first.
- */
+/** Fills that are made together, as rows of the account's memory. Those of plain market orders come first. */
 export class Fills {
   count = 0;
   /** What the orders were for, at their quotes. */
   orderedValue = 0;
-  /** The orders of the rows after those. */
+  /** The orders of the other rows. */
   readonly resting: OrderRecord[] = [];
-  readonly symbolIds: Int32Array;
-  /** Negative for a sale. */
-  readonly quantities: Float64Array;
-  /** The prices before slippage, and after it. */
-  readonly quotes: Float64Array;
-  readonly prices: Float64Array;
-  /** Slippage stops at this price, where a resting order has a limit. Otherwise it is NaN. */
-  readonly worstPrices: Float64Array;
-  readonly fees: Float64Array;
-  /** Where fills have to be cut: the shares that close a position, and the rest. */
-  readonly closing: Float64Array;
-  readonly opening: Float64Array;
+  readonly #memory: AccountMemory;
+  readonly #name: keyof AccountMemory["fills"];
+  #first = 0;
 
-  constructor(readonly capacity: number) {
-    this.symbolIds = newIntegers(capacity);
-    this.quantities = newVector(capacity);
-    this.quotes = newVector(capacity);
-    this.prices = newVector(capacity);
-    this.worstPrices = newVector(capacity);
-    this.fees = newVector(capacity);
-    this.closing = newVector(capacity);
-    this.opening = newVector(capacity);
+  constructor(memory: AccountMemory, name: keyof AccountMemory["fills"]) {
+    this.#memory = memory;
+    this.#name = name;
+  }
+
+  /** That of the first row. */
+  get address(): number {
+    return 8 * this.#first;
   }
 
   get marketCount(): number {
     return this.count - this.resting.length;
   }
 
+  get(row: number, cell: number): number {
+    return this.#memory.cells[this.#first + row * FILL_CELLS + cell];
+  }
+
+  set(row: number, cell: number, value: number): void {
+    this.#memory.cells[this.#first + row * FILL_CELLS + cell] = value;
+  }
+
+  symbolId(row: number): number {
+    return this.get(row, SYMBOL) | 0;
+  }
+
   clear(): this {
+    this.#first = this.#memory.fills[this.#name];
     this.count = 0;
     this.orderedValue = 0;
     while (this.resting.length > 0) this.resting.pop();
     return this;
   }
 
-  /**
-   * Makes rows of the market orders of the first `count` of `symbolIds`, apart from those with no quote. Both arguments
-   * are by symbol id.
-   */
-  quoteMarket(count: number, shares: Float64Array, dayQuotes: Float64Array): void {
-    const { symbolIds, quantities, quotes } = this;
-    let row = 0;
-    let value = 0;
-    for (let i = 0; i < count; i++) {
-      const id = symbolIds[i];
-      const quote = dayQuotes[id];
-      if (Number.isNaN(quote)) continue;
-      const quantity = shares[id];
-      symbolIds[row] = id;
-      quantities[row] = quantity;
-      quotes[row++] = quote;
-      value += quantity * quote;
-    }
-    this.count = row;
-    this.orderedValue = Math.abs(value);
-  }
-
-  addResting(order: OrderRecord, quote: number, worstPrice: number): void {
+  /** `worstPrice` is that at which slippage stops, or NaN. */
+  add(order: OrderRecord, quantity: number, quote: number, worstPrice: number): this {
     const row = this.count++;
     this.resting.push(order);
-    this.symbolIds[row] = order.symbolId;
-    this.quantities[row] = order.quantity;
-    this.quotes[row] = quote;
-    this.worstPrices[row] = worstPrice;
-    this.orderedValue += Math.abs(order.quantity) * quote;
+    this.set(row, SYMBOL, order.symbolId);
+    this.set(row, QUANTITY, quantity);
+    this.set(row, QUOTE, quote);
+    this.set(row, WORST_PRICE, worstPrice);
+    this.orderedValue += Math.abs(quantity) * quote;
+    return this;
   }
 
   /** Makes this fill the only row. */
   hold({ order, quantity, quote, price, fee }: Fill): this {
-    this.clear().count = 1;
-    this.symbolIds[0] = order.symbolId;
-    this.quantities[0] = quantity;
-    this.quotes[0] = quote;
-    this.prices[0] = price;
-    this.fees[0] = fee;
+    this.clear().add(order, quantity, quote, Number.NaN);
+    this.set(0, PRICE, price);
+    this.set(0, FEE, fee);
     return this;
   }
 
   read(row: number, order: OrderRecord): Fill {
-    const { quantities, quotes, prices, fees } = this;
     return {
       type: "fill",
       order,
-      quantity: quantities[row],
-      quote: quotes[row],
-      price: prices[row],
-      fee: fees[row],
+      quantity: this.get(row, QUANTITY),
+      quote: this.get(row, QUOTE),
+      price: this.get(row, PRICE),
+      fee: this.get(row, FEE),
     };
   }
 
   /** Works out the prices and fees of some rows at a calendar index. It returns what they leave of `cash`. */
-  price(costs: CostModel, index: number, cash = 0, start = 0, end = this.count): number {
-    const { symbolIds, quantities, quotes, worstPrices, prices, fees, marketCount } = this;
-    let left = cash;
-    for (let row = start; row < end; row++) {
-      const quantity = quantities[row];
-      const slippage = costs.slippage(symbolIds[row], index, quantity);
-      let price = quotes[row] * (quantity < 0 ? 1 - slippage : 1 + slippage);
-      if (row >= marketCount && (price - worstPrices[row]) * quantity > 0) price = worstPrices[row];
-      const fee = costs.fee(quantity, price);
-      prices[row] = price;
-      fees[row] = fee;
-      left -= quantity * price + fee;
+  price({ impact }: CostModel, index: number, cash = 0, start = 0, end = this.count): number {
+    if (start === end) return cash;
+    for (let row = start; impact && row < end; row++) {
+      this.set(row, IMPACT, impact(this.symbolId(row), index, this.get(row, QUANTITY)));
     }
-    return left;
+    return this.#memory.run.price(this.address + 8 * start * FILL_CELLS, end - start, cash, impact ? 1 : 0);
+  }
+
+  /** Sets each row's closing and opening parts, and says whether any closes a position. */
+  splitClosing(): boolean {
+    return this.#memory.run.splitClosing(this.address, this.count) === 1;
+  }
+
+  /** Scales each row's opening part. */
+  shrink(scale: number, lotSize: number): void {
+    this.#memory.run.shrink(this.address, this.count, scale, lotSize);
   }
 }

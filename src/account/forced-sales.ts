@@ -1,6 +1,6 @@
 import { barOn } from "../market/calendar.js";
 import type { Broker } from "./broker.js";
-import { roundToLots } from "./lots.js";
+import { roundToLots } from "./kernels/lots.js";
 import { OrderRecord } from "./order.js";
 
 /** A margin call leaves the gross exposure at most this share of that at which the next one would come. */

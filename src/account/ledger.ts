@@ -1,11 +1,10 @@
 import type { Market } from "../data/market.js";
+import type { AccountMemory } from "./account-memory.js";
 import { EventLog } from "./event-log.js";
 import { type Fill, type LedgerEvent, NO_SYMBOL, type Transfer } from "./events.js";
 import { Fills } from "./fills.js";
+import { COSTS, EVENT_COUNT, OPENED_OR_CLOSED, QUOTED, TRADED } from "./kernels/layout.js";
 import { Positions } from "./positions.js";
-
-/** A fill that would leave less than this share of a position, by an error of floating point, closes it. */
-const DUST = 1e-12;
 
 /** An account's cash and positions. They change only through `apply` and `applyFills`, which log every change. */
 export class Ledger {
@@ -20,17 +19,14 @@ export class Ledger {
   /** Called with each event that `apply` or `applyFill` has booked. */
   onEvent: ((event: LedgerEvent) => void) | undefined;
   #cash = 0;
-  /** By symbol id. */
-  readonly #shares: Float64Array;
-  readonly #single = new Fills(1);
-  readonly #heldIds: Int32Array;
-  #held: Int32Array | undefined;
+  readonly #memory: AccountMemory;
+  readonly #single: Fills;
 
-  constructor(market: Market) {
+  constructor(market: Market, memory: AccountMemory) {
     this.log = new EventLog(market);
-    this.positions = new Positions(market.symbols.length);
-    this.#heldIds = new Int32Array(market.symbols.length + 1);
-    this.#shares = new Float64Array(market.symbols.length);
+    this.positions = new Positions(memory);
+    this.#memory = memory;
+    this.#single = new Fills(memory, "single");
   }
 
   get cash(): number {
@@ -39,18 +35,17 @@ export class Ledger {
 
   /** The ids of the symbols in which there is a position, ascending. The list holds until one is opened or closed. */
   get held(): Int32Array {
-    this.#held ??= this.#listHeld();
-    return this.#held;
+    return this.#memory.held;
   }
 
   /** By symbol id. It is not a copy. */
   get shareColumn(): Readonly<Float64Array> {
-    return this.#shares;
+    return this.#memory.shares;
   }
 
   /** Negative for a short position. */
   shares(symbolId: number): number {
-    return this.#shares[symbolId];
+    return this.#memory.shares[symbolId];
   }
 
   startDay(): void {
@@ -69,9 +64,9 @@ export class Ledger {
     if (event.type === "interest") this.interest += cash;
     if (event.type === "borrow") this.tradingCosts -= cash;
     if (symbolId === NO_SYMBOL) return;
-    this.positions.addTransfer(index, event, this.#shares[symbolId]);
-    this.#shares[symbolId] += quantity;
-    if (quantity !== 0) this.#held = undefined;
+    this.positions.addTransfer(index, event, this.#memory.shares[symbolId]);
+    this.#memory.shares[symbolId] += quantity;
+    if (quantity !== 0) this.#memory.forgetHeld();
   }
 
   /** Returns the fill as it was booked. */
@@ -82,47 +77,15 @@ export class Ledger {
     return fill;
   }
 
-  applyFills(index: number, fills: Fills): void {
-    const { count, symbolIds, quantities, quotes, prices, fees } = fills;
-    const { positions } = this;
-    const shares = this.#shares;
-    let cash = this.#cash;
-    let quoted = 0;
-    let traded = 0;
-    let costs = 0;
-    for (let row = 0; row < count; row++) {
-      let quantity = quantities[row];
-      if (quantity === 0) continue;
-      const id = symbolIds[row];
-      const before = shares[id];
-      if (Math.abs(before + quantity) < DUST * Math.abs(before)) quantity = quantities[row] = -before;
-      const after = before + quantity;
-      shares[id] = after;
-      if (before === 0 || after === 0) this.#held = undefined;
-      const price = prices[row];
-      const fee = fees[row];
-      const quote = quotes[row];
-      cash -= quantity * price + fee;
-      quoted += Math.abs(quantity) * quote;
-      traded += Math.abs(quantity) * price;
-      costs += fee + quantity * (price - quote);
-      positions.addTrade(index, id, before, quantity, price, fee, quote);
-    }
-    this.#cash = cash;
-    this.quoted += quoted;
-    this.traded += traded;
-    this.tradingCosts += costs;
-    this.log.addFills(index, fills);
-  }
-
-  #listHeld(): Int32Array {
-    const shares = this.#shares;
-    const ids = this.#heldIds;
-    let count = 0;
-    for (let id = 0; id < shares.length; id++) {
-      ids[count] = id;
-      count += +(shares[id] !== 0);
-    }
-    return ids.subarray(0, count);
+  applyFills(index: number, { address, count }: Fills): void {
+    const memory = this.#memory;
+    this.#cash = memory.run.book(address, count, index, this.#cash);
+    const { cells, findings } = memory;
+    this.quoted += cells[findings + QUOTED];
+    this.traded += cells[findings + TRADED];
+    this.tradingCosts += cells[findings + COSTS];
+    this.log.addFills(index, cells, memory.events, cells[findings + EVENT_COUNT] | 0);
+    this.positions.takeClosed();
+    if (cells[findings + OPENED_OR_CLOSED] > 0) memory.forgetHeld();
   }
 }

@@ -1,3 +1,5 @@
+import type { AccountMemory } from "./account-memory.js";
+import type { Fills } from "./fills.js";
 import { OrderRecord, type OrderStatus } from "./order.js";
 import { OrderWatch } from "./order-watch.js";
 
@@ -15,8 +17,8 @@ export class OrderBook {
   marketCount = 0;
   /** The id of the latest order. */
   lastId = 0;
-  /** By symbol id: the quantity of its market order, or 0. */
-  readonly marketColumn: Float64Array;
+  /** It has the quantity of each symbol's market order, or 0. */
+  readonly #memory: AccountMemory;
   /** By symbol id: that order's id, and the record that stands for it once one is asked for. */
   readonly #marketIds: Int32Array;
   readonly #marketRecords: (OrderRecord | undefined)[];
@@ -25,8 +27,9 @@ export class OrderBook {
   /** By symbol id. A list is replaced and never changed, so it can be looped over while its orders close. */
   readonly #restingBySymbol: (readonly OrderRecord[])[];
 
-  constructor(symbolCount: number) {
-    this.marketColumn = new Float64Array(symbolCount);
+  constructor(memory: AccountMemory) {
+    const symbolCount = memory.orders.length;
+    this.#memory = memory;
     this.#marketIds = new Int32Array(symbolCount);
     this.#marketRecords = new Array(symbolCount).fill(undefined);
     this.#restingBySymbol = new Array(symbolCount).fill(NONE);
@@ -38,7 +41,7 @@ export class OrderBook {
 
   /** The open market orders, by ascending symbol id. */
   listMarket(): OrderRecord[] {
-    const shares = this.marketColumn;
+    const shares = this.#memory.orders;
     const open = new Array<OrderRecord>(this.marketCount);
     for (let id = 0, found = 0; found < open.length; id++)
       if (shares[id] !== 0) open[found++] = this.findMarket(id);
@@ -50,7 +53,7 @@ export class OrderBook {
     this.#marketRecords[symbolId] ??= new OrderRecord(symbolId, "market");
     const order = this.#marketRecords[symbolId];
     order.id = this.#marketIds[symbolId];
-    order.quantity = this.marketColumn[symbolId];
+    order.quantity = this.#memory.orders[symbolId];
     order.status = "open";
     return order;
   }
@@ -75,22 +78,22 @@ export class OrderBook {
   }
 
   hasOpen(symbolId: number): boolean {
-    return this.marketColumn[symbolId] !== 0 || this.#restingBySymbol[symbolId] !== NONE;
+    return this.#memory.orders[symbolId] !== 0 || this.#restingBySymbol[symbolId] !== NONE;
   }
 
   findOpen(symbolId: number): readonly OrderRecord[] {
     const resting = this.#restingBySymbol[symbolId];
-    return this.marketColumn[symbolId] === 0 ? resting : [this.findMarket(symbolId), ...resting];
+    return this.#memory.orders[symbolId] === 0 ? resting : [this.findMarket(symbolId), ...resting];
   }
 
   /** The shares of the symbol's market order. */
   marketShares(symbolId: number): number {
-    return this.marketColumn[symbolId];
+    return this.#memory.orders[symbolId];
   }
 
   /** The same, with the shares of those resting orders that count. */
   countPending(symbolId: number, counts: (order: OrderRecord) => boolean): number {
-    let shares = this.marketColumn[symbolId];
+    let shares = this.#memory.orders[symbolId];
     if (this.restingCount === 0) return shares;
     for (const order of this.#restingBySymbol[symbolId]) if (counts(order)) shares += order.quantity;
     return shares;
@@ -98,11 +101,11 @@ export class OrderBook {
 
   /** Makes `quantity` the symbol's market order. A quantity of 0 cancels it. */
   placeMarket(symbolId: number, quantity: number): void {
-    const before = this.marketColumn[symbolId];
+    const before = this.#memory.orders[symbolId];
     if (before === quantity) return;
     if (before !== 0) this.close(this.findMarket(symbolId), quantity === 0 ? "cancelled" : "replaced");
     if (quantity === 0) return;
-    this.marketColumn[symbolId] = quantity;
+    this.#memory.orders[symbolId] = quantity;
     this.#marketIds[symbolId] = ++this.lastId;
     this.marketCount++;
     this.onChange?.(this.findMarket(symbolId));
@@ -110,7 +113,7 @@ export class OrderBook {
 
   /** The same for the first `count` of these symbols, for a book that has no market order and that nobody follows. */
   placeMarkets(symbolIds: Int32Array, quantities: Float64Array, count: number): void {
-    const shares = this.marketColumn;
+    const shares = this.#memory.orders;
     const ids = this.#marketIds;
     let id = this.lastId;
     for (let i = 0; i < count; i++) {
@@ -124,10 +127,9 @@ export class OrderBook {
     this.lastId = id;
   }
 
-  /** Ends the market orders of the first `count` of these symbols, for a book that nobody follows. */
-  clearMarket(symbolIds: Int32Array, count: number): void {
-    const shares = this.marketColumn;
-    for (let i = 0; i < count; i++) shares[symbolIds[i]] = 0;
+  /** Ends the market orders of these fills, for a book that nobody follows. */
+  clearMarket({ address, count }: Fills): void {
+    this.#memory.run.clearOrders(address, count);
     this.marketCount -= count;
   }
 
@@ -149,7 +151,7 @@ export class OrderBook {
       return;
     }
     order.quantity = quantity;
-    if (order === this.#marketRecords[order.symbolId]) this.marketColumn[order.symbolId] = quantity;
+    if (order === this.#marketRecords[order.symbolId]) this.#memory.orders[order.symbolId] = quantity;
     else this.watch.add(order);
     this.onChange?.(order);
   }
@@ -159,7 +161,7 @@ export class OrderBook {
     if (order.status !== "open") return;
     order.status = status;
     if (order === this.#marketRecords[order.symbolId]) {
-      this.marketColumn[order.symbolId] = 0;
+      this.#memory.orders[order.symbolId] = 0;
       this.marketCount--;
     } else this.#dropResting(order);
     this.onChange?.(order);

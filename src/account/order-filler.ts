@@ -1,14 +1,16 @@
 import type { Market } from "../data/market.js";
 import { barOn } from "../market/calendar.js";
 import { findShut } from "../market/closures.js";
+import type { AccountMemory } from "./account-memory.js";
 import type { BuyingPowerModel, Valuation } from "./buying-power.js";
 import type { CostModel } from "./costs.js";
 import type { Fill } from "./events.js";
 import { Exits } from "./exits.js";
 import type { FillModel, Moment } from "./fill-model.js";
 import { Fills } from "./fills.js";
+import { PRICE, PURCHASE_COUNT, PURCHASE_VALUE, QUANTITY, SALE_COUNT, SALE_VALUE } from "./kernels/layout.js";
 import type { Ledger } from "./ledger.js";
-import type { OrderRecord } from "./order.js";
+import { OrderRecord } from "./order.js";
 import type { OrderBook } from "./order-book.js";
 import { CLOSES_ONLY, NO_RANGES, ORDERS_CUT, type Warn } from "./warnings.js";
 
@@ -21,6 +23,7 @@ export interface FillSettings {
 
 /** What the filler needs of the broker. */
 interface Books extends Valuation {
+  readonly memory: AccountMemory;
   readonly orders: OrderBook;
   /** The gross exposure, in cash, at the same close as `equity`. */
   readonly exposure: number;
@@ -57,9 +60,9 @@ export class OrderFiller {
   readonly #ledger: Ledger;
   readonly #orders: OrderBook;
   /** These are filled again for each moment's trades. */
-  #sales: Fills;
-  #purchases: Fills;
-  readonly #exit = new Fills(1);
+  readonly #sales: Fills;
+  readonly #purchases: Fills;
+  readonly #exit: Fills;
   #freshExits: FreshExit[] = [];
   /** Whether a sale is waiting today for its market to open. */
   #awaitsSale = false;
@@ -69,8 +72,9 @@ export class OrderFiller {
     this.#books = books;
     this.#ledger = books.ledger;
     this.#orders = books.orders;
-    this.#sales = new Fills(settings.market.symbols.length + 1);
-    this.#purchases = new Fills(this.#sales.capacity);
+    this.#sales = new Fills(books.memory, "sales");
+    this.#purchases = new Fills(books.memory, "purchases");
+    this.#exit = new Fills(books.memory, "exit");
     this.exits = new Exits(books.ledger, books.orders);
   }
 
@@ -126,11 +130,20 @@ export class OrderFiller {
       fills.price(this.#settings.costs, this.#books.index);
       return Array.from(
         { length: fills.count },
-        (_, row) => [this.#findOrder(fills, row), fills.prices[row]] as const,
+        (_, row) => [this.#findOrder(fills, row), fills.get(row, PRICE)] as const,
       );
     });
     book(new Map(simulated.sort(([a], [b]) => a.id - b.id)));
     for (const order of expiring) this.#orders.close(order, "expired");
+  }
+
+  /** The fee and slippage of a trade at this quote today, or for one that cannot slip only the fee. */
+  estimateCost(symbolId: number, quantity: number, quote: number, slips: boolean): number {
+    const order = new OrderRecord(symbolId, "market");
+    const fills = this.#exit.clear().add(order, quantity, quote, slips ? Number.NaN : quote);
+    fills.price(this.#settings.costs, this.#books.index);
+    const { price, fee } = fills.read(0, order);
+    return fee + quantity * (price - quote);
   }
 
   /** Books a fill as it is given, without touching any order. */
@@ -166,40 +179,32 @@ export class OrderFiller {
 
   /** Makes the sales and the purchases of one moment those of these matches, after the plain market orders if wanted. */
   #gather(matches: readonly Match[], withMarket: boolean): void {
-    const rows = this.#orders.marketColumn.length + 1 + matches.length;
-    if (rows > this.#sales.capacity)
-      [this.#sales, this.#purchases] = [new Fills(2 * rows), new Fills(2 * rows)];
+    this.#books.memory.reserve(this.#settings.market.symbols.length + 1 + matches.length);
     this.#sales.clear();
     this.#purchases.clear();
     if (withMarket) this.#gatherMarket();
     for (let i = 0; i < matches.length; i++) {
       const { order, quote, worstPrice } = matches[i];
-      (order.quantity < 0 ? this.#sales : this.#purchases).addResting(order, quote, worstPrice);
+      (order.quantity < 0 ? this.#sales : this.#purchases).add(order, order.quantity, quote, worstPrice);
     }
   }
 
   #gatherMarket(): void {
-    const { marketColumn: shares, marketCount } = this.#orders;
+    const { marketCount } = this.#orders;
     this.#awaitsSale = false;
     if (marketCount === 0) return;
+    const { memory, index } = this.#books;
     const sales = this.#sales;
     const purchases = this.#purchases;
-    const saleIds = sales.symbolIds;
-    const purchaseIds = purchases.symbolIds;
-    let saleCount = 0;
-    let purchaseCount = 0;
-    // Each is written and then counted or not, which spares a branch that the processor cannot predict.
-    for (let id = 0; id < shares.length; id++) {
-      const quantity = shares[id];
-      saleIds[saleCount] = id;
-      purchaseIds[purchaseCount] = id;
-      saleCount += +(quantity < 0);
-      purchaseCount += +(quantity > 0);
-    }
-    const quotes = this.#settings.fills.quotes(this.#books.index);
-    sales.quoteMarket(saleCount, shares, quotes);
-    purchases.quoteMarket(purchaseCount, shares, quotes);
-    if (sales.count < saleCount) this.#awaitsSale = this.#hasShutSale(this.#orders.listMarket());
+    memory.quotes.set(this.#settings.fills.quotes(index));
+    memory.run.gather(sales.address, purchases.address);
+    const { cells, findings } = memory;
+    sales.count = cells[findings + SALE_COUNT] | 0;
+    sales.orderedValue = cells[findings + SALE_VALUE];
+    purchases.count = cells[findings + PURCHASE_COUNT] | 0;
+    purchases.orderedValue = cells[findings + PURCHASE_VALUE];
+    if (sales.count + purchases.count < marketCount)
+      this.#awaitsSale = this.#hasShutSale(this.#orders.listMarket());
   }
 
   #hasShutSale(orders: readonly OrderRecord[]): boolean {
@@ -266,7 +271,7 @@ export class OrderFiller {
     for (let i = 0; i < exits.length; i++) {
       const { order, quote, worstPrice } = exits[i];
       if (order.status !== "open" || order.quantity * side < 0) continue;
-      fills.clear().addResting(order, quote, worstPrice);
+      fills.clear().add(order, order.quantity, quote, worstPrice);
       fills.price(this.#settings.costs, this.#books.index);
       this.#book(fills, false);
     }
@@ -282,7 +287,7 @@ export class OrderFiller {
     if (waits || listener || orders.restingCount > 0 || this.exits.hasRules) {
       for (let row = 0; row < count; row++) this.#bookRow(fills, row, waits);
     } else {
-      orders.clearMarket(fills.symbolIds, count);
+      orders.clearMarket(fills);
       this.#ledger.applyFills(this.#books.index, fills);
     }
     return waits ? 0 : fills.orderedValue - (this.#ledger.quoted - quoted);
@@ -292,7 +297,7 @@ export class OrderFiller {
   #bookRow(fills: Fills, row: number, waits: boolean): void {
     const orders = this.#orders;
     const order = this.#findOrder(fills, row);
-    const quantity = fills.quantities[row];
+    const quantity = fills.get(row, QUANTITY);
     if (quantity === order.quantity) orders.close(order, "filled");
     else if (waits) orders.resize(order, order.quantity - quantity);
     else orders.close(order, quantity === 0 ? "cancelled" : "partly-filled");
@@ -302,8 +307,9 @@ export class OrderFiller {
     this.onFill?.(fill);
   }
 
-  #findOrder({ marketCount, symbolIds, resting }: Fills, row: number): OrderRecord {
-    return row < marketCount ? this.#orders.findMarket(symbolIds[row]) : resting[row - marketCount];
+  #findOrder(fills: Fills, row: number): OrderRecord {
+    const { marketCount, resting } = fills;
+    return row < marketCount ? this.#orders.findMarket(fills.symbolId(row)) : resting[row - marketCount];
   }
 }
 

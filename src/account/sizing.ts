@@ -1,4 +1,4 @@
-import { IDLE_SHARE, roundToLots } from "./lots.js";
+import { IDLE_SHARE, roundToLots } from "./kernels/lots.js";
 
 /** What sizing needs to know of an account. */
 interface SizingTerms {

@@ -1,5 +1,5 @@
 import type { Broker } from "../account/broker.js";
-import { NOTABLE_MISS } from "../account/lots.js";
+import { NOTABLE_MISS } from "../account/kernels/lots.js";
 import { TargetColumns } from "../account/sizing.js";
 import { TARGETS_MISSED } from "../account/warnings.js";
 import type { Targets } from "./strategy/stages.js";

@@ -1,5 +1,5 @@
 import { concatMap, defer, type Observable } from "rxjs";
-import { IDLE_SHARE, NOTABLE_MISS } from "../account/lots.js";
+import { IDLE_SHARE, NOTABLE_MISS } from "../account/kernels/lots.js";
 import { Clock } from "./clock.js";
 import { DayTargets } from "./day-targets.js";
 import type { TargetDay } from "./days.js";

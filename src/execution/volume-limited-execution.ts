@@ -1,4 +1,4 @@
-import { roundToLots } from "../account/lots.js";
+import { roundToLots } from "../account/kernels/lots.js";
 import type { Order } from "../account/order.js";
 import { InputError } from "../core/errors.js";
 import { count, fraction, parseOptions } from "../core/options.js";

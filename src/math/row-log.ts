@@ -1,4 +1,6 @@
 const CHUNK_ROWS = 2048;
+/** Up to this many numbers, a loop is quicker than making a view of them. */
+const SHORT_COPY = 48;
 
 /** A table of numbers that only grows. It is kept in chunks, so adding a row never copies the earlier ones. */
 export class RowLog {
@@ -20,6 +22,19 @@ export class RowLog {
     this.#next = at + this.#width;
     this.length++;
     return at;
+  }
+
+  /** Copies `count` rows that start at a place in `source`. */
+  addRows(source: Float64Array, first: number, count: number): void {
+    for (let from = first, end = first + count * this.#width; from < end; ) {
+      const at = this.findRoom();
+      const { cells } = this;
+      const length = Math.min(end - from, cells.length - at);
+      if (length > SHORT_COPY) cells.set(source.subarray(from, from + length), at);
+      else for (let i = 0; i < length; i++) cells[at + i] = source[from + i];
+      this.extendTo(at + length);
+      from += length;
+    }
   }
 
   /** Where in `cells` the next row goes. More may follow it up to the end of `cells`, and `extendTo` then adds them. */

@@ -2,7 +2,7 @@ import { MarginRules } from "../account/buying-power.js";
 import { BarFill } from "../account/fill-model.js";
 import { InputError } from "../core/errors.js";
 import type { RunSettings } from "../engine/run.js";
-import { TradingCosts } from "../execution/trading-costs.js";
+import { tradingCosts } from "../execution/trading-costs.js";
 import { measureBarsPerYear } from "../market/year-length.js";
 import { readLevels } from "./benchmark.js";
 import { scheduleCashFlows } from "./cash-flows.js";
@@ -36,6 +36,6 @@ export function resolveSettings(options: CheckedRunOptions, market = options.mar
     fills: new BarFill(market),
     buyingPower: new MarginRules(lots, options.leverage, options.maintenance),
     cashFlows: scheduleCashFlows(options.contribution, market),
-    costs: new TradingCosts(options, market),
+    costs: tradingCosts(options, market),
   };
 }

@@ -38,6 +38,7 @@ export async function simulate(
       defaultValue: undefined,
     });
   }
+  run.broker.memory.release();
   const { notes, targets } = run.journal;
   const result = buildResult(strategy, run, settings, legs[0].firstIndex);
   const lacksCaps = strategy.isBaseline && notes.get(NO_CAPS)?.indices.size === targets.length;

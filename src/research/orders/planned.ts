@@ -45,14 +45,11 @@ export function listPlannedPositions({ account, broker, journal, settings }: Run
 /** An order with its terms, and what it would cost at the broker's latest close. */
 export function planOrder(
   order: Order & { readonly kind?: OrderKind },
-  { settings, closes, index }: Broker,
+  { settings, closes, index, filler }: Broker,
 ): PlannedOrder {
   const { symbol, quantity, kind = "market", limit, stop } = order;
-  const { market, costs } = settings;
-  const id = SymbolTable.of(market).require(symbol);
+  const id = SymbolTable.of(settings.market).require(symbol);
   const price = closes.at(id, index);
-  const slippage = limit !== undefined && stop === undefined ? 0 : costs.slippage(id, index, quantity);
-  const slipped = price * (1 + Math.sign(quantity) * slippage);
   return {
     symbol,
     quantity,
@@ -61,6 +58,6 @@ export function planOrder(
       ORDER_TERMS.flatMap((term) => (order[term] === undefined ? [] : [[term, order[term]]])),
     ),
     price,
-    cost: costs.fee(quantity, slipped) + quantity * (slipped - price),
+    cost: filler.estimateCost(id, quantity, price, limit === undefined || stop !== undefined),
   };
 }

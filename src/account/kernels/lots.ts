@@ -1,4 +1,4 @@
-import { clamp } from "../math/statistics.js";
+// Both the kernels and TypeScript use this file.
 
 /** 0.29 × 100 is just under 29 in floating point. This factor keeps such a quantity from losing a share. */
 const ROUNDING = 1 + 1e-12;
@@ -10,7 +10,7 @@ export function roundToLots(quantity: number, lotSize: number): number {
 
 /** The part of a quantity that takes a position towards zero, and no further. */
 export function fitToPosition(quantity: number, shares: number): number {
-  return clamp(quantity, Math.min(-shares, 0), Math.max(-shares, 0)) + 0;
+  return Math.min(Math.max(-shares, 0), Math.max(Math.min(-shares, 0), quantity)) + 0;
 }
 
 /** Rounding to whole lots may leave this share of equity unplaced. Any more is spent on further lots. */

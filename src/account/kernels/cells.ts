@@ -1,0 +1,27 @@
+/** Numbers that lie side by side in the memory. A value of this type is only their address. */
+@unmanaged
+export class Cells {
+  @inline
+  @operator("[]")
+  get(at: i32): f64 {
+    return load<f64>(changetype<usize>(this) + ((<usize>at) << 3));
+  }
+
+  @inline
+  @operator("[]=")
+  set(at: i32, value: f64): void {
+    store<f64>(changetype<usize>(this) + ((<usize>at) << 3), value);
+  }
+
+  /** The cells from `count` further on. */
+  @inline
+  skip(count: i32): Cells {
+    return changetype<Cells>(changetype<usize>(this) + ((<usize>count) << 3));
+  }
+
+  /** A cell that holds a whole number. Adding 2⁵² leaves that in the low bits, which is quicker than converting it. */
+  @inline
+  whole(at: i32): i32 {
+    return <i32>reinterpret<i64>(this.get(at) + 4503599627370496.0);
+  }
+}
