@@ -18,9 +18,6 @@ type Exports = Record<
   (...values: number[]) => number
 >;
 
-/** A new instance costs a good part of a short run, so the latest one that was released is used again. */
-let spare: Kernels<Exports> | undefined;
-
 /**
  * The numbers of one account, where its kernels can reach them. Making room for more fills replaces every array here, so
  * read them from this object again after anything that may fill an order.
@@ -47,8 +44,7 @@ export class AccountMemory {
   #capacity = 0;
 
   constructor(symbolCount: number, { feeBps, feePerShare, minimumFee, slippage }: CostModel) {
-    const kernels = spare ?? new Kernels<Exports>("account");
-    spare = undefined;
+    const kernels = Kernels.borrow<Exports>("account");
     this.#kernels = kernels;
     this.#symbolCount = symbolCount;
     this.#start = kernels.top;
@@ -86,8 +82,7 @@ export class AccountMemory {
     this.positions = this.positions.slice();
     this.quotes = this.cells = new Float64Array(0);
     this.#kernels = undefined;
-    kernels.top = this.#start;
-    spare = kernels;
+    kernels.giveBack();
   }
 
   /** What lasts from day to day comes first, and so stays where it is. It returns the place at which that ends. */
@@ -107,7 +102,7 @@ export class AccountMemory {
     kernels.run.placeRows(positions, events, closed, findings);
     this.#capacity = capacity;
     this.#held = undefined;
-    this.cells = kernels.f64(0, kernels.top / 8);
+    this.cells = kernels.numbers;
     this.shares = kernels.f64(shares, count);
     this.orders = kernels.f64(orders, count);
     this.quotes = kernels.f64(quotes, count);

@@ -1,11 +1,10 @@
 import { InputError } from "../core/errors.js";
 import { isSameList } from "../core/lists.js";
 import { latestBar, type Market } from "../data/market.js";
-import { barOn, isWithin, marketCalendar } from "../market/calendar.js";
+import { barOn, findNextBreak, listWithin } from "../market/calendar.js";
 import { findShut } from "../market/closures.js";
 import { UniverseRecord } from "../market/signals/universe-record.js";
 import { SymbolTable } from "../market/symbol-table.js";
-import { countUpTo } from "../math/statistics.js";
 import { type Candidacy, findFirstReady, listSpells, type UniverseScope } from "./candidates.js";
 import { ReadySymbols } from "./ready-symbols.js";
 import type { UniverseChanges } from "./strategy/stages.js";
@@ -56,7 +55,11 @@ export class Universe {
 
   /** Takes ascending indices. */
   advanceTo(index: number): void {
-    if (index >= this.#nextChange) this.#listCandidates(index);
+    if (index < this.#nextChange) return;
+    const { ids, until } = listWithin(this.#spells, index);
+    this.#candidates = ids;
+    this.#nextChange = until;
+    this.isStale = true;
   }
 
   select(index: number, choose: () => readonly string[]): void {
@@ -108,21 +111,6 @@ export class Universe {
     return this.#recall(this.#readyCandidates, this.#candidates, index, warmUpBars);
   }
 
-  #listCandidates(index: number): void {
-    const candidates: number[] = [];
-    let next = this.#market.days.length;
-    this.#spells.forEach((spells, id) => {
-      if (isWithin(spells, index)) candidates.push(id);
-      for (let i = 0; i < spells.length; i++) {
-        const change = spells[i][0] > index ? spells[i][0] : spells[i][1];
-        if (change > index && change < next) next = change;
-      }
-    });
-    this.#candidates = candidates;
-    this.#nextChange = next;
-    this.isStale = true;
-  }
-
   #listAbsent(ids: readonly number[], index: number): number[] {
     const { securities, days } = this.#market;
     return ids.filter((id) => barOn(securities[id], days, index) < 0);
@@ -149,10 +137,9 @@ export class Universe {
 
   #findReady(pool: readonly number[], index: number, leastBar: number): ReadySpan {
     const { securities, days } = this.#market;
-    const { breaks } = marketCalendar(this.#market);
     const ids = new Int32Array(pool.length);
     let count = 0;
-    let until = breaks[countUpTo(breaks, index)] ?? days.length;
+    let until = findNextBreak(this.#market, index);
     let shut: Set<number> | undefined;
     for (let i = 0; i < pool.length; i++) {
       let bar = barOn(securities[pool[i]], days, index);

@@ -1,6 +1,7 @@
 import { append } from "../core/lists.js";
 import { indexFrom } from "../data/day.js";
 import { type BarAction, latestBar, type Market, type Security } from "../data/market.js";
+import { countUpTo } from "../math/statistics.js";
 
 /** A market's sparse events by calendar index, so that a day costs nothing for symbols to which nothing happens. */
 export interface Calendar {
@@ -23,11 +24,38 @@ export interface Calendar {
   readonly members: readonly (readonly Spell[])[];
 }
 
+/** Later than any calendar index, and still a small integer. */
+const NEVER = 2 ** 30 - 1;
+
 export type Spell = readonly [start: number, end: number];
 
 export function isWithin(spells: readonly Spell[], index: number): boolean {
   for (let i = 0; i < spells.length; i++) if (spells[i][0] <= index && index < spells[i][1]) return true;
   return false;
+}
+
+/** The ids that are within their spells at a calendar index, and the index at which a spell next begins or ends. */
+export function listWithin(
+  spells: readonly (readonly Spell[])[],
+  index: number,
+): { ids: number[]; until: number } {
+  const ids: number[] = [];
+  let until = NEVER;
+  for (let id = 0; id < spells.length; id++) {
+    const own = spells[id];
+    if (isWithin(own, index)) ids.push(id);
+    for (let i = 0; i < own.length; i++) {
+      const change = own[i][0] > index ? own[i][0] : own[i][1];
+      if (change > index && change < until) until = change;
+    }
+  }
+  return { ids, until };
+}
+
+/** The first calendar index after this one at which other symbols have bars. */
+export function findNextBreak(market: Market, index: number): number {
+  const { breaks } = marketCalendar(market);
+  return breaks[countUpTo(breaks, index)] ?? NEVER;
 }
 
 const calendars = new WeakMap<Market, Calendar>();

@@ -1,3 +1,5 @@
+import { gainShare, smooth } from "./signals/kernels/smooth.js";
+
 // The averages behind signals, the indicators and the forecasters' factors. Those that take a `column` return their
 // value at the last bar, and write their value at every bar into it. Values that need more bars are NaN.
 
@@ -16,13 +18,6 @@ export function sumFrom(values: ArrayLike<number>, start: number, end: number): 
   }
   for (; at < end; at++) a += values[at];
   return a + b + (c + d);
-}
-
-/** An average starts as the mean of its first `bars` values. After that it moves `rate` of the way to each value. */
-export function smooth(average: number, value: number, seen: number, bars: number, rate: number): number {
-  const share = seen < bars ? 1 / (seen + 1) : rate;
-  // Each bar waits for one product and one sum of the last. The test keeps a flat price exactly on its average.
-  return value === average ? average : (1 - share) * average + share * value;
 }
 
 export function exponentialAverage(values: ArrayLike<number>, bars: number, column?: Float64Array): number {
@@ -50,10 +45,6 @@ export function relativeStrength(closes: ArrayLike<number>, bars: number, column
   }
   column?.fill(Number.NaN, 0, bars);
   return closes.length <= bars ? Number.NaN : gainShare(gain, movement);
-}
-
-export function gainShare(gain: number, movement: number): number {
-  return movement === 0 ? 0.5 : gain / movement;
 }
 
 export type Ranges = Readonly<Record<"high" | "low" | "close", ArrayLike<number>>>;

@@ -12,6 +12,7 @@ const ALIGNMENT = 64;
 const FIRST_PAGES = 256;
 
 const compiled = new Map<string, WebAssembly.Module>();
+const spares = new Map<string, Kernels<unknown>>();
 
 /**
  * One instance of `kernels/<name>.kernel.ts`, with a memory of its own that is handed out as a stack.
@@ -23,14 +24,29 @@ export class Kernels<Exports> {
   /** The next free address. Setting it back to an earlier value frees all that was allocated since. */
   top = HEAP_START;
   /** The whole memory, since a view of a part costs more than copying a short vector. */
-  protected numbers = new Float64Array(this.memory.buffer);
+  numbers = new Float64Array(this.memory.buffer);
   #buffer = this.memory.buffer;
+  readonly #name: string;
+
+  /** An instance for a run to keep its own numbers in. A new one costs a good part of a short run, so it may be a used one. */
+  static borrow<Exports>(name: string): Kernels<Exports> {
+    const kernels = spares.get(name) ?? new Kernels(name);
+    spares.delete(name);
+    return kernels as Kernels<Exports>;
+  }
 
   constructor(name: string) {
+    this.#name = name;
     const module =
       compiled.get(name) ?? new WebAssembly.Module(readFileSync(builtFile(`kernels/${name}.wasm`)));
     compiled.set(name, module);
     this.run = new WebAssembly.Instance(module, { env: { memory: this.memory } }).exports as Exports;
+  }
+
+  /** Frees all that was allocated, and leaves the instance to the next borrower. One that is never given back is collected. */
+  giveBack(): void {
+    this.top = HEAP_START;
+    spares.set(this.#name, this);
   }
 
   /** Reserves `bytes`, which are not cleared, and returns their address. */

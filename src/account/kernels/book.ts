@@ -1,5 +1,5 @@
 // Books fills: changes the shares, follows each position from its first share to its last, and writes the events.
-import { Cells } from "./cells";
+import { Cells } from "../../math/kernels/cells";
 import {
   AMOUNT,
   CHANGE,

@@ -1,5 +1,5 @@
 // Makes fills of market orders, prices them and cuts them. `fills` is always the first of `count` rows.
-import { Cells } from "./cells";
+import { Cells } from "../../math/kernels/cells";
 import {
   CLOSING,
   FEE,

@@ -1,5 +1,5 @@
 // An instance of the kernels serves one account at a time. These say where its numbers are, and what trading costs it.
-import { Cells } from "./cells";
+import { Cells } from "../../math/kernels/cells";
 
 const NOWHERE = changetype<Cells>(0);
 

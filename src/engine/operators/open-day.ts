@@ -1,4 +1,4 @@
-import { map, type OperatorFunction } from "rxjs";
+import { finalize, map, type OperatorFunction, pipe } from "rxjs";
 import { History, historyContext } from "../../market/history.js";
 import type { TradingDay } from "../days.js";
 import type { Phase, Run } from "../run.js";
@@ -19,7 +19,7 @@ export function openDay(
     barsPerYear,
   };
   const isRebalanceDue = timetable.follow(stages.rebalance);
-  return map((index) => {
+  const toDay = (index: number): TradingDay => {
     const isLive = live !== undefined && index === lastIndex;
     return {
       index,
@@ -34,5 +34,9 @@ export function openDay(
       universe,
       run: isLive ? live : run,
     };
-  });
+  };
+  return pipe(
+    map(toDay),
+    finalize(() => context.signals.release()),
+  );
 }

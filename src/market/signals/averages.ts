@@ -1,91 +1,81 @@
-import { gainShare, smooth } from "../smoothing.js";
 import { BarOperator } from "./bar-operator.js";
+import { AVERAGE, AVERAGE_CELLS, GAIN, LATEST, MOVEMENT, SEEN, STRENGTH_CELLS } from "./kernels/layout.js";
 import type { Stretch } from "./signal-day.js";
-
-// Both pass over an unknown value: the result is unknown on that day, and the average carries on afterwards.
+import { allocateFilled, type SignalMemory } from "./signal-memory.js";
 
 export class ExponentialAverage extends BarOperator {
-  readonly #bars: number;
-  readonly #rate: number;
-  readonly #averages: Float64Array;
-  readonly #seen: Int32Array;
+  readonly #state: number;
 
-  constructor(symbols: number, bars: number, rate: number) {
+  constructor(
+    readonly memory: SignalMemory,
+    symbols: number,
+    readonly bars: number,
+    readonly rate: number,
+  ) {
     super();
-    this.#bars = bars;
-    this.#rate = rate;
-    this.#averages = new Float64Array(symbols);
-    this.#seen = new Int32Array(symbols);
+    this.#state = allocateFilled(memory, symbols * AVERAGE_CELLS);
   }
 
   protected advance(output: Float64Array, { start, end }: Stretch, input: Float64Array): void {
-    const bars = this.#bars;
-    const rate = this.#rate;
-    const averages = this.#averages;
-    const seen = this.#seen;
-    for (let id = start; id < end; id++) {
-      const value = input[id];
-      if (Number.isNaN(value)) {
-        output[id] = Number.NaN;
-        continue;
-      }
-      const before = seen[id]++;
-      const average = smooth(averages[id], value, before, bars, rate);
-      averages[id] = average;
-      output[id] = before + 1 < bars ? Number.NaN : average;
-    }
+    this.memory.run.advanceAverage(
+      start,
+      end,
+      output.byteOffset,
+      input.byteOffset,
+      this.#state,
+      this.bars,
+      this.rate,
+    );
   }
 
   restate(id: number, scale: number, shift: number): void {
-    if (this.#seen[id] > 0) this.#averages[id] = this.#averages[id] * scale + shift;
+    const { numbers } = this.memory;
+    const at = this.#state / 8 + id * AVERAGE_CELLS;
+    if (numbers[at + SEEN] > 0) numbers[at + AVERAGE] = numbers[at + AVERAGE] * scale + shift;
   }
 }
 
 export class RelativeStrength extends BarOperator {
-  readonly #bars: number;
-  readonly #latest: Float64Array;
-  readonly #gains: Float64Array;
-  readonly #movements: Float64Array;
-  readonly #seen: Int32Array;
+  readonly #state: number;
 
-  constructor(symbols: number, bars: number) {
+  constructor(
+    readonly memory: SignalMemory,
+    symbols: number,
+    readonly bars: number,
+  ) {
     super();
-    this.#bars = bars;
-    this.#latest = new Float64Array(symbols).fill(Number.NaN);
-    this.#gains = new Float64Array(symbols);
-    this.#movements = new Float64Array(symbols);
-    this.#seen = new Int32Array(symbols);
+    this.#state = allocateFilled(memory, symbols * STRENGTH_CELLS);
+    for (let id = 0; id < symbols; id++)
+      memory.numbers[this.#state / 8 + id * STRENGTH_CELLS + LATEST] = Number.NaN;
   }
 
   protected advance(output: Float64Array, { start, end }: Stretch, input: Float64Array): void {
-    const bars = this.#bars;
-    const rate = 1 / bars;
-    const latest = this.#latest;
-    const gains = this.#gains;
-    const movements = this.#movements;
-    const seen = this.#seen;
-    for (let id = start; id < end; id++) {
-      const value = input[id];
-      const change = value - latest[id];
-      if (Number.isNaN(change)) {
-        output[id] = Number.NaN;
-        if (!Number.isNaN(value)) latest[id] = value;
-        continue;
-      }
-      const size = Math.abs(change);
-      const before = seen[id]++;
-      const gain = smooth(gains[id], (size + change) * 0.5, before, bars, rate);
-      const movement = smooth(movements[id], size, before, bars, rate);
-      latest[id] = value;
-      gains[id] = gain;
-      movements[id] = movement;
-      output[id] = before + 1 < bars ? Number.NaN : 100 * gainShare(gain, movement);
-    }
+    this.memory.run.advanceStrength(start, end, output.byteOffset, input.byteOffset, this.#state, this.bars);
   }
 
   restate(id: number, scale: number, shift: number): void {
-    this.#latest[id] = this.#latest[id] * scale + shift;
-    this.#gains[id] *= scale;
-    this.#movements[id] *= scale;
+    const { numbers } = this.memory;
+    const at = this.#state / 8 + id * STRENGTH_CELLS;
+    numbers[at + LATEST] = numbers[at + LATEST] * scale + shift;
+    numbers[at + GAIN] *= scale;
+    numbers[at + MOVEMENT] *= scale;
+  }
+}
+
+/** True on a bar on which the first input is above the second, and was not on the bar before. */
+export class Crossing extends BarOperator {
+  /** By symbol id, how far it was above. Only the sign matters, so it needs no restating. */
+  readonly #gaps: number;
+
+  constructor(
+    readonly memory: SignalMemory,
+    symbols: number,
+  ) {
+    super();
+    this.#gaps = allocateFilled(memory, symbols, Number.NaN);
+  }
+
+  protected advance(output: Float64Array, { start, end }: Stretch, a: Float64Array, b: Float64Array): void {
+    this.memory.run.advanceCrossing(start, end, output.byteOffset, a.byteOffset, b.byteOffset, this.#gaps);
   }
 }

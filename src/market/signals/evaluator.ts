@@ -1,7 +1,9 @@
 import { InputError } from "../../core/errors.js";
 import type { Market } from "../../data/market.js";
+import { Kernels } from "../../math/wasm.js";
 import { defineExpression, type Expression, type Operator } from "./expression.js";
 import { SignalDay } from "./signal-day.js";
+import { allocateFilled, type SignalMemory } from "./signal-memory.js";
 import { isAdjusted, PURE } from "./units.js";
 import { UniverseRecord } from "./universe-record.js";
 
@@ -9,16 +11,20 @@ import { UniverseRecord } from "./universe-record.js";
 const MOST_SIGNALS = 2000;
 const FEWEST_KEPT_DAYS = 32;
 
+const NO_VALUES = new Float64Array(0);
+
 interface Node {
   readonly expression: Expression;
   readonly operator: Operator;
-  readonly values: Float64Array;
+  readonly address: number;
+  /** Views of the memory: its own column, and those of its inputs. */
+  values: Float64Array;
+  columns: readonly Float64Array[];
   /** Whether its universe is all the candidates. */
   readonly isSelecting: boolean;
   readonly isAcross: boolean;
   readonly restates: boolean;
   inputs: readonly Node[];
-  columns: readonly Float64Array[];
   /** The calendar index that `values` is for. */
   index: number;
 }
@@ -50,7 +56,10 @@ export class SignalEvaluator {
   /** Inputs come before the steps that use them. */
   readonly #remembering: Node[] = [];
   readonly #recorders = new Map<number, Expression>();
+  #memory: SignalMemory | undefined;
   #day: SignalDay | undefined;
+  /** The step that was last read. Stages mostly read one signal for symbol after symbol. */
+  #latest: Node | undefined;
   /** The latest calendar index that has been read. Every step that remembers has seen the days before it. */
   #today = 0;
   #signalCount = 0;
@@ -87,12 +96,25 @@ export class SignalEvaluator {
     return Array.from({ length: last + 1 - first }, (_, day) => kept.column(first + day));
   }
 
+  /** Gives the memory back for another run to use. A signal that is read afterwards is worked out again. */
+  release(): void {
+    this.#memory?.giveBack();
+    this.#memory = this.#latest = undefined;
+    this.#nodes.clear();
+    this.#recorders.clear();
+    this.#remembering.length = this.#today = this.#signalCount = 0;
+  }
+
   #key({ id, needsUniverse }: Expression): number {
     return 2 * id + (needsUniverse && this.universe.isSelecting ? 1 : 0);
   }
 
   #compute(expression: Expression, index: number): Node {
-    const node = this.#nodes.get(this.#key(expression)) ?? this.#join(expression);
+    const latest = this.#latest;
+    const isKnown =
+      latest?.expression.id === expression.id && latest.isSelecting === this.universe.isSelecting;
+    const node = isKnown ? latest : (this.#nodes.get(this.#key(expression)) ?? this.#join(expression));
+    this.#latest = node;
     if (node.index !== index) {
       this.#catchUp(index);
       this.#update(node, index);
@@ -108,19 +130,35 @@ export class SignalEvaluator {
       );
     }
     const alone = new SignalEvaluator(this.#market, this.universe);
-    if (this.#lacksMemory(expression, new Set())) {
-      alone.#add(expression);
-      alone.#catchUp(this.#today);
+    this.#memory ??= Kernels.borrow("signals");
+    alone.#memory = this.#memory;
+    try {
+      if (this.#today > 0 && this.#needsCatchingUp(expression, new Set())) {
+        alone.#add(expression);
+        alone.#renewViews();
+        alone.#catchUp(this.#today);
+      }
+      return this.#add(expression, alone.#nodes);
+    } finally {
+      this.#renewViews();
     }
-    return this.#add(expression, alone.#nodes);
   }
 
-  #lacksMemory(expression: Expression, seen: Set<number>): boolean {
+  /** Adding a step may have grown the memory, which empties every view of it. */
+  #renewViews(): void {
+    for (const node of this.#nodes.values()) {
+      if (node.values.length === 0)
+        node.values = (this.#memory as SignalMemory).f64(node.address, this.#market.symbols.length);
+      node.columns = node.inputs.map(({ values }) => values);
+    }
+  }
+
+  #needsCatchingUp(expression: Expression, seen: Set<number>): boolean {
     if (seen.has(expression.id) || this.#nodes.has(this.#key(expression))) return false;
     seen.add(expression.id);
     return (
       expression.lookbackBars !== undefined ||
-      expression.inputs.some((input) => this.#lacksMemory(input, seen))
+      expression.inputs.some((input) => this.#needsCatchingUp(input, seen))
     );
   }
 
@@ -131,18 +169,19 @@ export class SignalEvaluator {
     const inputs = expression.inputs.map((input) => this.#add(input, started));
     const node = started?.get(key) ?? this.#start(expression);
     node.inputs = inputs;
-    node.columns = inputs.map(({ values }) => values);
     this.#nodes.set(key, node);
     if (expression.lookbackBars !== undefined) this.#remembering.push(node);
     return node;
   }
 
   #start(expression: Expression): Node {
-    const operator = expression.start(this.#market);
+    const memory = this.#memory as SignalMemory;
+    const operator = expression.start(this.#market, memory);
     return {
       expression,
       operator,
-      values: new Float64Array(this.#market.symbols.length).fill(expression.constant ?? Number.NaN),
+      address: allocateFilled(memory, this.#market.symbols.length, expression.constant ?? Number.NaN),
+      values: NO_VALUES,
       isSelecting: this.universe.isSelecting,
       isAcross: expression.isAcross ?? false,
       restates: operator.restate !== undefined && expression.inputs.some(({ unit }) => isAdjusted(unit)),

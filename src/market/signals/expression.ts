@@ -1,8 +1,9 @@
 import type { Market } from "../../data/market.js";
 import type { SignalDay } from "./signal-day.js";
+import type { SignalMemory } from "./signal-memory.js";
 import type { Unit } from "./units.js";
 
-/** One step of a signal, at work on one market. Its columns have a value for each symbol id. */
+/** One step of a signal, at work on one market. Its columns have a value for each symbol id, and lie in the run's memory. */
 export interface Operator {
   /** Writes today's column into `output`, which still holds the last one. */
   update(output: Float64Array, inputs: readonly Float64Array[], day: SignalDay): void;
@@ -25,7 +26,7 @@ interface Definition {
   readonly isAcross?: boolean;
   /** Set where it is the same on every day and for every symbol. */
   readonly constant?: number;
-  readonly start: (market: Market) => Operator;
+  readonly start: (market: Market, memory: SignalMemory) => Operator;
 }
 
 export interface Expression extends Definition {

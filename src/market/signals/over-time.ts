@@ -1,10 +1,12 @@
 import { InputError } from "../../core/errors.js";
-import { combine, finite } from "./arithmetic.js";
-import { ExponentialAverage, RelativeStrength } from "./averages.js";
+import { combine } from "./arithmetic.js";
+import { Crossing, ExponentialAverage, RelativeStrength } from "./averages.js";
 import { defineExpression, type Expression, type Operator } from "./expression.js";
+import { finite } from "./kernels/smooth.js";
 import { type Comoment, RollingComoment, RollingSum } from "./moments.js";
+import type { SignalMemory } from "./signal-memory.js";
 import { measureUnit, multiplyUnits, PURE, scaleUnit, spreadUnit, type Unit } from "./units.js";
-import { Crossing, Extreme, Lag, Reduction, rankLast } from "./windows.js";
+import { Extreme, Lag, Reduction, rankLast } from "./windows.js";
 
 // The steps that look back over a symbol's own bars.
 
@@ -13,21 +15,22 @@ function lookBack(
   inputs: readonly Expression[],
   lookbackBars: number,
   unit: Unit,
-  start: (symbols: number) => Operator,
+  start: (memory: SignalMemory, symbols: number) => Operator,
 ): Expression {
   return defineExpression({
     name: `${name} ${lookbackBars}`,
     inputs,
     unit,
     lookbackBars,
-    start: ({ symbols }) => start(symbols.length),
+    start: ({ symbols }, memory) => start(memory, symbols.length),
   });
 }
 
 export function lag(input: Expression, bars: number): Expression {
   if (bars === 0) return input;
   return (
-    input.lagged?.(bars) ?? lookBack("lag", [input], bars, input.unit, (symbols) => new Lag(symbols, bars))
+    input.lagged?.(bars) ??
+    lookBack("lag", [input], bars, input.unit, (memory, symbols) => new Lag(memory, symbols, bars))
   );
 }
 
@@ -37,16 +40,28 @@ export function change(input: Expression, bars: number): Expression {
 }
 
 export function crossing(above: Expression, below: Expression): Expression {
-  return lookBack("crossing", [above, below], 1, PURE, (symbols) => new Crossing(symbols));
+  return lookBack("crossing", [above, below], 1, PURE, (memory, symbols) => new Crossing(memory, symbols));
 }
 
 export function sum(input: Expression, bars: number): Expression {
   const unit = scaleUnit(input.unit, bars);
-  return lookBack("sum", [input], bars - 1, unit, (symbols) => new RollingSum(symbols, bars, false));
+  return lookBack(
+    "sum",
+    [input],
+    bars - 1,
+    unit,
+    (memory, symbols) => new RollingSum(memory, symbols, bars, false),
+  );
 }
 
 export function mean(input: Expression, bars: number): Expression {
-  return lookBack("mean", [input], bars - 1, input.unit, (symbols) => new RollingSum(symbols, bars, true));
+  return lookBack(
+    "mean",
+    [input],
+    bars - 1,
+    input.unit,
+    (memory, symbols) => new RollingSum(memory, symbols, bars, true),
+  );
 }
 
 export function extreme(input: Expression, bars: number, sign: 1 | -1): Expression {
@@ -55,17 +70,24 @@ export function extreme(input: Expression, bars: number, sign: 1 | -1): Expressi
     [input],
     bars - 1,
     input.unit,
-    (symbols) => new Extreme(symbols, bars, sign),
+    (memory, symbols) => new Extreme(memory, symbols, bars, sign),
   );
 }
 
 export function average(input: Expression, bars: number, rate: number): Expression {
-  const start = (symbols: number): Operator => new ExponentialAverage(symbols, bars, rate);
+  const start = (memory: SignalMemory, symbols: number): Operator =>
+    new ExponentialAverage(memory, symbols, bars, rate);
   return lookBack(`average ${rate}`, [input], bars - 1, input.unit, start);
 }
 
 export function relativeStrength(input: Expression, bars: number): Expression {
-  return lookBack("rsi", [input], bars, PURE, (symbols) => new RelativeStrength(symbols, bars));
+  return lookBack(
+    "rsi",
+    [input],
+    bars,
+    PURE,
+    (memory, symbols) => new RelativeStrength(memory, symbols, bars),
+  );
 }
 
 export function comoment(statistic: Comoment, inputs: readonly Expression[], bars: number): Expression {
@@ -76,12 +98,18 @@ export function comoment(statistic: Comoment, inputs: readonly Expression[], bar
     inputs,
     bars - 1,
     unit,
-    (symbols) => new RollingComoment(symbols, bars, statistic),
+    (memory, symbols) => new RollingComoment(memory, symbols, bars, statistic),
   );
 }
 
 export function rank(input: Expression, bars: number): Expression {
-  return lookBack("rank", [input], bars - 1, PURE, (symbols) => new Reduction(symbols, bars, rankLast));
+  return lookBack(
+    "rank",
+    [input],
+    bars - 1,
+    PURE,
+    (memory, symbols) => new Reduction(memory, symbols, bars, rankLast),
+  );
 }
 
 const functionNumbers = new WeakMap<object, number>();
@@ -100,5 +128,11 @@ export function reduce(input: Expression, bars: number, given: (window: Float64A
   };
   const unit = measureUnit(input.unit, bars, checked);
   const name = `function ${functionNumbers.get(given)}`;
-  return lookBack(name, [input], bars - 1, unit, (symbols) => new Reduction(symbols, bars, checked));
+  return lookBack(
+    name,
+    [input],
+    bars - 1,
+    unit,
+    (memory, symbols) => new Reduction(memory, symbols, bars, checked),
+  );
 }

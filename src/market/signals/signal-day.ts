@@ -1,6 +1,6 @@
 import { latestBar, type Market, type Security } from "../../data/market.js";
 import { countUpTo } from "../../math/statistics.js";
-import { marketCalendar } from "../calendar.js";
+import { findNextBreak, marketCalendar } from "../calendar.js";
 
 /** Earlier values of one kind are multiplied by `ratio` to be in today's terms. */
 interface Adjustment {
@@ -51,8 +51,7 @@ export class SignalDay {
       const { stretches } = this;
       for (let i = 0; i < stretches.length; i++) stretches[i].step += index - this.index;
     } else {
-      const { breaks } = marketCalendar(this.#market);
-      this.#nextBreak = breaks[countUpTo(breaks, index)] ?? this.#market.days.length;
+      this.#nextBreak = findNextBreak(this.#market, index);
       this.stretches = findStretches(this.#market.securities, index);
     }
     this.index = index;

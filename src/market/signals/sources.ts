@@ -6,10 +6,9 @@ import { findSeries } from "../find-series.js";
 import { PriceRows } from "../price-rows.js";
 import { estimateMarketCap } from "../snapshots.js";
 import { SymbolTable } from "../symbol-table.js";
+import { EarlierPrice, type Price } from "./earlier-price.js";
 import { defineExpression, type Expression, type Operator } from "./expression.js";
 import { adjustedBy, PURE, pinUnit, UNKNOWN, type Unit } from "./units.js";
-
-type Price = "open" | "high" | "low" | "close";
 
 function source(name: string, unit: Unit, start: (market: Market) => Operator["update"]): Expression {
   return defineExpression({ name, inputs: [], unit, start: (market) => ({ update: start(market) }) });
@@ -34,28 +33,7 @@ function earlierPrice(name: Price, delayBars: number): Expression {
     unit: adjustedBy("price"),
     delayBars,
     lagged: (bars) => earlierPrice(name, delayBars + bars),
-    start(market) {
-      const { securities } = market;
-      const closes = PriceRows.of(market, "close");
-      return {
-        update(output, _, { bars, index }): void {
-          const row = name === "close" && index >= delayBars ? closes.row(index - delayBars) : undefined;
-          for (let id = 0; id < output.length; id++) {
-            const security = securities[id];
-            const then = bars[id] - delayBars;
-            if (then < 0) {
-              output[id] = Number.NaN;
-              continue;
-            }
-            // The row is quicker to read, and has the right bar for a symbol that has missed no day.
-            const isInRow = row && !security.barAt && bars[id] === index - security.firstIndex;
-            const price = isInRow ? row[id] : (security[name] ?? security.close)[then];
-            const { actions, factors } = security;
-            output[id] = actions.length > 0 ? price * (factors[then] / factors[bars[id]]) : price;
-          }
-        },
-      };
-    },
+    start: (market) => new EarlierPrice(market, name, delayBars),
   });
 }
 

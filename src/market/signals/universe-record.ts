@@ -1,6 +1,6 @@
 import type { Market } from "../../data/market.js";
 import { countUpTo } from "../../math/statistics.js";
-import { barOn, isWithin, marketCalendar, type Spell } from "../calendar.js";
+import { barOn, findNextBreak, isWithin, listWithin, marketCalendar, type Spell } from "../calendar.js";
 import { findShut } from "../closures.js";
 
 /** Who was in a run's universe on each day so far, for signals that compare symbols. */
@@ -12,7 +12,7 @@ export class UniverseRecord {
   readonly #selectionIndices: number[] = [];
   /** Each has a flag for every symbol id. */
   readonly #selections: Uint8Array[] = [];
-  #latest?: { readonly index: number; readonly ids: readonly number[] };
+  #latest?: { readonly from: number; readonly until: number; readonly ids: readonly number[] };
 
   /** `spells` says, by symbol id, when each is a candidate. */
   constructor(market: Market, spells = marketCalendar(market).members) {
@@ -34,19 +34,16 @@ export class UniverseRecord {
 
   /** Those that are not halted. */
   candidates(index: number): readonly number[] {
-    if (this.#latest?.index === index) return this.#latest.ids;
+    const latest = this.#latest;
+    if (latest && latest.from <= index && index < latest.until) return latest.ids;
     const { securities, days } = this.#market;
-    const ids: number[] = [];
-    const absent: number[] = [];
-    for (let id = 0; id < securities.length; id++) {
-      if (!isWithin(this.#spells[id], index)) continue;
-      (barOn(securities[id], days, index) < 0 ? absent : ids).push(id);
-    }
-    if (absent.length > 0) {
-      const open = ids.length;
-      if (ids.push(...findShut(this.#market, absent, index)) > open) ids.sort((a, b) => a - b);
-    }
-    this.#latest = { index, ids };
+    const within = listWithin(this.#spells, index);
+    const absent = within.ids.filter((id) => barOn(securities[id], days, index) < 0);
+    const shut = findShut(this.#market, absent, index);
+    const halted = new Set(absent.filter((id) => !shut.has(id)));
+    const ids = halted.size > 0 ? within.ids.filter((id) => !halted.has(id)) : within.ids;
+    const until = absent.length > 0 ? index + 1 : Math.min(within.until, findNextBreak(this.#market, index));
+    this.#latest = { from: index, until, ids };
     return ids;
   }
 

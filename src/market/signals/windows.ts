@@ -1,5 +1,6 @@
 import { BarOperator } from "./bar-operator.js";
 import type { Stretch } from "./signal-day.js";
+import { allocateFilled, type SignalMemory } from "./signal-memory.js";
 
 /**
  * Each symbol's last `bars` values, in a ring of its own. What has not been seen yet is NaN, so a window that is
@@ -7,13 +8,21 @@ import type { Stretch } from "./signal-day.js";
  * symbols has on one day lie side by side.
  */
 export class Windows {
-  readonly values: Float64Array;
+  readonly address: number;
+  #values: Float64Array = new Float64Array(0);
 
   constructor(
+    readonly memory: SignalMemory,
     readonly symbols: number,
     readonly bars: number,
   ) {
-    this.values = new Float64Array(symbols * bars).fill(Number.NaN);
+    this.address = allocateFilled(memory, symbols * bars, Number.NaN);
+  }
+
+  /** The view is empty, and so is made again, after the memory has grown. */
+  get values(): Float64Array {
+    if (this.#values.length === 0) this.#values = this.memory.f64(this.address, this.symbols * this.bars);
+    return this.#values;
   }
 
   /** A symbol's value of this step is at its id, counted from here. It takes the place of the oldest. */
@@ -22,8 +31,7 @@ export class Windows {
   }
 
   restate(id: number, scale: number, shift: number): void {
-    const { values, symbols } = this;
-    for (let at = id; at < values.length; at += symbols) values[at] = values[at] * scale + shift;
+    this.memory.run.restateRing(this.address, this.symbols, this.bars, id, scale, shift);
   }
 }
 
@@ -31,9 +39,9 @@ export class Windows {
 export abstract class WindowOperator extends BarOperator {
   protected readonly windows: Windows;
 
-  constructor(symbols: number, bars: number) {
+  constructor(memory: SignalMemory, symbols: number, bars: number) {
     super();
-    this.windows = new Windows(symbols, bars);
+    this.windows = new Windows(memory, symbols, bars);
   }
 
   restate(id: number, scale: number, shift: number): void {
@@ -60,8 +68,8 @@ export class Extreme extends WindowOperator {
   readonly #sign: number;
   readonly #sinceTurn: Float64Array;
 
-  constructor(symbols: number, bars: number, sign: 1 | -1) {
-    super(symbols, bars);
+  constructor(memory: SignalMemory, symbols: number, bars: number, sign: 1 | -1) {
+    super(memory, symbols, bars);
     this.#sign = sign;
     this.#sinceTurn = new Float64Array(symbols).fill(-Infinity);
   }
@@ -94,8 +102,8 @@ export class Reduction extends WindowOperator {
   readonly #reduce: (window: Float64Array) => number;
   readonly #window: Float64Array;
 
-  constructor(symbols: number, bars: number, reduce: (window: Float64Array) => number) {
-    super(symbols, bars);
+  constructor(memory: SignalMemory, symbols: number, bars: number, reduce: (window: Float64Array) => number) {
+    super(memory, symbols, bars);
     this.#reduce = reduce;
     this.#window = new Float64Array(bars);
   }
@@ -122,27 +130,4 @@ export function rankLast(window: Float64Array): number {
   let lead = 0;
   for (let bar = 0; bar < window.length; bar++) lead += +(last > window[bar]) - +(last < window[bar]);
   return lead / Math.max(window.length - 1, 1);
-}
-
-/** True on a bar on which the first input is above the second, and was not on the bar before. */
-export class Crossing extends BarOperator {
-  /** By symbol id, how far it was above. Only the sign matters, so it needs no restating. */
-  readonly #before: Float64Array;
-
-  constructor(symbols: number) {
-    super();
-    this.#before = new Float64Array(symbols).fill(Number.NaN);
-  }
-
-  protected advance(output: Float64Array, { start, end }: Stretch, a: Float64Array, b: Float64Array): void {
-    const before = this.#before;
-    for (let id = start; id < end; id++) {
-      const gap = a[id] - b[id];
-      const product = gap * before[id];
-      // Testing first for no change of side is faster, since it is nearly always so.
-      if (product > 0) output[id] = 0;
-      else output[id] = Number.isNaN(product) ? Number.NaN : +(gap > 0 && before[id] <= 0);
-      before[id] = gap;
-    }
-  }
 }

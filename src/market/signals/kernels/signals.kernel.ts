@@ -1,0 +1,3 @@
+export * from "./arithmetic";
+export { advanceAverage, advanceCrossing, advanceStrength } from "./averages";
+export { advanceComoment, advanceSum, restateRing } from "./moments";
