@@ -1,3 +1,4 @@
+import { sortBy } from "../math/ranks/ranks.js";
 import { IDLE_SHARE, roundToLots } from "./kernels/lots.js";
 
 /** What sizing needs to know of an account. */
@@ -71,13 +72,15 @@ function addLots(
   { equity, lotSize, costRate }: SizingTerms,
 ): void {
   const { count, weights, committed, prices, quantities } = columns;
-  const shortfalls: { readonly i: number; readonly amount: number }[] = [];
-  for (let i = 0; i < count; i++) {
-    const amount = side * (weights[i] * equity - (committed[i] + quantities[i]) * prices[i]);
-    if (side * weights[i] > 0 && amount > NOISE * equity) shortfalls.push({ i, amount });
-  }
+  const shortfall = (i: number): number =>
+    side * (weights[i] * equity - (committed[i] + quantities[i]) * prices[i]);
+  const rows: number[] = [];
+  for (let i = 0; i < count; i++) if (side * weights[i] > 0 && shortfall(i) > NOISE * equity) rows.push(i);
   let left = budget + NOISE * equity;
-  for (const { i } of shortfalls.sort((a, b) => b.amount - a.amount || prices[a.i] - prices[b.i])) {
+  for (const i of sortBy(
+    sortBy(rows, (row) => prices[row]),
+    (row) => -shortfall(row),
+  )) {
     const cost = lotSize * prices[i] * (1 + costRate);
     if (cost > left) continue;
     left -= cost;

@@ -13,7 +13,7 @@ import { PriceRows } from "./price-rows.js";
 import { SignalEvaluator } from "./signals/evaluator.js";
 import { expectSignal, type Signal } from "./signals/signal.js";
 import type { UniverseRecord } from "./signals/universe-record.js";
-import { estimateMarketCap, findSnapshot } from "./snapshots.js";
+import { SnapshotReader } from "./snapshots.js";
 import { SymbolTable } from "./symbol-table.js";
 import { dailyReturns, totalReturn } from "./total-returns.js";
 import { measureBarsPerYear } from "./year-length.js";
@@ -31,6 +31,7 @@ export interface Post {
 export interface HistoryContext {
   readonly ids: SymbolTable;
   readonly closes: PriceRows;
+  readonly snapshots: SnapshotReader;
   readonly prior: MarketPrior;
   readonly barsPerYear: number;
   readonly signals: SignalEvaluator;
@@ -47,6 +48,7 @@ export function historyContext(
   return {
     ids: SymbolTable.of(market),
     closes: PriceRows.of(market, "close"),
+    snapshots: SnapshotReader.of(market),
     prior,
     barsPerYear: measureBarsPerYear(market.days),
     signals,
@@ -294,17 +296,16 @@ export class History {
 
   /** The latest known cap, moved with the price since. */
   marketCap(symbol: string): number | undefined {
-    const security = this.#security(symbol);
-    return estimateMarketCap(security, latestBar(security, this.#index), this.#today);
+    return this.#context.snapshots.marketCap(this.#ids.require(symbol), this.#index);
   }
 
   /** Whether `marketCap` rests on a share count that was published later. */
   isCapEstimated(symbol: string): boolean {
-    return findSnapshot(this.#security(symbol), "marketCap", this.#today)?.estimated ?? false;
+    return this.#context.snapshots.isCapEstimated(this.#ids.require(symbol), this.#index);
   }
 
   sector(symbol: string): string | undefined {
-    return findSnapshot(this.#security(symbol), "sector", this.#today)?.sector;
+    return this.#context.snapshots.sector(this.#ids.require(symbol), this.#index);
   }
 
   /** The value of the latest period that has been published, as last restated; NaN if there is none or it is stale. */

@@ -1,26 +1,82 @@
 import { splitsUpTo } from "../data/adjustment.js";
 import type { Day } from "../data/day.js";
-import type { Security, Snapshot } from "../data/market.js";
+import { latestBar, type Market, type Security, type Snapshot } from "../data/market.js";
 import { countItemsUpTo, countUpTo } from "../math/statistics.js";
 
-/** The latest snapshot up to `today` that states `field`. */
-export function findSnapshot(
-  { snapshots }: Security,
-  field: "marketCap" | "sector",
-  today: Day,
-): Snapshot | undefined {
-  for (let row = countItemsUpTo(snapshots, ({ day }) => day, today) - 1; row >= 0; row--) {
-    if (snapshots[row][field] !== undefined) return snapshots[row];
-  }
-  return undefined;
+/** What is known of a symbol from one day up to but not including another. */
+interface Standing {
+  readonly from: Day;
+  readonly until: Day;
+  readonly sector: string | undefined;
+  readonly marketCap: number | undefined;
+  readonly isEstimated: boolean;
+  /** The close and the splits so far on the day of that cap. */
+  readonly close: number;
+  readonly splits: number;
 }
 
-/** The latest cap known `today`, moved with the price up to `bar`. */
-export function estimateMarketCap(security: Security, bar: number, today: Day): number | undefined {
-  const snapshot = findSnapshot(security, "marketCap", today);
-  if (snapshot?.marketCap === undefined || bar < 0) return undefined;
-  const { days, close, actions } = security;
-  const then = Math.max(countUpTo(days, snapshot.day) - 1, 0);
-  const splits = splitsUpTo(actions, bar) / splitsUpTo(actions, then);
-  return (snapshot.marketCap * close[bar] * splits) / close[then];
+const readers = new WeakMap<Market, SnapshotReader>();
+
+/** Each symbol's sector and market cap, as known at a calendar index. */
+export class SnapshotReader {
+  readonly #market: Market;
+  /** By symbol id, that of the latest reading. Most days have the same one as the day before. */
+  readonly #standings: (Standing | undefined)[];
+
+  static of(market: Market): SnapshotReader {
+    const reader = readers.get(market) ?? new SnapshotReader(market);
+    readers.set(market, reader);
+    return reader;
+  }
+
+  private constructor(market: Market) {
+    this.#market = market;
+    this.#standings = market.symbols.map(() => undefined);
+  }
+
+  sector(id: number, index: number): string | undefined {
+    return this.#find(id, index).sector;
+  }
+
+  /** The latest known cap, moved with the price since. */
+  marketCap(id: number, index: number): number | undefined {
+    const { marketCap, close, splits } = this.#find(id, index);
+    if (marketCap === undefined) return undefined;
+    const security = this.#market.securities[id];
+    const bar = latestBar(security, index);
+    if (bar < 0) return undefined;
+    return (marketCap * security.close[bar] * (splitsUpTo(security.actions, bar) / splits)) / close;
+  }
+
+  isCapEstimated(id: number, index: number): boolean {
+    return this.#find(id, index).isEstimated;
+  }
+
+  #find(id: number, index: number): Standing {
+    const today = this.#market.days[index];
+    const known = this.#standings[id];
+    if (known && known.from <= today && today < known.until) return known;
+    const standing = findStanding(this.#market.securities[id], today);
+    this.#standings[id] = standing;
+    return standing;
+  }
+}
+
+function findStanding({ snapshots, days, close, actions }: Security, today: Day): Standing {
+  const count = countItemsUpTo(snapshots, ({ day }) => day, today);
+  const findLatest = (field: "marketCap" | "sector"): Snapshot | undefined => {
+    for (let row = count - 1; row >= 0; row--) if (snapshots[row][field] !== undefined) return snapshots[row];
+    return undefined;
+  };
+  const capped = findLatest("marketCap");
+  const bar = capped ? Math.max(countUpTo(days, capped.day) - 1, 0) : 0;
+  return {
+    from: count > 0 ? snapshots[count - 1].day : -Infinity,
+    until: count < snapshots.length ? snapshots[count].day : Infinity,
+    sector: findLatest("sector")?.sector,
+    marketCap: capped?.marketCap,
+    isEstimated: capped?.estimated ?? false,
+    close: close[bar],
+    splits: splitsUpTo(actions, bar),
+  };
 }

@@ -62,7 +62,7 @@ function dailyVolatility(weights: Targets, history: History, windowBars: number)
   const returns = new Float64Array(windowBars);
   const covered = new Float64Array(windowBars);
   const seasoned = [...weights.keys()].filter((symbol) => history.barCount(symbol) > windowBars);
-  const windows = history.alignedReturns(seasoned, windowBars);
+  const windows = history.alignedViews(seasoned, windowBars);
   const add = (weight: number, window: Float64Array): void => {
     const first = windowBars - window.length;
     for (let i = 0; i < window.length; i++) returns[first + i] += weight * window[i];
@@ -71,10 +71,7 @@ function dailyVolatility(weights: Targets, history: History, windowBars: number)
   // The seasoned symbols share one call, and come in the same order.
   let next = 0;
   for (const [symbol, weight] of weights) {
-    add(
-      weight,
-      symbol === seasoned[next] ? windows[next++] : history.alignedReturns([symbol], windowBars)[0],
-    );
+    add(weight, symbol === seasoned[next] ? windows[next++] : history.alignedViews([symbol], windowBars)[0]);
   }
   for (let day = 1; day < windowBars; day++) covered[day] += covered[day - 1];
   const gross = covered[windowBars - 1];

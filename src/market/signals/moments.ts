@@ -4,6 +4,11 @@ import type { Stretch } from "./signal-day.js";
 import { allocateFilled, type SignalMemory } from "./signal-memory.js";
 import { WindowOperator, Windows } from "./windows.js";
 
+/** Running sums gather rounding errors, so they are added up afresh whenever a ring has come round this often. */
+const TURNS = 4;
+
+const isDue = (step: number, bars: number): number => +(step % (TURNS * bars) === 0);
+
 /** A window's sum, or its mean. */
 export class RollingSum extends WindowOperator {
   readonly #divisor: number;
@@ -18,8 +23,19 @@ export class RollingSum extends WindowOperator {
 
   protected advance(output: Float64Array, { start, end, step }: Stretch, input: Float64Array): void {
     const { memory, address, symbols, bars } = this.windows;
-    const [to, from] = [output.byteOffset, input.byteOffset];
-    memory.run.advanceSum(start, end, step, to, from, address, symbols, bars, this.#state, this.#divisor);
+    memory.run.advanceSum(
+      start,
+      end,
+      this.windows.row(step),
+      isDue(step, bars),
+      output.byteOffset,
+      input.byteOffset,
+      address,
+      symbols,
+      bars,
+      this.#state,
+      this.#divisor,
+    );
   }
 
   override restate(id: number, scale: number, shift: number): void {
@@ -56,7 +72,8 @@ export class RollingComoment extends BarOperator {
     memory.run.advanceComoment(
       start,
       end,
-      step,
+      this.#x.row(step),
+      isDue(step, bars),
       output.byteOffset,
       xs.byteOffset,
       ys.byteOffset,

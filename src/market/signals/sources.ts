@@ -4,7 +4,7 @@ import { countUpTo } from "../../math/statistics.js";
 import { type FieldOptions, FieldReader } from "../field-reader.js";
 import { findSeries } from "../find-series.js";
 import { PriceRows } from "../price-rows.js";
-import { estimateMarketCap } from "../snapshots.js";
+import { SnapshotReader } from "../snapshots.js";
 import { SymbolTable } from "../symbol-table.js";
 import { EarlierPrice, type Price } from "./earlier-price.js";
 import { defineExpression, type Expression, type Operator } from "./expression.js";
@@ -57,16 +57,19 @@ function readLatest(name: Price | "volume"): Expression {
 }
 
 export function marketCap(): Expression {
-  return source("marketCap", PURE, ({ securities, days }) => {
-    if (!securities.some(({ snapshots }) => snapshots.some((snapshot) => snapshot.marketCap !== undefined))) {
+  return source("marketCap", PURE, (market) => {
+    if (
+      !market.securities.some(({ snapshots }) =>
+        snapshots.some((snapshot) => snapshot.marketCap !== undefined),
+      )
+    ) {
       throw new InputError(
         "Signal.marketCap needs market caps, and the data has none. They come from securities.csv.",
       );
     }
-    return (output, _, { bars, index }) => {
-      for (let id = 0; id < output.length; id++) {
-        output[id] = estimateMarketCap(securities[id], bars[id], days[index]) ?? Number.NaN;
-      }
+    const reader = SnapshotReader.of(market);
+    return (output, _, { index }) => {
+      for (let id = 0; id < output.length; id++) output[id] = reader.marketCap(id, index) ?? Number.NaN;
     };
   });
 }

@@ -47,6 +47,14 @@ export function sortValues(values: Float64Array): { sorted: Float64Array; order:
   };
 }
 
+/** A copy of the items, in ascending order of a finite number. Ties keep their order. */
+export function sortBy<Item>(items: readonly Item[], measure: (item: Item) => number): Item[] {
+  const values = newVector(items.length);
+  for (let i = 0; i < values.length; i++) values[i] = measure(items[i]);
+  const { order } = sortValues(values);
+  return items.map((_, place) => items[order[place]]);
+}
+
 /** Each value's rank, from −1 to 1. Ties share their mean rank. `ranks` may be `values`. */
 export function rankValues(values: Float64Array, ranks = newVector(values.length)): Float64Array {
   const kernels = load(values);

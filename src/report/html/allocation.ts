@@ -1,8 +1,9 @@
 import { type HeldColumns, keepDays } from "../../analytics/holdings.js";
 import { NO_SECTOR } from "../../analytics/risk-shares.js";
 import { assignPlace } from "../../core/lists.js";
+import { indexFrom } from "../../data/day.js";
 import type { Market } from "../../data/market.js";
-import { findSnapshot } from "../../market/snapshots.js";
+import { SnapshotReader } from "../../market/snapshots.js";
 import type { BacktestResult } from "../../research/result.js";
 import { formatPercent } from "../format.js";
 import { captionTruncated, rounded, thinned, toDay } from "./compact.js";
@@ -22,24 +23,14 @@ function listHeld({ records, dates }: BacktestResult): { held: HeldColumns[]; to
 }
 
 /** The same holdings, each with the id of its sector on its date in place of its symbol's. */
-function toSectors(held: readonly HeldColumns[], { securities }: Market): [HeldColumns[], string[]] {
+function toSectors(held: readonly HeldColumns[], market: Market): [HeldColumns[], string[]] {
   const sectors = new Map<string, number>();
-  const sectorIds = new Int32Array(securities.length);
-  const nextSnapshot = new Float64Array(securities.length).fill(-Infinity);
+  const reader = SnapshotReader.of(market);
   const bySector = held.map(({ date, ids, weights }) => {
-    const today = toDay(date);
+    const index = indexFrom(market.days, toDay(date));
     const own = new Int32Array(ids.length);
-    for (let i = 0; i < ids.length; i++) {
-      const id = ids[i];
-      if (today >= nextSnapshot[id]) {
-        sectorIds[id] = assignPlace(
-          sectors,
-          findSnapshot(securities[id], "sector", today)?.sector ?? NO_SECTOR,
-        );
-        nextSnapshot[id] = securities[id].snapshots.find(({ day }) => day > today)?.day ?? Infinity;
-      }
-      own[i] = sectorIds[id];
-    }
+    for (let i = 0; i < ids.length; i++)
+      own[i] = assignPlace(sectors, reader.sector(ids[i], index) ?? NO_SECTOR);
     return { date, ids: own, weights };
   });
   return [bySector, [...sectors.keys()]];

@@ -1,4 +1,5 @@
-// Sums over windows. Each step takes the symbols from `start` up to `end` through one bar. A ring is as in `Windows`.
+// Sums over windows. Each step takes the symbols from `start` up to `end` through one bar. A ring is as in `Windows`,
+// `today` is the place of that bar's row in it, and `isDue` has the sums added up afresh.
 import { Cells } from "../../../math/kernels/cells";
 import {
   BETA,
@@ -17,15 +18,8 @@ import {
 } from "./layout";
 import { finite } from "./smooth";
 
-// Running sums gather rounding errors. They are therefore added up afresh when a ring has come round a few times, and
-// when what is left of one is this small beside what has passed through it.
+/** A running sum is added up afresh when what is left of it is this small beside what has passed through it. */
 const CANCELLATION = 1e-5;
-const TURNS = 4;
-
-/** The place in a ring of the values of `step`, which may be a little below 0. */
-function findRow(ring: Cells, symbols: i32, bars: i32, step: i32): Cells {
-  return ring.skip(((step + 2 * bars) % bars) * symbols);
-}
 
 /** Turns each value x in one symbol's ring into `scale` × x + `shift`. */
 export function restateRing(ring: Cells, symbols: i32, bars: i32, id: i32, scale: f64, shift: f64): void {
@@ -39,7 +33,8 @@ export function restateRing(ring: Cells, symbols: i32, bars: i32, id: i32, scale
 export function advanceSum(
   start: i32,
   end: i32,
-  step: i32,
+  today: i32,
+  isDue: bool,
   out: Cells,
   input: Cells,
   ring: Cells,
@@ -51,13 +46,14 @@ export function advanceSum(
   const sums = state;
   const known = state.skip(symbols);
   const repeats = state.skip(2 * symbols);
-  const row = findRow(ring, symbols, bars, step);
-  const previousRow = findRow(ring, symbols, bars, step - 1);
-  if (step % (TURNS * bars) == 0) for (let id = start; id < end; id++) sums[id] = NaN;
+  const yesterday = (today == 0 ? bars * symbols : today) - symbols;
+  const dayBefore = (yesterday == 0 ? bars * symbols : yesterday) - symbols;
+  const row = ring.skip(today);
+  if (isDue) for (let id = start; id < end; id++) sums[id] = NaN;
   for (let id = start; id < end; id++) {
     const value = input[id];
     const left = row[id];
-    const previous = previousRow[id];
+    const previous = ring[yesterday + id];
     let sum = sums[id] + (value - left);
     row[id] = value;
     if (!(abs(sum) >= CANCELLATION * abs(left))) {
@@ -71,7 +67,7 @@ export function advanceSum(
     out[id] = sum / divisor;
     if (value != previous) continue;
     // The mean of equal values is exactly that value, so that a flat price is never above its own mean.
-    const twoAgo = bars > 2 ? findRow(ring, symbols, bars, step - 2)[id] : left;
+    const twoAgo = bars > 2 ? ring[dayBefore + id] : left;
     repeats[id] = value == twoAgo ? repeats[id] + 1 : 2;
     if (repeats[id] >= bars) out[id] = value * (bars / divisor);
   }
@@ -81,7 +77,8 @@ export function advanceSum(
 export function advanceComoment(
   start: i32,
   end: i32,
-  step: i32,
+  today: i32,
+  isDue: bool,
   out: Cells,
   xs: Cells,
   ys: Cells,
@@ -93,9 +90,8 @@ export function advanceComoment(
   statistic: i32,
 ): void {
   const isPair = statistic != DEVIATION;
-  const xRow = findRow(xRing, symbols, bars, step);
-  const yRow = findRow(yRing, symbols, bars, step);
-  const isDue = step % (TURNS * bars) == 0;
+  const xRow = xRing.skip(today);
+  const yRow = yRing.skip(today);
   for (let id = start; id < end; id++) {
     const own = state.skip(id * COMOMENT_CELLS);
     const leftX = xRow[id];
