@@ -1,4 +1,4 @@
-import { actionsUpTo, splitsUpTo } from "../data/adjustment.js";
+import { actionsUpTo } from "../data/adjustment.js";
 import type { Security } from "../data/market.js";
 import { newVector } from "../math/linalg/vector.js";
 
@@ -38,12 +38,14 @@ export function sumTradedValue(
   const last = end - 1;
   if (!volume || last < 0) return 0;
   let total = 0;
-  if (actionsUpTo(actions, start) === actionsUpTo(actions, last)) {
-    for (let bar = start; bar <= last; bar++) total += close[bar] * volume[bar];
-    return total;
+  // From one action to the next, all bars are adjusted alike.
+  for (let until = end, next = actionsUpTo(actions, last) - 1, splits = 1; until > start; next--) {
+    const from = next >= 0 ? Math.max(actions[next].bar, start) : start;
+    let part = 0;
+    for (let bar = from; bar < until; bar++) part += close[bar] * volume[bar];
+    total += until === end ? part : (part * splits * factors[from]) / factors[last];
+    if (next >= 0) splits *= actions[next].split;
+    until = from;
   }
-  for (let bar = start; bar <= last; bar++) {
-    total += (close[bar] * factors[bar] * volume[bar]) / splitsUpTo(actions, bar);
-  }
-  return (total * splitsUpTo(actions, last)) / factors[last];
+  return total;
 }

@@ -148,3 +148,16 @@ test("an equilibrium with fixed weights does not stand in for the market's own",
     new MarketPrior().equilibrium(history, symbols, 252).market.weights,
   );
 });
+
+test("traded value is the sum of adjusted closes × adjusted volumes, across splits and dividends", () => {
+  const market = sampleMarket({ symbols: 12, years: 6 });
+  expect(market.securities.some(({ actions }) => actions.some(({ split }) => split !== 1))).toBe(true);
+  for (let index = 0; index < market.days.length; index += 41) {
+    const history = new History(market, index);
+    for (const symbol of market.symbols) {
+      const volumes = history.volumes(symbol, 200);
+      const expected = history.closes(symbol, 200).reduce((total, close, i) => total + close * volumes[i], 0);
+      expect(Math.abs(history.tradedValue(symbol, 200) - expected)).toBeLessThanOrEqual(1e-12 * expected);
+    }
+  }
+});

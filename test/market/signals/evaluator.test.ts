@@ -119,3 +119,27 @@ test("the benchmark and a halted symbol are not ranked", async () => {
   const prices = { ...PRICES, A: [1, Number.NaN, 1] };
   expect((await watch({}, close.rank(), { benchmark: "D" }, prices))[1]).toEqual({ B: -1, C: 1 });
 });
+
+test("a history that is kept gives the same values after its run, and after another run", async () => {
+  const signal = close.sma(5).minus(close.ema(9)).rank();
+  const seen = [];
+  const update = ({ history }) => {
+    seen.push([history, readAll(history, signal)]);
+    return [];
+  };
+  const prices = Object.fromEntries(market.securities.map(({ symbol, close }) => [symbol, close.slice(-40)]));
+  await runOn(prices, { alphas: [alphaOf(update)], portfolio: new EqualWeight(), rebalance: 7 });
+  await runOn(prices, { universe: close.sma(3).top(2), portfolio: new EqualWeight() });
+  expect(seen.at(-1)[1].filter(Number.isFinite)).toHaveLength(6);
+  for (const [history, values] of seen.reverse()) expect(readAll(history, signal)).toEqual(values);
+});
+
+test("a signal keeps its windows when a later one needs far more memory", () => {
+  const signal = close.sma(5).plus(close.max(4)).plus(close.rsi(3));
+  const expected = historiesOf(market).map((history) => readAll(history, signal));
+  const values = historiesOf(market).map((history, day) => {
+    if (day === 50) history.read(close.sma(2_000_000), market.symbols[0]);
+    return readAll(history, signal);
+  });
+  expect(values).toEqual(expected);
+});
