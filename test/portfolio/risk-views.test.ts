@@ -68,6 +68,21 @@ describe("views on risk", () => {
       expect(Math.abs(mean(inStorms(await run(alphas))) - expected)).toBeLessThan(0.03);
   });
 
+  test("count at each of their horizons, in whichever order they come", async () => {
+    const sayOf = async (order) => {
+      const update = (slice) =>
+        order([
+          { symbol: "A", score: 0, stdev: 0.05, horizonBars: MONTH - 1 },
+          { symbol: "B", score: 0, stdev: coming(slice), horizonBars: MONTH },
+          { symbol: "C", score: 0, stdev: coming(slice), horizonBars: MONTH },
+        ]);
+      return (await run([alphaOf(update)], { netExposure: 1 })).attributions.at(-1).alphas[0].riskConfidence;
+    };
+    const say = await sayOf((views) => views);
+    expect(say).toBeGreaterThan(0.7);
+    expect(await sayOf((views) => views.toReversed())).toBeCloseTo(say, 1);
+  });
+
   test("that are random get no say", async () => {
     for (const seed of [1, 2, 3, 4]) {
       const { attributions } = await run([randomRisk(seed)]);

@@ -6,21 +6,27 @@ import type { History } from "../../market/history.js";
 import { portfolioReturns } from "../../market/market-returns.js";
 import { dot } from "../../math/linalg/matrix.js";
 import { newVector } from "../../math/linalg/vector.js";
+import { sum } from "../../math/statistics.js";
 import { type RiskForecast, RiskRecord } from "./risk-record.js";
 import { nearTermVariance, realisedVariance, recentBars } from "./variance.js";
 
 /** The age at which a forecast of risk counts half in a record. */
 const HALF_LIFE_YEARS = 20;
 
-interface OpenForecasts {
-  readonly record: RiskRecord;
+/** One day's forecasts over the same horizon. */
+interface Group {
   readonly forecasts: readonly RiskForecast[];
+  readonly bars: number;
+  /** The returns of each subject over the horizon, from the history of the day on which it ends. */
+  readonly read: (history: History) => Float64Array[];
+}
+
+interface OpenForecasts extends Group {
+  readonly record: RiskRecord;
   readonly news: readonly number[];
   readonly weight: number;
   /** In `History.tradingDays`. */
   readonly endsAt: number;
-  /** The returns of each subject over the horizon, from the history of the day on which it ends. */
-  readonly read: (history: History) => Float64Array[];
 }
 
 /** The span over which the market's risk is forecast: until the next rebalance, and at least a month. */
@@ -75,15 +81,16 @@ export class AlphaRisk {
       const variance = (stdev ** 2 * setting.barsPerYear) / horizonBars;
       this.#stated.set(symbol, { variance, endsAt: this.#now + horizonBars });
     }
-    for (const bars of new Set(insights.map(({ horizonBars }) => horizonBars))) {
-      const named = insights.flatMap(({ symbol, horizonBars }) => {
+    const groups = Array.from(new Set(insights.map(({ horizonBars }) => horizonBars)), (bars) => {
+      const forecasts = insights.flatMap(({ symbol, horizonBars }) => {
         const forecast = horizonBars === bars && this.#forecastSymbol(symbol, equilibrium, setting);
         return forecast ? [{ symbol, ...forecast }] : [];
       });
-      this.#add(this.symbols, named, bars, (history) =>
-        named.map(({ symbol }) => history.returnsView(symbol, bars)),
-      );
-    }
+      const read: Group["read"] = (history) =>
+        forecasts.map(({ symbol }) => history.returnsView(symbol, bars));
+      return { forecasts, bars, read };
+    });
+    this.#add(this.symbols, groups);
   }
 
   /** Enters its forecast of the market's risk in the record. */
@@ -91,10 +98,8 @@ export class AlphaRisk {
     const forecast = this.#forecastMarket(model, equilibrium, setting);
     const { symbols, market } = equilibrium;
     const bars = riskHorizon(setting);
-    if (forecast)
-      this.#add(this.market, [forecast], bars, (history) => [
-        portfolioReturns(history, symbols, market.weights, bars),
-      ]);
+    const read: Group["read"] = (history) => [portfolioReturns(history, symbols, market.weights, bars)];
+    if (forecast) this.#add(this.market, [{ forecasts: [forecast], bars, read }]);
   }
 
   /** Its news about each symbol's variance, in logarithms; zeros while it has no say. */
@@ -112,23 +117,18 @@ export class AlphaRisk {
     return forecast ? this.market.findNews(forecast) : 0;
   }
 
-  #add(
-    record: RiskRecord,
-    forecasts: readonly RiskForecast[],
-    bars: number,
-    read: OpenForecasts["read"],
-  ): void {
-    if (forecasts.length === 0) return;
-    const weight = Math.min((this.#now - (this.#lastAdded.get(record) ?? -Infinity)) / bars, 1);
+  /** A day's forecasts are one observation at most, which its groups share by their sizes. */
+  #add(record: RiskRecord, groups: readonly Group[]): void {
+    const total = sum(groups.map(({ forecasts }) => forecasts.length));
+    if (total === 0) return;
+    const gap = this.#now - (this.#lastAdded.get(record) ?? -Infinity);
     this.#lastAdded.set(record, this.#now);
-    this.#open.push({
-      record,
-      forecasts,
-      news: record.add(forecasts),
-      weight,
-      endsAt: this.#now + bars,
-      read,
-    });
+    for (const group of groups) {
+      const { forecasts, bars } = group;
+      if (forecasts.length === 0) continue;
+      const weight = Math.min(gap / bars, 1) * (forecasts.length / total);
+      this.#open.push({ ...group, record, news: record.add(forecasts), weight, endsAt: this.#now + bars });
+    }
   }
 
   #statedVariance(symbol: string): number | undefined {
