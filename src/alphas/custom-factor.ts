@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { InputError } from "../core/errors.js";
+import { intendedName } from "../core/misspelling.js";
 import { callable, count } from "../core/options.js";
 import type { History } from "../market/history.js";
 import type { Ohlcv } from "../market/period-bars.js";
@@ -57,6 +58,7 @@ export const ownFactorSchema: z.ZodType<OwnFactor> = z.custom<OwnFactor>(
 export function toFactorReader(given: OwnFactor, position: number): FactorReader {
   const factor = given instanceof Signal ? { name: `signal ${position + 1}`, signal: given } : given;
   const { name, target = "last" } = factor;
+  checkFieldNames(factor);
   if ("signal" in factor) {
     const { signal } = factor;
     const { price, volume } = signal.expression.unit.powers;
@@ -83,6 +85,15 @@ export function toFactorReader(given: OwnFactor, position: number): FactorReader
     warmUpBars: factor.warmUpBars ?? 0,
     read: (history, symbol, count) => readHistories(factor, history, symbol, count),
   };
+}
+
+/** A factor may be an object with fields of its own, so only one that looks like a slip is refused. */
+function checkFieldNames(factor: Named): void {
+  const unset = ["target", "warmUpBars", "windowBars"].filter((field) => !(field in factor));
+  for (const given of Object.keys(factor)) {
+    const meant = intendedName(given, unset);
+    if (meant) throw new InputError(`The factor "${factor.name}" has "${given}", where "${meant}" is meant.`);
+  }
 }
 
 function readHistories(factor: CustomFactor, history: History, symbol: string, count: number): Float64Array {

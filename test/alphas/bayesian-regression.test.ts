@@ -82,3 +82,10 @@ test("a custom factor sets the warm-up, and its NaN leaves the symbol out", () =
 test("it says how to write a series", () => {
   expect(() => new BayesianRegressionAlpha({ factors: ["VIX"] })).toThrow('{ series: "VIX" }');
 });
+
+test("a factor's misspelt field is refused, and a field of its own is not", () => {
+  const build = (fields) =>
+    new BayesianRegressionAlpha({ factors: [{ name: "mine", value: () => 1, ...fields }] });
+  expect(() => build({ warmupBars: 30 })).toThrow('"mine" has "warmupBars", where "warmUpBars" is meant');
+  expect(build({ window: 30, warmUpBars: 30 }).warmUpBars).toBeGreaterThanOrEqual(30);
+});
