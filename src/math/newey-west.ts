@@ -29,14 +29,18 @@ export function fitNeweyWest(
     .mulColumnVector(residuals)
     .transpose()
     .to2DArray()
-    .map((scores) => {
-      let variance = 0;
-      for (let lag = 0; lag <= lags; lag++) {
-        const weight = lag === 0 ? 1 : 2 * (1 - lag / (lags + 1));
-        for (let t = lag; t < count; t++) variance += weight * scores[t] * scores[t - lag];
-      }
-      return Math.sqrt(variance);
-    });
+    .map((scores) => Math.sqrt(longRunSquares(scores, lags)));
   const rSquared = 1 - residuals.norm() ** 2 / Matrix.sub(y, y.mean()).norm() ** 2;
   return { coefficients: coefficients.to1DArray(), errors, rSquared };
+}
+
+/** The sum of the squares, plus twice the products of values up to `lags` apart at Bartlett's falling weights. */
+export function longRunSquares(values: ArrayLike<number>, lags: number): number {
+  let total = 0;
+  for (let lag = 0; lag <= lags; lag++) {
+    let products = 0;
+    for (let t = lag; t < values.length; t++) products += values[t] * values[t - lag];
+    total += (lag === 0 ? 1 : 2 * (1 - lag / (lags + 1))) * products;
+  }
+  return total;
 }

@@ -90,7 +90,7 @@ export function arimaPredictor(
 }
 
 /** Σ (y_t − centre)(y_{t−lag} − centre), within each series. */
-export function lagProduct(series: readonly Float64Array[], centre: number, lag: number): number {
+function lagProduct(series: readonly Float64Array[], centre: number, lag: number): number {
   let total = 0;
   for (const values of series) {
     for (let t = lag; t < values.length; t++) total += (values[t] - centre) * (values[t - lag] - centre);

@@ -1,5 +1,6 @@
+import { longRunSquares } from "../../math/newey-west.js";
 import { mean } from "../../math/statistics.js";
-import { type ArimaModel, type ArimaOrder, difference, fitArima, lagProduct } from "./arima.js";
+import { type ArimaModel, type ArimaOrder, difference, fitArima } from "./arima.js";
 
 /** The 5% point of the KPSS statistic for stationarity around a level. */
 const KPSS_LIMIT = 0.463;
@@ -11,9 +12,10 @@ const KPSS_LIMIT = 0.463;
 export function kpss(values: Float64Array): number {
   const centre = mean(values);
   const lags = Math.min(Math.ceil(12 * (values.length / 100) ** 0.25), values.length - 1);
-  let longRun = lagProduct([values], centre, 0);
-  for (let lag = 1; lag <= lags; lag++)
-    longRun += 2 * (1 - lag / (lags + 1)) * lagProduct([values], centre, lag);
+  const longRun = longRunSquares(
+    values.map((value) => value - centre),
+    lags,
+  );
   let running = 0;
   let squares = 0;
   for (const value of values) {
