@@ -42,11 +42,11 @@ async function startWorker({ start }, url, env) {
 }
 
 test("an unreachable Redis or a bad URL is an error that does not show the password", async () => {
-  const { run } = searchFolder();
+  const { run, runWarm } = searchFolder();
   const port = await freePort();
   const results = await Promise.all([
     run(`${SWEEP} --redis redis://:${PASSWORD}@127.0.0.1:${port}`),
-    run(`worker --strategy strategy.ts --data data --redis redis://:${PASSWORD}#1@127.0.0.1:${port}`),
+    runWarm(`worker --strategy strategy.ts --data data --redis redis://:${PASSWORD}#1@127.0.0.1:${port}`),
   ]);
   expect(results.map(({ status, stderr }) => [status, stderr])).toEqual([
     [
@@ -103,7 +103,7 @@ describeNeeding("redis-server on the PATH", hasRedis, "through Redis", () => {
     const folder = searchFolder();
     await startWorker(folder, restricted);
     await vi.waitFor(async () => expect(await admin.call("CLUSTER", "INFO")).toContain("state:ok"), WAIT);
-    const { stdout } = await folder.run(`${SWEEP.replace("10..21", "10,11")} --redis ${restricted}`);
+    const { stdout } = await folder.runWarm(`${SWEEP.replace("10..21", "10,11")} --redis ${restricted}`);
     expect(JSON.parse(stdout).runs).toHaveLength(2);
     expect(await admin.call("ACL", "LOG")).toEqual([]);
   });
@@ -116,7 +116,7 @@ describeNeeding("redis-server on the PATH", hasRedis, "through Redis", () => {
     const killed = folder.start(line);
     await vi.waitFor(() => expect(folder.started().length).toBeGreaterThan(2), { ...WAIT, interval: 1 });
     expect((await killed.kill()).stdout).toBe("");
-    const { runs } = JSON.parse((await folder.run(line)).stdout);
+    const { runs } = JSON.parse((await folder.runWarm(line)).stdout);
     expect(runs.map(({ parameters }) => parameters.bars).sort()).toEqual(folder.started().sort());
     expect(new Set(folder.started()).size).toBe(47);
   });
@@ -124,7 +124,7 @@ describeNeeding("redis-server on the PATH", hasRedis, "through Redis", () => {
   test("a run fails on a worker whose copy of a file that its parameter names differs", async () => {
     const { url } = await startRedis();
     await startWorker(searchFolder({ "a.views": "same", "b.views": "old" }), url);
-    const { stdout } = await searchFolder({ "a.views": "same", "b.views": "new" }).run(
+    const { stdout } = await searchFolder({ "a.views": "same", "b.views": "new" }).runWarm(
       `sweep strategy.ts --data data --no-baselines --json --param file=a.views,b.views --redis ${url}`,
     );
     expect(JSON.parse(stdout)).toMatchObject({
@@ -140,7 +140,7 @@ describeNeeding("redis-server on the PATH", hasRedis, "through Redis", () => {
       searchFolder({ "data/prices.csv": pricesCsv(randomCloses(4, 420, 1)) }),
     ];
     const workers = await Promise.all(others.map((folder) => startWorker(folder, url)));
-    const { status, stderr } = await searchFolder().run(`${SWEEP} --redis ${url}`);
+    const { status, stderr } = await searchFolder().runWarm(`${SWEEP} --redis ${url}`);
     expect([status, stderr]).toEqual([1, expect.stringContaining("error: Every worker refuses this search")]);
     expect(workers[0].output.stderr).toContain("Refused a search: the hash of the worker's strategy differs");
     expect(workers[1].output.stderr).toContain("Refused a search: the hash of the worker's data differs");
@@ -149,8 +149,8 @@ describeNeeding("redis-server on the PATH", hasRedis, "through Redis", () => {
 
   test("a wrong password, and a server that goes away, are errors", async () => {
     const { url, stop } = await startRedis();
-    const { run, start } = searchFolder();
-    const refused = await run(`${SWEEP} --redis ${url.replace(PASSWORD, "wrong-word")}`);
+    const { runWarm, start } = searchFolder();
+    const refused = await runWarm(`${SWEEP} --redis ${url.replace(PASSWORD, "wrong-word")}`);
     expect(refused.stderr).toMatch(
       /^error: Cannot use Redis at [\d.:]+: the password is wrong or missing[^\n]*\n$/,
     );

@@ -24,8 +24,13 @@ async function runIn(source, ...flags) {
   return { ...result, read: (file) => readFileSync(join(cwd, file), "utf8") };
 }
 
-test("the main job prints four rows and says that the sample is simulated", () => {
-  const { status, stdout } = credence(["run", "strategies/bayesian-views.ts"]);
+test("the main job prints four rows and says that the sample is simulated", async () => {
+  const { status, stdout } = await runCommand([
+    "run",
+    "strategies/bayesian-views.ts",
+    "--from",
+    "2023-01-03",
+  ]);
   expect(status).toBe(0);
   expect(stdout).toMatch(/^Simulated data.*\nBayesianViews .*\nequal-weight .*\nmarket-cap .*\nmarkowitz /s);
   expect(stdout).not.toMatch(/NaN|n\/a/);

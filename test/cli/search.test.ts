@@ -7,8 +7,8 @@ const SWEEP = "sweep strategy.ts --data data --json --param bars=10..15";
 const WAIT = { timeout: 60_000 };
 
 test("one thread and two give the same bytes, and report the failed run", async () => {
-  const { run } = searchFolder();
-  const [one, two] = await Promise.all([run(`${SWEEP} --threads 1`), run(`${SWEEP} --threads 2`)]);
+  const { run, runWarm } = searchFolder();
+  const [one, two] = [await runWarm(`${SWEEP} --threads 1`), await run(`${SWEEP} --threads 2`)];
   expect(two).toEqual(one);
   expect(one).toMatchObject({
     status: 0,
@@ -30,43 +30,43 @@ test("a strategy that cannot load on a thread stops the search with its error", 
   const tilt = `import { isMainThread } from "node:worker_threads";
     if (!isMainThread) throw new Error("No threads.");
     export const tilt = () => 0.2;`;
-  const result = await searchFolder({ "lib/tilt.ts": tilt }).run(`${SWEEP} --threads 2`);
+  const result = await searchFolder({ "lib/tilt.ts": tilt }).runWarm(`${SWEEP} --threads 2`);
   expect(result).toMatchObject({ status: 1, stdout: "", stderr: expect.stringContaining("No threads.") });
 });
 
 test("a killed sweep resumes, and loses and repeats no finished run", async () => {
-  const { run, runWarm, start, started } = searchFolder();
+  const { runWarm, start, started } = searchFolder();
   const killed = start(`${SWEEP} --threads 1 --out out`, { NODE_OPTIONS: "--title=12" });
   await vi.waitFor(() => expect(started()).toContain(12), WAIT);
   await killed.kill();
-  const resumed = await run(`${SWEEP} --threads 1 --out out`);
+  const resumed = await runWarm(`${SWEEP} --threads 1 --out out`);
   expect(resumed.stderr).toContain("Resuming: 2 of 6 runs");
   expect(started()).toEqual([10, 11, 12, 12, 13, 14, 15]);
-  expect(resumed.stdout).toBe((await runWarm(SWEEP)).stdout);
+  expect(resumed.stdout).toBe((await runWarm(`${SWEEP} --threads 1`)).stdout);
 });
 
 test("a change to an imported or named file, the data or an option starts afresh and keeps the old runs", async () => {
-  const { cwd, run, started } = searchFolder({ "data/views.csv": "old" });
+  const { cwd, run, runWarm, started } = searchFolder({ "data/views.csv": "old" });
   appendFileSync(join(cwd, "lib/tilt.ts"), 'export const views = "views.csv";');
   const line = "sweep strategy.ts --data data --no-baselines --param bars=10 --out out";
-  await run(line);
-  await run(`${line} --fee-bps 2`);
-  for (const [file, from, to] of [
-    ["lib/tilt.ts", "0.4", "0.3"],
-    ["data/views.csv", "old", "new"],
-    ["data/prices.csv", "S3", "S4"],
+  await runWarm(line);
+  await runWarm(`${line} --fee-bps 2`);
+  for (const [file, from, to, runAgain] of [
+    ["data/views.csv", "old", "new", runWarm],
+    ["data/prices.csv", "S3", "S4", runWarm],
+    ["lib/tilt.ts", "0.4", "0.3", run],
   ]) {
     writeFileSync(join(cwd, file), readFileSync(join(cwd, file), "utf8").replace(from, to));
-    await run(line);
+    await runAgain(line);
   }
   expect(started()).toHaveLength(5);
   expect(readdirSync(join(cwd, "out/runs"))).toHaveLength(5);
 });
 
 test("a change to a file that a parameter names repeats only the runs that name it", async () => {
-  const { cwd, run, started } = searchFolder({ "a.views": "old", "data/b.views": "old" });
+  const { cwd, run, runWarm, started } = searchFolder({ "a.views": "old", "data/b.views": "old" });
   const line = "sweep strategy.ts --data data --no-baselines --param file=a.views,b.views --out out";
-  await run(line);
+  await runWarm(line);
   writeFileSync(join(cwd, "data/b.views"), "new");
   expect((await run(line)).stderr).toContain("Resuming: 1 of 2 runs");
   expect(started()).toHaveLength(3);
@@ -94,7 +94,7 @@ test.each([1, 2])(
 );
 
 test("what a strategy keeps from its first construction counts as read by every run", async () => {
-  const { cwd, run } = searchFolder({
+  const { cwd, run, runWarm } = searchFolder({
     "strategy.ts": `import { readFileSync } from "node:fs";
       import { FixedWeights, Strategy } from "credence";
       let pick;
@@ -106,7 +106,7 @@ test("what a strategy keeps from its first construction counts as read by every 
   const line = "sweep strategy.ts --data data --no-baselines --param k=0.5,1";
   await run(`${line} --out out`);
   writeFileSync(join(cwd, "pick"), "S1");
-  expect((await run(`${line} --out out`)).stdout).toBe((await run(line)).stdout);
+  expect((await run(`${line} --out out`)).stdout).toBe((await runWarm(line)).stdout);
 });
 
 test("a promise that never settles gives the same error on threads as without", async () => {
@@ -154,11 +154,11 @@ test("walk-forward prints its folds beside the baselines, and writes the curve",
 test("orders gives the data's date, as a table or as CSV, sells what is outside --symbols, and needs the cash", async () => {
   const { runWarm } = searchFolder({ "holdings.csv": "symbol,quantity\ns0,500\n" });
   const line = "orders strategy.ts --data data --holdings holdings.csv";
-  const [table, csv, refused] = await Promise.all([
-    runWarm(`${line} --cash 0`),
-    runWarm(`${line} --cash 0 --csv --symbols S1`),
-    runWarm(line),
-  ]);
+  const [table, csv, refused] = [
+    await runWarm(`${line} --cash 0`),
+    await runWarm(`${line} --cash 0 --csv --symbols S1`),
+    await runWarm(line),
+  ];
   expect(table.stdout).toMatch(/on data up to 2021-08-13[\s\S]*sell +S0[\s\S]*No order has been placed/);
   expect(csv.stdout).toMatch(/^date,symbol,side,quantity,price,cost,target\n2021-08-13,S0,sell,-500,/);
   expect(refused).toMatchObject({ status: 1, stderr: expect.stringContaining("--cash") });

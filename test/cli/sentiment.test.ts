@@ -5,6 +5,7 @@ import { readBeliefs } from "../../src/alphas/beliefs/read.js";
 import { readLabelled } from "../../src/cli/sentiment/labelled.js";
 import { readPosts } from "../../src/data/files/posts.js";
 import { headlinesCsv, TINY_BERT } from "../learn/text/support.js";
+import { runCommand } from "../support/command.js";
 import { credence, fixture, folderWith } from "../support/files.js";
 
 const { texts, tiny } = fixture("sentiment");
@@ -14,32 +15,32 @@ const HIDE_PACKAGE = `export const resolve = (name, context, next) =>
   next(name === "@huggingface/transformers" ? "not-installed" : name, context);`;
 const asModule = (code) => `data:text/javascript,${encodeURIComponent(code)}`;
 const register = asModule(`import { register } from "node:module"; register("${asModule(HIDE_PACKAGE)}");`);
-const withoutPackage = () => ({ ...process.env, NODE_OPTIONS: `--import ${register}` });
 
-const sentiment = (cwd, args, env) =>
-  credence(["sentiment", ...args.split(" ").map((word) => (word === "TINY" ? TINY_BERT : word))], {
-    cwd,
-    env,
-  });
+const toArgs = (line) => [
+  "sentiment",
+  ...line.split(" ").map((word) => (word === "TINY" ? TINY_BERT : word)),
+];
+const sentiment = (cwd, line) => runCommand(toArgs(line), { cwd });
+const withoutPackage = (cwd, line) =>
+  credence(toArgs(line), { cwd, env: { ...process.env, NODE_OPTIONS: `--import ${register}` } });
 
 describe("score", () => {
   test("fills in the missing scores, keeps the rest, and needs no model a second time", async () => {
     const cwd = folderWith({ "posts.csv": POSTS });
-    expect(sentiment(cwd, "score posts.csv --model TINY --out scored.csv.gz").stderr).toMatch(
+    expect((await sentiment(cwd, "score posts.csv --model TINY --out scored.csv.gz")).stderr).toMatch(
       /Scored 1 of 3/,
     );
     const { scores } = await readPosts(join(cwd, "scored.csv.gz"));
     expect([...scores]).toEqual([expect.closeTo(tiny[0], 5), 0.5, Number.NaN]);
-    expect(sentiment(cwd, "score posts.csv --model TINY", withoutPackage()).stdout).toBe(
+    expect(withoutPackage(cwd, "score posts.csv --model TINY").stdout).toBe(
       `Date,Tweet,Change,score\n2021-03-01,${texts[0]},-3,${scores[0]}\n2021-03-02,'=1+1,2,0.5\n2021-03-03,,0,\n`,
     );
   });
 
   test("gives the install command without the optional package", () => {
-    const { status, stderr } = sentiment(
+    const { status, stderr } = withoutPackage(
       folderWith({ "posts.csv": "text\nup\n" }),
       "score posts.csv --model TINY",
-      withoutPackage(),
     );
     expect([status, stderr]).toEqual([
       1,
@@ -47,9 +48,9 @@ describe("score", () => {
     ]);
   });
 
-  test("replaces no file but an earlier result", () => {
+  test("replaces no file but an earlier result", async () => {
     const cwd = folderWith({ "posts.csv": POSTS });
-    expect(sentiment(cwd, "score posts.csv --model TINY --out posts.csv").stderr).toMatch(
+    expect((await sentiment(cwd, "score posts.csv --model TINY --out posts.csv")).stderr).toMatch(
       /not an earlier result/,
     );
     expect(readFileSync(join(cwd, "posts.csv"), "utf8")).toBe(POSTS);
@@ -61,11 +62,7 @@ test("beliefs writes the study's two files, which read back as views", async () 
   const cwd = folderWith({
     "posts.csv": `date,text,score\n${posts.map((post) => `2021-${post}\n`).join("")}`,
   });
-  const { stderr } = sentiment(
-    cwd,
-    "beliefs posts.csv --symbols B,A --to 2021-02-28 --out out",
-    withoutPackage(),
-  );
+  const { stderr } = withoutPackage(cwd, "beliefs posts.csv --symbols B,A --to 2021-02-28 --out out");
   expect(stderr).toMatch(/2 absolute and 1 relative beliefs to out, as of 2021-02-02/);
   const [absolute, relative] = ["absolute", "relative"].map((kind) =>
     join(cwd, `out/nlp_${kind}_beliefs.csv`),
@@ -89,15 +86,15 @@ test("beliefs writes the study's two files, which read back as views", async () 
   expect(await readBeliefs(relative, { asOf: "2021-02-02" })).toMatchObject([{ symbol: "B", versus: "A" }]);
 });
 
-test("evaluate sets a trained model beside its base, and reads numbered labels as training did", () => {
+test("evaluate sets a trained model beside its base, and reads numbered labels as training did", async () => {
   const cwd = folderWith({ "labelled.csv": headlinesCsv([0, 2, 1]) });
-  const trained = sentiment(
+  const trained = await sentiment(
     cwd,
     "train labelled.csv --model TINY --labels bearish,bullish,neutral --out tuned",
   );
   expect(trained.stdout).toMatch(/On 4 held-out texts/);
   const { models } = JSON.parse(
-    sentiment(cwd, "evaluate labelled.csv --model tuned --json --out out").stdout,
+    (await sentiment(cwd, "evaluate labelled.csv --model tuned --json --out out")).stdout,
   );
   expect(models).toMatchObject([
     { name: "base", model: TINY_BERT, count: 36 },

@@ -99,6 +99,6 @@ export function searchFolder(files = {}) {
     start,
     run: (line, env) => start(line, env).ended,
     /** Quicker than `run`, for a test that needs no new process. */
-    runWarm: (line) => runCommand(line.split(" "), { cwd }),
+    runWarm: (line) => runCommand(line.split(" "), { cwd, env: { RUN_LOG: log } }),
   };
 }

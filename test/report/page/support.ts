@@ -20,8 +20,7 @@ export async function open(path, options) {
   return page;
 }
 
-export const card = (page, title) =>
-  page.locator("article", { has: page.getByRole("heading", { name: title, exact: true }) });
+export const card = (page, title) => page.locator(`article:has(h3:text-is(${JSON.stringify(title)}))`);
 export const rowsOf = (table) =>
   table
     .locator("tbody tr")
