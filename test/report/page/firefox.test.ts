@@ -31,7 +31,23 @@ async function use() {
 addEventListener("load", () => use().catch(String).then((seen) => dump("seen " + JSON.stringify(seen) + "\\n")));
 </script>`;
 
-const PREFERENCES = `user_pref("browser.dom.window.dump.enabled", true);`;
+/** The first lets the probe print. The rest stop the spare processes and first-run pages, which cost most of the time. */
+const PREFERENCES = Object.entries({
+  "browser.dom.window.dump.enabled": true,
+  "browser.aboutwelcome.enabled": false,
+  "browser.newtab.preload": false,
+  "browser.newtabpage.enabled": false,
+  "browser.preonboarding.enabled": false,
+  "browser.startup.homepage_override.mstone": "ignore",
+  "browser.tabs.remote.separatePrivilegedContentProcess": false,
+  "datareporting.policy.dataSubmissionEnabled": false,
+  "dom.ipc.processPrelaunch.enabled": false,
+  "extensions.webextensions.remote": false,
+  "fission.autostart": false,
+  "network.process.enabled": false,
+})
+  .map(([name, value]) => `user_pref("${name}", ${JSON.stringify(value)});`)
+  .join("\n");
 
 describeNeeding("Firefox on the PATH", firefoxPath, "the report in Firefox", () => {
   test("every plot is drawn, the keyboard zooms, and a symbol opens", async () => {

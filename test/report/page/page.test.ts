@@ -23,7 +23,7 @@ describeInChromium("the report", () => {
     const { page, summary } = await pageOfCommand(
       "run",
       "strategies/bayesian-views.ts",
-      ...["--benchmark", "INDEX", "--from", "2023-01-03"],
+      ...["--benchmark", "INDEX", "--from", "2023-01-03", "--cash", "5000"],
     );
     const portfolios = [...summary.portfolios, summary.benchmark];
     expect(await rowsOf(card(page, "Net of costs"))).toEqual(
