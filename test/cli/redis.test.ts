@@ -76,6 +76,7 @@ describeNeeding("redis-server on the PATH", hasRedis, "through Redis", () => {
   test("two workers give the bytes of one thread, though one of them is killed in a run", async () => {
     const { url } = await startRedis();
     const folder = searchFolder();
+    const alone = await folder.runWarm(`${SWEEP} --threads 1`, { RUN_LOG: "" });
     const doomed = await startWorker(folder, url, { NODE_OPTIONS: "--title=12" });
     const sweep = folder.start(`${SWEEP} --redis ${url} --out out`);
     await vi.waitFor(() => expect(folder.started()).toContain(12), WAIT);
@@ -83,7 +84,7 @@ describeNeeding("redis-server on the PATH", hasRedis, "through Redis", () => {
     await doomed.kill();
     const { stdout, stderr } = await sweep.ended;
     expect(folder.started().sort()).toEqual([...BARS, 12].sort());
-    expect(stdout).toBe((await folder.runWarm(`${SWEEP} --threads 1`)).stdout);
+    expect(stdout).toBe(alone.stdout);
 
     const written = readdirSync(join(folder.cwd, "out"), { recursive: true }).filter((name) =>
       name.includes("."),

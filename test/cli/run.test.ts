@@ -109,12 +109,9 @@ test("a strategy's own error keeps its stack, after its log", async () => {
 });
 
 test("a closed pipe is no error", async () => {
-  const child = spawn(process.execPath, [
-    projectPath("dist/cli.js"),
-    "run",
-    projectPath("strategies/momentum.ts"),
-    ..."--json --symbols SIM01,SIM02 --from 2023-01-03".split(" "),
-  ]);
+  const child = spawn(process.execPath, [projectPath("dist/cli.js"), ...RUN, "--json"], {
+    cwd: folderFor(HALF),
+  });
   child.stdout.destroy();
   child.stderr.resume();
   expect((await once(child, "exit"))[0]).toBe(0);

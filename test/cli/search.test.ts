@@ -20,7 +20,7 @@ test("one thread and two give the same bytes, and report the failed run", async 
 });
 
 test("a run that ends its thread fails alone", async () => {
-  const { stdout } = await searchFolder().run(
+  const { stdout } = await searchFolder().runWarm(
     "sweep strategy.ts --data data --json --param bars=65..68 --threads 2",
   );
   expect(JSON.parse(stdout)).toMatchObject({ runs: { length: 3 }, failures: [{ parameters: { bars: 66 } }] });
@@ -36,13 +36,14 @@ test("a strategy that cannot load on a thread stops the search with its error", 
 
 test("a killed sweep resumes, and loses and repeats no finished run", async () => {
   const { runWarm, start, started } = searchFolder();
+  const whole = await runWarm(`${SWEEP} --threads 1`, { RUN_LOG: "" });
   const killed = start(`${SWEEP} --threads 1 --out out`, { NODE_OPTIONS: "--title=12" });
   await vi.waitFor(() => expect(started()).toContain(12), WAIT);
   await killed.kill();
   const resumed = await runWarm(`${SWEEP} --threads 1 --out out`);
   expect(resumed.stderr).toContain("Resuming: 2 of 6 runs");
   expect(started()).toEqual([10, 11, 12, 12, 13, 14, 15]);
-  expect(resumed.stdout).toBe((await runWarm(`${SWEEP} --threads 1`)).stdout);
+  expect(resumed.stdout).toBe(whole.stdout);
 });
 
 test("a change to an imported or named file, the data or an option starts afresh and keeps the old runs", async () => {
@@ -80,10 +81,14 @@ test.each([1, 2])(
     const atLoad = read("a");
     let kept;
     export const tilt = (move) => (move > 0 ? atLoad + (kept ??= read("b")) + Number(process.env.TILT) : 0.1);`;
-    const { cwd, run } = searchFolder({ "lib/tilt.ts": tilt, "data/own/a": "0.1", "data/own/b": "0.1" });
+    const { cwd, run, runWarm } = searchFolder({
+      "lib/tilt.ts": tilt,
+      "data/own/a": "0.1",
+      "data/own/b": "0.1",
+    });
     const line = `sweep strategy.ts --data data --no-baselines --param bars=10,11 --threads ${threads} --out out`;
-    const resumes = async (TILT) => /Resuming: (\d)/.exec((await run(line, { TILT })).stderr)?.[1];
-    expect([await resumes("0"), await resumes("0.1"), await resumes("0")]).toEqual([
+    const resumes = async (TILT, how = run) => /Resuming: (\d)/.exec((await how(line, { TILT })).stderr)?.[1];
+    expect([await resumes("0", runWarm), await resumes("0.1"), await resumes("0")]).toEqual([
       undefined,
       undefined,
       "2",
@@ -104,9 +109,9 @@ test("what a strategy keeps from its first construction counts as read by every 
     pick: "S0",
   });
   const line = "sweep strategy.ts --data data --no-baselines --param k=0.5,1";
-  await run(`${line} --out out`);
+  await runWarm(`${line} --out out`);
   writeFileSync(join(cwd, "pick"), "S1");
-  expect((await run(`${line} --out out`)).stdout).toBe((await runWarm(line)).stdout);
+  expect((await run(`${line} --out out`)).stdout).toBe((await run(line)).stdout);
 });
 
 test("a promise that never settles gives the same error on threads as without", async () => {

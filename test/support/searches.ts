@@ -68,6 +68,9 @@ export function pricesCsv(closes) {
   return [["date", ...Object.keys(closes)], ...rows].join("\n");
 }
 
+/** These searches are too short to repay optimising their code, or collecting garbage on several threads. */
+const SHORT_RUN_FLAGS = ["--no-opt", "--single-threaded-gc"];
+
 /** A folder with `strategy.ts`, a file that it imports, and `data`. */
 export function searchFolder(files = {}) {
   const cwd = folderWith({
@@ -82,10 +85,14 @@ export function searchFolder(files = {}) {
 
   /** Starts the built command there. It is killed when the test ends. */
   const start = (line, env = {}) => {
-    const child = spawn(process.execPath, [projectPath("dist/cli.js"), ...line.split(" ")], {
-      cwd,
-      env: { ...process.env, RUN_LOG: log, ...env },
-    });
+    const child = spawn(
+      process.execPath,
+      [...SHORT_RUN_FLAGS, projectPath("dist/cli.js"), ...line.split(" ")],
+      {
+        cwd,
+        env: { ...process.env, RUN_LOG: log, ...env },
+      },
+    );
     onTestFinished(() => child.kill("SIGKILL"));
     const output = { stdout: "", stderr: "" };
     for (const name of ["stdout", "stderr"]) child[name].on("data", (text) => (output[name] += text));
@@ -98,7 +105,7 @@ export function searchFolder(files = {}) {
     started,
     start,
     run: (line, env) => start(line, env).ended,
-    /** Quicker than `run`, for a test that needs no new process. */
-    runWarm: (line) => runCommand(line.split(" "), { cwd, env: { RUN_LOG: log } }),
+    /** Quicker than `run`, for a test that needs no new process. It also compiles the strategy for any that follow. */
+    runWarm: (line, env) => runCommand(line.split(" "), { cwd, env: { RUN_LOG: log, ...env } }),
   };
 }

@@ -163,3 +163,15 @@ describeWithData("vendors' files", () => {
     expect((await read("akshare-601888")).notes).toEqual([expect.stringMatching(/restored from the value/)]);
   });
 });
+
+test("files that share symbols are one table, whose dates settle each other's order", async () => {
+  const market = await load({
+    "1.csv": "date,symbol,close\n02/01/2020,A,10\n03/01/2020,A,11\n03/01/2020,B,5\n",
+    "2.csv": "date,symbol,close\n13/01/2020,A,12\n13/01/2020,B,6\n14/01/2020,B,6\n",
+  });
+  expect(market.dates).toEqual(["2020-01-02", "2020-01-03", "2020-01-13", "2020-01-14"]);
+  expect(market.securities.map(({ close }) => [...close])).toEqual([
+    [10, 11, 12],
+    [5, 6, 6],
+  ]);
+});

@@ -9,6 +9,7 @@ import { packSymbols } from "../../../src/report/html/symbol-records.js";
 import { curveMetrics } from "../../../src/research/curve-metrics.js";
 import { checkRunOptions } from "../../../src/research/run-options.js";
 import { resolveSettings } from "../../../src/research/settings.js";
+import { load } from "../../data/support.js";
 import { FREE, scripted, strategyWith } from "../../support/runs.js";
 import { blockNamed, EVERY_CHART, smallMarket, trend, trendStrategy } from "../support.js";
 
@@ -74,6 +75,31 @@ test("the allocation is what was held, with cash, and sectors are net", async ()
     "no sector": [0, 0.1, 0.1],
     cash: [1, 0.6, 1.1],
   });
+});
+
+test("a holding moves to its new sector on the day that the change is known", async () => {
+  const market = await load({
+    "prices.csv": "date,A\n2020-01-29,10\n2020-01-30,10\n2020-01-31,10\n2020-02-03,10\n",
+    "securities.csv": "date,symbol,sector\n2020-01-01,A,Old\n2020-01-31,A,New\n",
+  });
+  const page = await pageOn(strategyWith({ portfolio: scripted({ A: 0.5 }) }), {
+    market,
+    baselines: false,
+    ...FREE,
+  });
+  expect(valuesByName(blockNamed(page, "By sector"))).toMatchObject({
+    Old: [0, 0.5, 0, 0],
+    New: [0, 0, 0.5, 0.5],
+  });
+});
+
+test("a small part of a share is shown in the trades, and kept in the symbol's record", async () => {
+  const market = marketFromArrays({ A: [1e5, 1e5, 1e5] });
+  const strategy = strategyWith({ portfolio: scripted({ A: 0.5 }) });
+  const page = await pageOn(strategy, { market, baselines: false, ...FREE, fractional: true, cash: 8 });
+  expect(blockNamed(page, "Each trade").rows[0].slice(2, 4)).toEqual(["buy", "0.000040"]);
+  const { trades } = JSON.parse(inflateRawSync(Buffer.from(page.symbols.packed[0][1], "base64")));
+  expect(fromColumn(trades.quantities)).toEqual([0.00004]);
 });
 
 test("exposure, risk, factors and a second strategy have their places", async () => {
