@@ -4,7 +4,7 @@ import type { FileContents } from "../core/draft-folder.js";
 import { type Cell, streamCsv } from "../data/csv.js";
 import { INSIGHT_FIELDS } from "../engine/insights/insight-fault.js";
 import type { Comparison } from "../research/compare.js";
-import { positionRows } from "./positions/position-rows.js";
+import { weightRows } from "./weights/weight-rows.js";
 
 const INSIGHT_COLUMNS = ["date", "alpha", ...INSIGHT_FIELDS] as const;
 const WEIGHT_COLUMNS = ["date", "symbol", "weight"] as const;
@@ -44,6 +44,7 @@ export function resultFiles({
 }: Comparison): Record<(typeof RESULT_FILES)[number], FileContents> {
   const [strategy] = portfolios;
   const { records } = strategy;
+  const { symbols } = records.market;
   const held = benchmark ? [benchmark] : [];
   const names = portfolios.map(({ name, isBaseline }) =>
     simulated && !isBaseline ? `${name} (simulated)` : name,
@@ -53,8 +54,8 @@ export function resultFiles({
       ["date", ...names, ...held.map(({ name }) => (names.includes(name) ? `${name} (benchmark)` : name))],
       dates.map((date, day) => [date, ...[...portfolios, ...held].map(({ equity }) => equity[day])]),
     ),
-    "weights.csv": streamCsv(WEIGHT_COLUMNS, weightRows(records.targets())),
-    "positions.csv": streamHoldings(records.holdings(), records.market.symbols),
+    "weights.csv": streamWeights(toColumns(records.targets(), symbols), symbols),
+    "positions.csv": streamWeights(records.holdings(), symbols),
     "trades.csv": streamCsv(TRADE_COLUMNS, toRows(records.trades(), TRADE_COLUMNS)),
     "ledger.csv": streamCsv(LEDGER_COLUMNS, toRows(records.ledger(), LEDGER_COLUMNS)),
     "pnl.csv": streamCsv(PNL_COLUMNS, toRows(strategy.pnl, PNL_COLUMNS)),
@@ -63,18 +64,20 @@ export function resultFiles({
   };
 }
 
-function* weightRows(days: Iterable<DatedPositions>): Generator<Cell[]> {
+function* toColumns(days: Iterable<DatedPositions>, symbols: readonly string[]): Generator<HeldColumns> {
+  const ids = new Map(symbols.map((symbol, id) => [symbol, id]));
   for (const { date, weights } of days) {
-    for (const [symbol, weight] of weights) yield [date, symbol, weight];
+    const own = [...weights.keys()].map((symbol) => ids.get(symbol) as number);
+    yield { date, ids: new Int32Array(own), weights: new Float64Array([...weights.values()]) };
   }
 }
 
-function* streamHoldings(
+function* streamWeights(
   days: Iterable<HeldColumns>,
   symbols: readonly string[],
 ): Generator<string | Uint8Array> {
   yield* streamCsv(WEIGHT_COLUMNS, []);
-  yield* positionRows(days, symbols);
+  yield* weightRows(days, symbols);
 }
 
 function* toRows<Column extends string>(

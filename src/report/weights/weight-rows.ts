@@ -28,14 +28,11 @@ function tabulatePowers(): BigUint64Array {
 let powerTable: BigUint64Array | undefined;
 
 /**
- * The rows of `positions.csv`, a day at a time, in the bytes that `streamCsv` would give. They can run to millions,
+ * The rows of `positions.csv` or `weights.csv`, a day at a time, in the bytes that `streamCsv` would give. They can run to millions,
  * and a kernel writes them several times faster than strings can be built.
  */
-export function* positionRows(
-  days: Iterable<HeldColumns>,
-  symbols: readonly string[],
-): Generator<Uint8Array> {
-  const kernels = new Kernels<Exports>("positions");
+export function* weightRows(days: Iterable<HeldColumns>, symbols: readonly string[]): Generator<Uint8Array> {
+  const kernels = new Kernels<Exports>("weights");
   const cells = symbols.map((symbol) => `,${formatCell(symbol)},`);
   const cellBytes = Buffer.byteLength(cells.join(""));
   powerTable ??= tabulatePowers();

@@ -2,9 +2,9 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { formatCsv } from "../../../src/data/csv.js";
 import { Random } from "../../../src/math/random.js";
-import { positionRows } from "../../../src/report/positions/position-rows.js";
+import { weightRows } from "../../../src/report/weights/weight-rows.js";
 
-const textOf = (days, symbols) => Buffer.concat([...positionRows(days, symbols)]).toString();
+const textOf = (days, symbols) => Buffer.concat([...weightRows(days, symbols)]).toString();
 
 function expectWrittenAsJavaScriptDoes(values) {
   const weights = Float64Array.from(values);
