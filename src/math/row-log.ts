@@ -7,9 +7,9 @@ export class RowLog {
   length = 0;
   /** The chunk that holds the newest row. */
   cells = new Float64Array(0);
+  /** Where in `cells` its rows end. */
+  next = 0;
   readonly #width: number;
-  /** Where in `cells` the next row goes. */
-  #next = 0;
   readonly #chunks: Float64Array[] = [];
 
   constructor(width: number) {
@@ -19,7 +19,7 @@ export class RowLog {
   /** Adds a row, and returns where in `cells` to write it. */
   addRow(): number {
     const at = this.findRoom();
-    this.#next = at + this.#width;
+    this.next = at + this.#width;
     this.length++;
     return at;
   }
@@ -39,19 +39,19 @@ export class RowLog {
 
   /** Where in `cells` the next row goes. More may follow it up to the end of `cells`, and `extendTo` then adds them. */
   findRoom(): number {
-    if (this.#next === this.cells.length) this.#addChunk();
-    return this.#next;
+    if (this.next === this.cells.length) this.#addChunk();
+    return this.next;
   }
 
   extendTo(end: number): void {
-    this.length += ((end - this.#next) / this.#width) | 0;
-    this.#next = end;
+    this.length += ((end - this.next) / this.#width) | 0;
+    this.next = end;
   }
 
   #addChunk(): void {
     this.cells = new Float64Array(CHUNK_ROWS * this.#width);
     this.#chunks.push(this.cells);
-    this.#next = 0;
+    this.next = 0;
   }
 
   /** Writes one column of the rows from `start` up to `end` into `out`, at the places that another column gives. */

@@ -13,6 +13,9 @@ export interface InsightWeightingOptions {
   readonly sizeBy?: "equal" | "score";
 }
 
+/** Equal shares may add up to this much by errors of floating point. */
+const ROUNDING = 1 + 1e-12;
+
 const shape = {
   longOnly: z.boolean().default(false),
   sizeBy: z.enum(["equal", "score"], 'must be "equal" or "score"').default("equal"),
@@ -66,12 +69,12 @@ export class InsightWeighting implements PortfolioModel {
 
   #weigh(totals: InsightTotals, { account, note }: Pick<PortfolioContext, "account" | "note">): Float64Array {
     const { stated: weights, shares, areStated } = totals;
-    const size = totals.size || 1;
+    const unit = 1 / (totals.size || 1);
     const { longOnly } = this.#options;
     noteDropped(totals.dropped, note);
     let gross = 0;
     for (let i = 0; i < weights.length; i++) {
-      let weight = weights[i] + shares[i] / size;
+      let weight = weights[i] + shares[i] * unit;
       if (longOnly && weight < 0) weight = 0;
       weights[i] = weight;
       gross += Math.abs(weight);
@@ -80,7 +83,8 @@ export class InsightWeighting implements PortfolioModel {
     if (areStated && gross > 1.001 * limit) {
       note(`the insights' weights were scaled down to a gross exposure of ${limit} (see --leverage)`);
     }
-    if (gross > limit) for (let i = 0; i < weights.length; i++) weights[i] = (weights[i] * limit) / gross;
+    if (gross > limit * ROUNDING)
+      for (let i = 0; i < weights.length; i++) weights[i] = (weights[i] * limit) / gross;
     return weights;
   }
 }

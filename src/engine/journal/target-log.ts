@@ -13,7 +13,9 @@ export interface DatedTargets {
 interface LoggedDay {
   readonly index: number;
   readonly isRebalance: boolean;
+  /** A day whose targets are those of the day before has the same rows. */
   readonly firstRow: number;
+  readonly endRow: number;
 }
 
 /** The targets of every day that had any. They are kept as numbers, and become Maps only when they are read. */
@@ -34,8 +36,23 @@ export class TargetLog {
 
   /** Takes the first `count` of each column. */
   addDay(index: number, isRebalance: boolean, ids: Int32Array, weights: Float64Array, count: number): void {
-    this.#days.push({ index, isRebalance, firstRow: this.#rows.length });
+    const rows = this.#rows;
+    if (!this.#repeats(ids, weights, count)) this.#addRows(ids, weights, count);
+    this.#days.push({ index, isRebalance, firstRow: rows.length - count, endRow: rows.length });
     if (isRebalance) this.rebalanceCount++;
+  }
+
+  /** Whether the log ends with these rows, in one chunk. */
+  #repeats(ids: Int32Array, weights: Float64Array, count: number): boolean {
+    const { cells, next } = this.#rows;
+    let at = next - 2 * count;
+    if (at < 0) return false;
+    for (let i = 0; i < count; i++, at += 2)
+      if (cells[at + 1] !== weights[i] || cells[at] !== ids[i]) return false;
+    return true;
+  }
+
+  #addRows(ids: Int32Array, weights: Float64Array, count: number): void {
     const rows = this.#rows;
     for (let i = 0; i < count; ) {
       let at = rows.findRoom();
@@ -57,9 +74,9 @@ export class TargetLog {
     const { dates, symbols } = this.#market;
     const rows = this.#rows;
     for (let day = first; day < this.#days.length; day++) {
-      const { index, isRebalance, firstRow } = this.#days[day];
+      const { index, isRebalance, firstRow, endRow } = this.#days[day];
       const weights = new Map<string, number>();
-      for (let row = firstRow, end = this.#endRow(day); row < end; row++) {
+      for (let row = firstRow; row < endRow; row++) {
         weights.set(symbols[rows.get(row, 0)], rows.get(row, 1));
       }
       yield { date: dates[index], isRebalance, weights };
@@ -69,15 +86,14 @@ export class TargetLog {
   /** Each rebalance's weights by symbol id, between two calendar indices. The same array is filled again for the next one. */
   *rebalances(firstIndex = 0, lastIndex = Infinity): Generator<Float64Array> {
     const weights = new Float64Array(this.#market.symbols.length);
-    for (let day = 0; day < this.#days.length; day++) {
-      const { index, isRebalance, firstRow } = this.#days[day];
+    let shown: LoggedDay | undefined;
+    for (const day of this.#days) {
+      const { index, isRebalance, firstRow, endRow } = day;
       if (!isRebalance || index < firstIndex || index > lastIndex) continue;
-      this.#rows.scatter(firstRow, this.#endRow(day), 0, 1, weights.fill(0));
+      if (shown?.firstRow !== firstRow || shown.endRow !== endRow)
+        this.#rows.scatter(firstRow, endRow, 0, 1, weights.fill(0));
+      shown = day;
       yield weights;
     }
-  }
-
-  #endRow(day: number): number {
-    return day + 1 < this.#days.length ? this.#days[day + 1].firstRow : this.#rows.length;
   }
 }

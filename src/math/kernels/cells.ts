@@ -13,6 +13,17 @@ export class Cells {
     store<f64>(changetype<usize>(this) + ((<usize>at) << 3), value);
   }
 
+  /** This cell and the next. */
+  @inline
+  pair(at: i32): v128 {
+    return v128.load(changetype<usize>(this) + ((<usize>at) << 3));
+  }
+
+  @inline
+  setPair(at: i32, values: v128): void {
+    v128.store(changetype<usize>(this) + ((<usize>at) << 3), values);
+  }
+
   /** The cells from `count` further on. */
   @inline
   skip(count: i32): Cells {
