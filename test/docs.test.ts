@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { strFromU8, unzipSync } from "fflate";
 import { expect, test } from "vitest";
 import { runCommand } from "./support/command.js";
 import { folderWith, projectPath } from "./support/files.js";
@@ -13,9 +14,22 @@ const pages = [
   .filter((page) => page.endsWith(".md"))
   .map((page) => ({ page, text: readFileSync(projectPath(page), "utf8") }));
 
-const samples = findSamples(pages);
+const current = findSamples(pages);
+const released = findSamples(
+  Object.entries(unzipSync(readFileSync(projectPath("test/fixtures/release-0.1.0.zip"))))
+    .filter(([file]) => file.endsWith(".md"))
+    .map(([file, bytes]) => ({ page: `released/${file}`, text: strFromU8(bytes) })),
+);
+/** The last release's samples must keep working too. One that today's manual has unchanged counts once. */
+const samples = [
+  ...current,
+  ...released.filter(
+    ({ code, runs }) => !current.some((sample) => sample.code === code && sample.runs === runs),
+  ),
+];
 
 test("every sample type-checks, and insights that mix their forms do not", () => {
+  expect(released.length).toBeGreaterThan(20);
   const code = `import type { Insight } from "credence";
     // @ts-expect-error
     export const both: Insight = { symbol: "A", score: 1, expectedReturn: 0.1, horizonBars: 1 };

@@ -1,4 +1,5 @@
-// The two promises to users of the last release. Its tuned model is opened in learn/text/tune.test.ts.
+// What the last release stored still opens. Its tuned model is opened in learn/text/tune.test.ts, and the samples of
+// its manual run in docs.test.ts.
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { strFromU8, unzipSync } from "fflate";
@@ -8,26 +9,10 @@ import { parseRuns } from "../src/research/jobs/run-store.js";
 import { fakeYahoo } from "./data/yahoo/fake-yahoo.js";
 import { runCommand } from "./support/command.js";
 import { folderWith, projectPath } from "./support/files.js";
-import { findSamples, runSamples, typeCheck } from "./support/samples.js";
 
 const stored = unzipSync(readFileSync(projectPath("test/fixtures/release-0.1.0.zip")));
 const read = (file) => strFromU8(stored[file]);
 const FLAGS = ["strategy.ts", "--data", "data", "--no-baselines", "--fractional"];
-
-describe("the samples of its manual", () => {
-  const pages = Object.keys(stored).filter((file) => file.endsWith(".md"));
-  const samples = findSamples(pages.map((page) => ({ page, text: read(page) })));
-
-  test("still type-check", () => {
-    expect(samples.length).toBeGreaterThan(20);
-    expect(typeCheck(samples)).toEqual({ status: 0, stdout: "" });
-  });
-
-  test("still run", () => {
-    const { outcomes, expected } = runSamples(samples);
-    expect(outcomes).toEqual(expected);
-  });
-});
 
 describe("what it stored", () => {
   test("a fetched folder loads whole, and is brought up to date", async () => {
