@@ -2,6 +2,7 @@ import { splitsUpTo } from "../data/adjustment.js";
 import type { Day } from "../data/day.js";
 import { latestBar, type Market, type Security, type Snapshot } from "../data/market.js";
 import { countItemsUpTo, countUpTo } from "../math/statistics.js";
+import { PriceRows } from "./price-rows.js";
 
 /** What is known of a symbol from one day up to but not including another. */
 interface Standing {
@@ -20,6 +21,7 @@ const readers = new WeakMap<Market, SnapshotReader>();
 /** Each symbol's sector and market cap, as known at a calendar index. */
 export class SnapshotReader {
   readonly #market: Market;
+  readonly #closes: PriceRows;
   /** By symbol id, that of the latest reading. Most days have the same one as the day before. */
   readonly #standings: (Standing | undefined)[];
 
@@ -31,6 +33,7 @@ export class SnapshotReader {
 
   private constructor(market: Market) {
     this.#market = market;
+    this.#closes = PriceRows.of(market, "close");
     this.#standings = market.symbols.map(() => undefined);
   }
 
@@ -45,7 +48,7 @@ export class SnapshotReader {
     const security = this.#market.securities[id];
     const bar = latestBar(security, index);
     if (bar < 0) return undefined;
-    return (marketCap * security.close[bar] * (splitsUpTo(security.actions, bar) / splits)) / close;
+    return (marketCap * this.#closes.at(id, index) * (splitsUpTo(security.actions, bar) / splits)) / close;
   }
 
   isCapEstimated(id: number, index: number): boolean {

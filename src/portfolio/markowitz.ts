@@ -5,9 +5,9 @@ import {
   type CovarianceSettings,
   covarianceShape,
 } from "../market/covariance-estimator.js";
+import { sma } from "../market/indicators.js";
 import { capWeights } from "../market/market-weights.js";
 import { copyVector } from "../math/linalg/vector.js";
-import { mean } from "../math/statistics.js";
 import { type AllocationOptions, Allocator, allocationShape } from "./allocator.js";
 import { symbolsToWeigh } from "./limits/halted.js";
 import { toTargets } from "./to-targets.js";
@@ -40,7 +40,7 @@ export class Markowitz implements PortfolioModel {
     const symbols = symbolsToWeigh(context);
     const covariance = this.#risk.estimate(history, symbols, barsPerYear);
     const excessReturn = (symbol: string): number =>
-      barsPerYear * mean(history.returnsView(symbol, this.#risk.windowBars)) - riskFreeRate;
+      barsPerYear * sma(history.returnsView(symbol, this.#risk.windowBars)) - riskFreeRate;
     let market: Float64Array | undefined;
     const { weights } = this.#allocator.allocate(context, {
       symbols,
