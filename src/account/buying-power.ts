@@ -1,8 +1,8 @@
 import type { CostModel } from "./costs.js";
 import type { Fills } from "./fills.js";
 import { CLOSING, OPENING, QUANTITY, QUOTE } from "./kernels/layout.js";
-import { IDLE_SHARE } from "./kernels/lots.js";
 import type { Ledger } from "./ledger.js";
+import { IDLE_SHARE } from "./sizing.js";
 
 /** The account as it stood at the close at which its orders were sized. */
 export interface Valuation {

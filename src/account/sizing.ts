@@ -1,5 +1,5 @@
 import { sortBy } from "../math/ranks/ranks.js";
-import { IDLE_SHARE, roundToLots } from "./kernels/lots.js";
+import { roundToLots } from "./kernels/lots.js";
 
 /** What sizing needs to know of an account. */
 interface SizingTerms {
@@ -27,6 +27,8 @@ export class TargetColumns {
   }
 }
 
+/** Rounding to whole lots may leave this share of equity unplaced. Any more is spent on further lots. */
+export const IDLE_SHARE = 0.005;
 /** As a share of equity, a trade or a shortfall below this is an error of floating point. */
 const NOISE = 1e-12;
 
@@ -77,10 +79,8 @@ function addLots(
   const rows: number[] = [];
   for (let i = 0; i < count; i++) if (side * weights[i] > 0 && shortfall(i) > NOISE * equity) rows.push(i);
   let left = budget + NOISE * equity;
-  for (const i of sortBy(
-    sortBy(rows, (row) => prices[row]),
-    (row) => -shortfall(row),
-  )) {
+  const byPrice = sortBy(rows, (row) => prices[row]);
+  for (const i of sortBy(byPrice, (row) => -shortfall(row))) {
     const cost = lotSize * prices[i] * (1 + costRate);
     if (cost > left) continue;
     left -= cost;

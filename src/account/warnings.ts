@@ -30,6 +30,9 @@ export const NO_RANGES: Warning = {
   symbolsLabel: "The data has no highs or lows for",
 };
 
+/** Holdings always miss their targets a little. Results say so once the misses add up to this share of equity. */
+export const NOTABLE_MISS = 0.05;
+
 export const TARGETS_MISSED: Warning = {
   text: "whole shares could not meet the targets",
   symbolsLabel: "One lot cost more than the target of",

@@ -1,7 +1,6 @@
 import type { Broker } from "../account/broker.js";
-import { NOTABLE_MISS } from "../account/kernels/lots.js";
 import { TargetColumns } from "../account/sizing.js";
-import { TARGETS_MISSED } from "../account/warnings.js";
+import { NOTABLE_MISS, TARGETS_MISSED } from "../account/warnings.js";
 import type { Targets } from "./strategy/stages.js";
 import { FreshTargets } from "./targets.js";
 
@@ -68,8 +67,10 @@ export class DayTargets extends TargetColumns {
     for (let i = 0; i < this.count; i++) {
       const weight = (committed[i] * prices[i]) / equity;
       if (weight * weights[i] > 0 && Math.abs(weight - weights[i]) <= band) continue;
-      for (const column of [ids, weights, committed, prices]) column[kept] = column[i];
-      kept++;
+      ids[kept] = ids[i];
+      weights[kept] = weights[i];
+      committed[kept] = committed[i];
+      prices[kept++] = prices[i];
     }
     this.count = kept;
   }

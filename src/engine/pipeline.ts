@@ -1,5 +1,6 @@
 import { concatMap, defer, type Observable } from "rxjs";
-import { IDLE_SHARE, NOTABLE_MISS } from "../account/kernels/lots.js";
+import { IDLE_SHARE } from "../account/sizing.js";
+import { NOTABLE_MISS } from "../account/warnings.js";
 import { Clock } from "./clock.js";
 import { DayTargets } from "./day-targets.js";
 import type { TargetDay } from "./days.js";

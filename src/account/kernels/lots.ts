@@ -12,9 +12,3 @@ export function roundToLots(quantity: number, lotSize: number): number {
 export function fitToPosition(quantity: number, shares: number): number {
   return Math.min(Math.max(-shares, 0), Math.max(Math.min(-shares, 0), quantity)) + 0;
 }
-
-/** Rounding to whole lots may leave this share of equity unplaced. Any more is spent on further lots. */
-export const IDLE_SHARE = 0.005;
-
-/** Holdings always miss their targets a little. Results say so once the misses add up to this share of equity. */
-export const NOTABLE_MISS = 0.05;

@@ -1,8 +1,8 @@
 import { lastValueFrom } from "rxjs";
 import * as z from "zod";
 import { CloseFill } from "../../account/fill-model.js";
-import { IDLE_SHARE } from "../../account/kernels/lots.js";
 import type { PlacedOrder } from "../../account/order.js";
+import { IDLE_SHARE } from "../../account/sizing.js";
 import { InputError } from "../../core/errors.js";
 import { parseOptions } from "../../core/options.js";
 import { notesUpTo } from "../../data/delistings.js";
