@@ -19,14 +19,14 @@ export interface Activity {
 }
 
 /** A value for each day of a run. */
-export interface TradingCurves {
+interface TradingCurves {
   readonly equity: Float64Array;
   readonly traded: Float64Array;
   readonly costs: Float64Array;
 }
 
 /** For each day: the cash, the value of the long and short positions together, and the sum of each position's square. */
-export interface HoldingCurves {
+interface HoldingCurves {
   readonly cash: Float64Array;
   readonly exposure: Float64Array;
   readonly squaredExposure: ArrayLike<number>;

@@ -1,5 +1,5 @@
 /** A fall from a peak and the way back, as places in the curve. */
-export interface Drawdown {
+interface Drawdown {
   readonly peak: number;
   readonly trough: number;
   /** Left out if the curve ends below the peak. */

@@ -9,7 +9,7 @@ export interface RelativePerformance {
 }
 
 /** The days of a run on which a benchmark has a value too, as a calendar of their own. */
-export interface SharedDays {
+interface SharedDays {
   /** Places in the run. */
   readonly days: readonly number[];
   /** How many of them make a year. */

@@ -31,7 +31,7 @@ export interface RiskAnalysis {
   readonly realisedVolatility: number | null;
 }
 
-export interface HeldRun {
+interface HeldRun {
   readonly dates: readonly string[];
   readonly unitValue: Float64Array;
   readonly holdings: Iterable<HeldColumns>;

@@ -12,7 +12,7 @@ interface Prediction {
   readonly deviation: number;
 }
 
-export interface RegressionPosterior {
+interface RegressionPosterior {
   /** The effect of one standard deviation of each input. */
   readonly slopes: readonly number[];
   /** The mean and the standard deviation of a new outcome. */

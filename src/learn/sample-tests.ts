@@ -3,7 +3,7 @@ import { dot } from "../math/linalg/matrix.js";
 import { normalCdf, normalDensity } from "../math/normal.js";
 import { mean } from "../math/statistics.js";
 
-export interface TestResult {
+interface TestResult {
   readonly statistic: number;
   /** The chance of a statistic this large if the hypothesis holds. NaN for values that never vary. */
   readonly pValue: number;

@@ -10,7 +10,7 @@ import type { History } from "./history.js";
 import { MarketReturns } from "./market-returns.js";
 import { capWeights, type MarketWeights } from "./market-weights.js";
 
-export interface PriorSettings extends CovarianceSettings {
+interface PriorSettings extends CovarianceSettings {
   readonly riskAversion: number;
   readonly marketWeights?: Readonly<Record<string, number>>;
   /** Scales the prior to the market's risk over the whole of the data so far, so that a turbulent spell does not raise it. */

@@ -28,7 +28,7 @@ export interface Post {
 }
 
 /** What the histories of one strategy's run have in common. */
-export interface HistoryContext {
+interface HistoryContext {
   readonly ids: SymbolTable;
   readonly closes: PriceRows;
   readonly snapshots: SnapshotReader;

@@ -34,7 +34,7 @@ function faultInCopying(values: ArrayLike<number>, into: Float64Array, start: nu
 }
 
 /** The weights that are not zero, and the `length` of the list. */
-export type SparseVector = Portfolio & { readonly length: number };
+type SparseVector = Portfolio & { readonly length: number };
 
 function readSparseVector(values: unknown): SparseVector | string {
   if (!isList(values)) return NO_LIST;

@@ -1,6 +1,6 @@
 import { smallMatrices } from "./linalg/small-matrices.js";
 
-export interface RobustFit {
+interface RobustFit {
   /** The intercept, and then one for each regressor. */
   readonly coefficients: readonly number[];
   readonly errors: readonly number[];

@@ -36,7 +36,7 @@ export const allocationShape = {
 };
 
 /** The portfolio that there would be with no views and no limits, and how views may lead from it. */
-export interface Anchor {
+interface Anchor {
   /** The returns at which `weights` are optimal. */
   readonly expectedReturns: Float64Array;
   readonly weights: Float64Array;
@@ -48,7 +48,7 @@ export interface Anchor {
   readonly tiltLife?: number;
 }
 
-export interface AllocationProblem extends Omit<LimitSetting, "context"> {
+interface AllocationProblem extends Omit<LimitSetting, "context"> {
   /** Annual, like the covariance, and in excess of the risk-free rate. */
   readonly expectedReturns: Float64Array;
   /** What to optimise unless the user has chosen. */

@@ -2,7 +2,7 @@ import type { IssuedInsight } from "../engine/insights/insight.js";
 import type { PortfolioContext } from "../engine/strategy/stages.js";
 
 /** Finds symbols' positions in a list; −1 for one that is not in it. */
-export class PositionFinder {
+class PositionFinder {
   readonly #symbols: readonly string[];
   #latest = 0;
   #positions: Map<string, number> | undefined;

@@ -44,7 +44,7 @@ export interface ReturnModel extends Predictor {
   readonly errors: ReadonlyMap<string, number>;
 }
 
-export interface FitContext {
+interface FitContext {
   readonly previous?: ReturnModel;
   readonly seed: number;
   readonly onProgress?: (share: number) => void;

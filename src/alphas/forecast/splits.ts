@@ -2,7 +2,7 @@ import { isSameList } from "../../core/lists.js";
 import type { Origin } from "../../learn/forecaster.js";
 import { countUpTo } from "../../math/statistics.js";
 
-export interface Splits {
+interface Splits {
   /** The origins of each part, earliest part first. */
   readonly parts: readonly Origin[][];
   /** The first date of each part after the first. */

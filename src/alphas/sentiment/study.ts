@@ -9,7 +9,7 @@ const LEAST_DIFFERENCE = 0.005;
 /** One symbol's scores by calendar month. */
 export type Months = ReadonlyMap<number, Tally>;
 
-export interface AbsoluteBelief {
+interface AbsoluteBelief {
   readonly symbol: string;
   /** Annual. */
   readonly expectedReturn: number;
@@ -17,7 +17,7 @@ export interface AbsoluteBelief {
   readonly confidence: number;
 }
 
-export interface RelativeBelief {
+interface RelativeBelief {
   readonly symbol: string;
   readonly versus: string;
   /** Annual, like `stdev`. */

@@ -13,7 +13,7 @@ import { type SectorFigures, SectorStudy } from "./sector-study.js";
 import { type HorizonFigures, Study } from "./study.js";
 import { judge, type Verdict } from "./verdict.js";
 
-export interface AnalysisSettings {
+interface AnalysisSettings {
   readonly market: Market;
   /** The last calendar index that a return may reach. */
   readonly lastIndex: number;

@@ -7,7 +7,7 @@ export const ERRORS_FOR_95 = 1.959963984540054;
 /** Each cosine must span this many horizons, or it would average over the overlap that it is there to measure. */
 const HORIZONS_PER_COSINE = 3;
 
-export interface MeanEstimate {
+interface MeanEstimate {
   readonly mean: number;
   /** The standard error, widened where the sample is too short to measure it well. NaN if it cannot be measured. */
   readonly error: number;

@@ -24,7 +24,7 @@ export interface Trial {
 }
 
 /** A ranking by another metric than the Sharpe ratio. */
-export interface Ranking {
+interface Ranking {
   readonly metric: string;
   /** For each trial, its merit in each part of the days. Empty where the metric is known only for the whole. */
   readonly merits: readonly (readonly number[])[];

@@ -5,7 +5,7 @@ import { formatNumber } from "../../report/format.js";
 import type { ReportTable } from "../../report/html/page.js";
 import { formatReportTable, formatTable } from "../../report/table.js";
 
-export interface NamedEvaluation extends Evaluation {
+interface NamedEvaluation extends Evaluation {
   readonly name: string;
 }
 

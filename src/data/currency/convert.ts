@@ -13,7 +13,7 @@ interface Amounts {
   readonly series: readonly Series[];
 }
 
-export interface Currencies {
+interface Currencies {
   /** Of the symbols and series for which the data states one. */
   readonly stated: ReadonlyMap<string, string>;
   /** Of the other symbols, as `credence.json` has it. */

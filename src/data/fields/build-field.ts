@@ -14,7 +14,7 @@ export interface GivenRows {
   readonly values: Float64Array;
 }
 
-export interface BuiltField extends Pick<Field, "rows" | "maxAgeDays"> {
+interface BuiltField extends Pick<Field, "rows" | "maxAgeDays"> {
   /** Whether some values are seen only after the delay that is assumed for slow series. */
   readonly isDelayed: boolean;
 }

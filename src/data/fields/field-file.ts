@@ -36,7 +36,7 @@ type FieldTable = Table<keyof typeof COLUMNS>;
 
 const SAMPLED_CELLS = 50;
 
-export interface FieldFile {
+interface FieldFile {
   readonly fields: readonly Field[];
   readonly findings: readonly Finding[];
 }

@@ -5,7 +5,7 @@ import { TimeZone } from "./time-zone.js";
 export type DateOrder = "day-first" | "month-first";
 
 /** A date, and perhaps a time, as it was written. */
-export interface Stamp {
+interface Stamp {
   readonly day: Day;
   /** Milliseconds since that day's midnight; NaN without a time. */
   readonly clock: number;

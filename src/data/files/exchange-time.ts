@@ -5,7 +5,7 @@ import type { Stamps } from "./table.js";
 import { TimeZone } from "./time-zone.js";
 
 /** Both are NaN where a row has no date. */
-export interface Timing {
+interface Timing {
   /** Milliseconds since 1970, UTC. */
   readonly times: Float64Array;
   /** The first day whose close follows the time. */

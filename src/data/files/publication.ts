@@ -17,7 +17,7 @@ const SAMPLED_CELLS = 20;
 /** A number such as 43000 or 201501 is a date only if it follows the row's own this closely. */
 const NEAR_DAYS = 400;
 
-export interface Publication {
+interface Publication {
   /** Every column of dates but the rows' own. None of them holds values. */
   readonly dateColumns: readonly number[];
   /** The one that says when each row became public, if one does. */

@@ -4,7 +4,7 @@ import { parseNumber } from "./number.js";
 import { COMMA, Scanner } from "./scanner.js";
 
 /** One of the tables in a file, with the titles above it and any footer below. */
-export interface Section {
+interface Section {
   readonly bytes: Buffer;
   /** The file's line on which it starts. */
   readonly line: number;

@@ -7,7 +7,7 @@ import { isFigure } from "./sections.js";
 import type { Table } from "./table.js";
 
 /** A broker's export, less its titles, totals and footers. */
-export interface Statement<Name extends string> {
+interface Statement<Name extends string> {
   /** Those with all the required columns, and at least one. Their rows know their own lines. */
   readonly tables: readonly Table<Name>[];
   readonly skipped: readonly Skipped[];

@@ -15,7 +15,7 @@ export interface Stamps {
   readonly times?: { readonly clocks: Float64Array; readonly offsets: Float64Array };
 }
 
-export interface Heading<Name extends string> {
+interface Heading<Name extends string> {
   readonly cells: readonly string[];
   /** The row above the header. */
   readonly above: readonly string[];

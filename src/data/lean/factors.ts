@@ -12,7 +12,7 @@ interface FactorRow {
   readonly split: number;
 }
 
-export interface Factors {
+interface Factors {
   readonly rows: readonly FactorRow[];
   /** Bars before this day have no usable factors. */
   readonly firstDay: Day;

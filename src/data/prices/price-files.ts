@@ -11,14 +11,14 @@ import { isSplitByDate, joinFiles } from "./joined-files.js";
 import { type PriceOptions, type Prices, readPrices, readPriceTable } from "./price-file.js";
 
 /** Files for threads to share out. `progress` is shared: the next file to take, and the bars read so far. */
-export interface Queue {
+interface Queue {
   readonly files: readonly string[];
   readonly options: PriceOptions;
   readonly progress: Int32Array;
 }
 
 /** What came of the file at `index`: its prices, or why it was refused. */
-export interface Outcome {
+interface Outcome {
   readonly index: number;
   readonly result: Prices | string;
 }

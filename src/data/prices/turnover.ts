@@ -1,7 +1,7 @@
 import { median } from "../../math/median.js";
 
 /** A symbol's bars with the value that was traded in each, which gives the average price really paid. */
-export interface Turnover {
+interface Turnover {
   readonly open: Float64Array;
   readonly high: Float64Array;
   readonly low: Float64Array;

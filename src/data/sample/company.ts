@@ -14,13 +14,13 @@ const POSTS_PER_BAR = 0.5;
 const FORESIGHT = 0.02;
 const FORESIGHT_BARS = 42;
 
-export interface Company {
+interface Company {
   readonly bars: Bars;
   readonly snapshots: Snapshot[];
   readonly posts: Posts;
 }
 
-export interface CompanyPlan {
+interface CompanyPlan {
   readonly symbol: string;
   readonly sector: number;
   /** Whether it has a bar at a calendar index. */

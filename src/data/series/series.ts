@@ -24,7 +24,7 @@ import { checkImpliedOrder, unknownHeader } from "../prices/unknown-columns.js";
 import { FRENCH_MISSING, isFrenchTable, returnPeriod } from "./french.js";
 import { assumePublication, findFilledRows, LEAST_SLOW_GAP, usualGap } from "./frequency.js";
 
-export interface SeriesFile {
+interface SeriesFile {
   readonly series: readonly Series[];
   readonly findings: readonly Finding[];
   readonly use: TableUse;

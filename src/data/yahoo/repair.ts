@@ -10,7 +10,7 @@ import type { Bar, PriceHistory } from "./traded-history.js";
 
 // Yahoo's own errors, where the evidence settles them. Prices and dividends are as Yahoo gives them: adjusted for splits.
 
-export interface Repaired extends PriceHistory {
+interface Repaired extends PriceHistory {
   /** What was changed, in a sentence for each kind. */
   readonly repairs: readonly string[];
 }

@@ -35,7 +35,7 @@ export interface LabelledRows {
   readonly labels: ArrayLike<number>;
 }
 
-export interface BoostingData {
+interface BoostingData {
   readonly train: LabelledRows;
   /** With it, the trees are kept up to the one after which its error was lowest. */
   readonly validation?: LabelledRows;

@@ -8,7 +8,7 @@ type KernelName =
 
 export type BoostingKernels = Kernels<Record<KernelName, (...values: number[]) => number>>;
 
-export interface TreeSettings {
+interface TreeSettings {
   readonly maxDepth: number;
   readonly learningRate: number;
   readonly l2: number;

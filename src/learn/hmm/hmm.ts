@@ -40,7 +40,7 @@ export interface HmmPrior {
   readonly varianceFloor: number;
 }
 
-export interface HmmFitOptions {
+interface HmmFitOptions {
   readonly prior: HmmPrior;
   /** The most EM steps to take. */
   readonly steps: number;

@@ -61,7 +61,7 @@ export function orderByVolatility(fit: HmmFit, features: number): HmmFit {
 }
 
 /** Σ w, Σ w x and Σ w x² in each state, where w is the state's probability at each step. */
-export interface StateSums {
+interface StateSums {
   readonly counts: readonly number[];
   readonly sums: readonly number[];
   readonly squares: readonly number[];

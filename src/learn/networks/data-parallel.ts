@@ -11,7 +11,7 @@ const FORECAST_WINDOWS = 256;
 /** A worker counts as lost when none of its shards ends within this time, plus ten times that of this thread's work. */
 const PATIENCE_MILLISECONDS = 2000;
 
-export interface TrainingBatch {
+interface TrainingBatch {
   readonly origins: readonly Origin[];
   /** Origins × targets. */
   readonly targets: ArrayLike<number>;

@@ -9,7 +9,7 @@ const MAX_GRADIENT_NORM = 1;
 const CHECKS = 8;
 const MAX_VALIDATION_WINDOWS = 2048;
 
-export interface TrainingPlan {
+interface TrainingPlan {
   readonly windows: number;
   /** At most the number of training origins. */
   readonly batchSize: number;

@@ -4,7 +4,7 @@ const FIRST_DECAY = 0.9;
 const SECOND_DECAY = 0.999;
 const EPSILON = 1e-8;
 
-export interface AdamOptions {
+interface AdamOptions {
   /** Decoupled, as in AdamW: each step scales the parameters by 1 − learning rate × this. Default 0. */
   readonly weightDecay?: number;
   /** Gradients are scaled down together so that their joint norm is at most this. */

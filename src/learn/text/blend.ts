@@ -1,13 +1,13 @@
 import { softmax } from "../softmax.js";
 
 /** How much the network's logits and the n-grams' margins each count. */
-export interface Blend {
+interface Blend {
   readonly network: number;
   readonly nGrams: number;
 }
 
 /** The outputs of the two models for one text, in the order of `SENTIMENTS`. */
-export interface ModelOutputs {
+interface ModelOutputs {
   readonly logits: ArrayLike<number>;
   readonly margins: readonly number[];
 }

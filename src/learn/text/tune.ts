@@ -36,7 +36,7 @@ export interface TuningSettings {
   readonly learningRate?: number;
 }
 
-export interface Tuning extends Pick<TunedModel, "training" | "blend"> {
+interface Tuning extends Pick<TunedModel, "training" | "blend"> {
   /** On the held-out tenth, before the last epoch. */
   readonly validation: Evaluation;
 }

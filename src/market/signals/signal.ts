@@ -7,7 +7,7 @@ import * as overTime from "./over-time.js";
 import * as sources from "./sources.js";
 
 /** A signal, or a number that holds for every symbol and day. */
-export type Operand = Signal | number;
+type Operand = Signal | number;
 
 /**
  * A value for each symbol and day, built only from the past. True is 1, false is 0, and unknown is NaN.

@@ -16,13 +16,13 @@ const RECENT_SHARE = 0.5;
 /** Steps of subspace iteration from a random start. A start from the previous estimate needs only one. */
 const COLD_STEPS = 8;
 
-export interface FactorEstimate {
+interface FactorEstimate {
   readonly covariance: FactorCovariance;
   /** Each asset's loadings on the factors of the correlations, from which the next estimate can start. */
   readonly basis: Matrix;
 }
 
-export interface FactorOptions {
+interface FactorOptions {
   /** The age at which a return counts half in the recent volatility. */
   readonly halfLifeBars: number;
   readonly scale: number;

@@ -6,7 +6,7 @@ import { type SumLimit, slopeAbove, WEIGHT_TOLERANCE } from "./weight-limits.js"
 import { usualTolerance, type WeightProblem } from "./weight-problem.js";
 
 /** The best weights while the active limits hold with equality and the others are ignored. */
-export interface Candidate {
+interface Candidate {
   readonly weights: Float64Array;
   readonly riskTolerance: number;
   readonly space: NullSpace;

@@ -1,4 +1,4 @@
-export interface RootSearch {
+interface RootSearch {
   /** f(0), which is below zero. */
   readonly atZero: number;
   readonly start: number;

@@ -17,7 +17,7 @@ export interface CovarianceInput extends CovarianceOptions {
   readonly returns: Rows;
 }
 
-export interface MeanVarianceInput {
+interface MeanVarianceInput {
   /** In excess of the risk-free rate, over the same period as the covariance. */
   readonly expectedReturns: ArrayLike<number>;
   readonly covariance: Rows;

@@ -9,13 +9,13 @@ import { annualCostRate } from "../annual-cost-rate.js";
 import type { MarketRisk } from "../risk-views/risk-views.js";
 
 /** What an alpha says of the market portfolio. */
-export interface MarketCall {
+interface MarketCall {
   readonly name: string;
   /** How far it moves each symbol's expected return. */
   readonly shift: Float64Array;
 }
 
-export interface Sizing {
+interface Sizing {
   readonly exposure: ExposureAttribution;
   /** What each alpha added to the size. */
   readonly parts: readonly number[];

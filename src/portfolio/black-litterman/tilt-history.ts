@@ -29,7 +29,7 @@ interface Rebalance {
   readonly signal: Float64Array;
 }
 
-export interface TiltOutlook {
+interface TiltOutlook {
   /** The previous tilt, as prices have moved it since. There is none before the first rebalance. */
   readonly tilt?: Float64Array;
   /** How many rebalances a signal lasts. */

@@ -12,13 +12,13 @@ import { type Contribution, toStatedViews } from "./stated-views.js";
 
 const USUAL_TRUST = 0.25;
 
-export interface WeighingOptions {
+interface WeighingOptions {
   readonly calibrate: boolean;
   readonly recordHalfLifeBars: number;
   readonly riskAversion: number;
 }
 
-export interface WeighedAlpha extends Contribution {
+interface WeighedAlpha extends Contribution {
   readonly figures: Omit<AlphaAttribution, "shift" | "tilt" | "riskConfidence" | "exposure">;
 }
 

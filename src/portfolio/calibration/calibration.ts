@@ -11,20 +11,20 @@ const TRIAL_TILT = 0.05;
 const TRIAL_YEARS = 3;
 
 /** An alpha that is weighed by its record, and the views that it has now. */
-export interface Candidate {
+interface Candidate {
   readonly record: AlphaRecord;
   readonly trust: number;
   readonly cohorts: readonly Cohort[];
 }
 
-export interface CalibrationSetting {
+interface CalibrationSetting {
   readonly covariance: Covariance;
   readonly riskAversion: number;
   readonly barsPerYear: number;
   readonly holdingBars: number;
 }
 
-export interface CalibratedCall {
+interface CalibratedCall {
   /** From 0 to 1: the share of the alpha's estimated skill that it is trusted with. */
   readonly say: number;
   /** How far it moves each symbol's expected return. */

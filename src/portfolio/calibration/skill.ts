@@ -20,7 +20,7 @@ const COEFFICIENTS = [
 ];
 
 /** The probability that an alpha has skill now, and the coefficient to expect if it has. */
-export interface SkillEstimate {
+interface SkillEstimate {
   readonly probability: number;
   readonly coefficient: number;
 }

@@ -10,7 +10,7 @@ import { type LimitOptions, rangeEnds } from "./options.js";
 import { heldWeights, limitTurnover } from "./turnover.js";
 
 /** The limits as they stand at one rebalance. */
-export interface LimitsToday {
+interface LimitsToday {
   readonly constraints: readonly Constraint[];
   readonly all: WeightLimits;
   /** Without `maxTurnover`. */

@@ -1,5 +1,5 @@
 /** What a filter can see of a table. Only the first `textColumns` are searched for a bare word. */
-export interface Searchable {
+interface Searchable {
   readonly headings: readonly string[];
   readonly textColumns: number;
 }

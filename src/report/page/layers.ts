@@ -3,7 +3,7 @@ import { COOL, css, paint, tint, WARM } from "./theme.js";
 import { uPlot } from "./uplot.js";
 
 /** One path on the canvas. Later ones are drawn over earlier ones. */
-export interface Layer {
+interface Layer {
   readonly values: Series["values"];
   readonly options: uPlot.Series;
 }

@@ -13,7 +13,7 @@ const PAGE_ROWS = 12;
 const MOST_UNPAGED_ROWS = 20;
 const ARIA_SORT = ["descending", null, "ascending"];
 
-export interface Rows {
+interface Rows {
   /** What each row is sorted and filtered by. */
   readonly texts: readonly (readonly string[])[];
   /** A `td` among them is used as it is. */
@@ -26,7 +26,7 @@ export interface GridState {
   sort?: { readonly heading: string; readonly direction: number };
 }
 
-export interface Grid extends Rows {
+interface Grid extends Rows {
   readonly header: readonly Cell[];
   readonly textColumns: number;
   readonly deciding?: readonly string[];

@@ -10,14 +10,14 @@ const VALUE = { name: 1, type: 2, tensorType: 1, elementType: 1 };
 const FLOAT = 1;
 const INT8 = 3;
 
-export interface Node {
+interface Node {
   readonly operator: string;
   readonly inputs: readonly string[];
   readonly outputs: readonly string[];
   readonly fields: Field[];
 }
 
-export interface Weight {
+interface Weight {
   readonly shape: readonly number[];
   readonly values: Float32Array;
 }
