@@ -2,6 +2,7 @@ import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 import { BaseSequencer, type TestSpecification } from "vitest/node";
 import { COMPILED } from "./test/support/compile-source.js";
+import { NODE_FLAGS } from "./test/support/node-flags.js";
 
 /** These start programs or train models. Begun last, one would leave the other cores idle. */
 const SLOW = /test\/(docs|release|cli\/|report\/page\/|learn\/text\/|alphas\/forecast\/|portfolio\/)/;
@@ -28,6 +29,7 @@ export default defineConfig({
     // Importing src again for each file would take longer than most files' tests.
     isolate: false,
     server: { deps: { external: [/\/(dist|\.compiled)\/.*\.js$/] } },
+    execArgv: NODE_FLAGS,
     testTimeout: 120_000,
     hookTimeout: 120_000,
     sequence: { sequencer: SlowFirst },

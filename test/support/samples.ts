@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { folderWith, projectPath } from "./files.js";
+import { NODE_FLAGS } from "./node-flags.js";
 
 /** The `ts` code blocks of some pages. Those marked `no-run` need files or services, and are only type-checked. */
 export const findSamples = (pages) =>
@@ -25,7 +26,10 @@ function projectWith(samples, files) {
 }
 
 const tool = (path, args, cwd) =>
-  spawnSync(process.execPath, [projectPath("node_modules", path), ...args], { cwd, encoding: "utf8" });
+  spawnSync(process.execPath, [...NODE_FLAGS, projectPath("node_modules", path), ...args], {
+    cwd,
+    encoding: "utf8",
+  });
 
 /** What the compiler has to say. */
 export function typeCheck(samples) {
