@@ -4,12 +4,21 @@ import { BaseSequencer, type TestSpecification } from "vitest/node";
 import { COMPILED } from "./test/support/compile-source.js";
 import { NODE_FLAGS } from "./test/support/node-flags.js";
 
-/** These start programs or train models. Begun last, one would leave the other cores idle. */
-const SLOW = /test\/(docs|release|cli\/|report\/page\/|learn\/text\/|alphas\/forecast\/|portfolio\/)/;
+/** These wait on servers, start programs or train models, the slowest first. Begun last, one would leave the other cores idle. */
+const SLOW = [
+  "cli/redis",
+  "learn/text/",
+  "docs",
+  "cli/",
+  "report/page/",
+  "portfolio/",
+  "analytics/significance/",
+];
 
 class SlowFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
-    const rank = ({ moduleId }: TestSpecification): number => (SLOW.test(moduleId) ? 0 : 1);
+    const rank = ({ moduleId }: TestSpecification): number =>
+      [...SLOW, ""].findIndex((path) => moduleId.includes(`/test/${path}`));
     return (await super.sort(files)).toSorted((a, b) => rank(a) - rank(b));
   }
 }
