@@ -15,7 +15,7 @@ export interface Job extends DateRange {
   /** As text, which a strategy converts, since JSON has no Infinity. */
   readonly param: Readonly<Record<string, string>>;
   readonly runs: "strategy" | "baselines" | "both";
-  /** Whether to measure each part of the run too, which takes a tenth as long again as a quick run. */
+  /** Whether to measure each part of the run too, which costs a search of quick runs much of its speed. */
   readonly inParts?: boolean;
   /** For a store or a queue: the SHA-256 of the files that its parameters name, if they name any. */
   readonly files?: string;
