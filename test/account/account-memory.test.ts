@@ -33,9 +33,16 @@ test("runs that take turns keep their accounts apart", async () => {
 });
 
 test("more orders than the memory was made for all fill, and the holdings survive", async () => {
-  const many = Array.from({ length: 40_000 }, () => ({ symbol: "B", quantity: 1, at: "close" }));
+  const many = Array.from({ length: 40_000 }, (_, i) => ({
+    symbol: `B${i % 400}`,
+    quantity: 1,
+    at: "close",
+  }));
   const onBar = ordersOn({ 0: [{ symbol: "A", quantity: 7 }], 1: many });
-  const prices = { A: [10, 10, 10, 12], B: [1, 1, 1, 2] };
+  const prices = {
+    A: [10, 10, 10, 12],
+    ...Object.fromEntries(many.map(({ symbol }) => [symbol, [1, 1, 1, 2]])),
+  };
   const { equity, trades } = await runOn(prices, { onBar }, { cash: 50_000 });
   expect(trades).toHaveLength(40_001);
   expect(equity.at(-1)).toBe(50_000 + 14 + 40_000);
