@@ -129,19 +129,32 @@ export class SignalEvaluator {
         `The strategy has read over ${MOST_SIGNALS} different signals. Build each once, as a constant or a field, and not at every bar.`,
       );
     }
-    const alone = new SignalEvaluator(this.#market, this.universe);
     this.#memory ??= Kernels.borrow("signals");
-    alone.#memory = this.#memory;
+    const fresh = new Map<number, Node>();
     try {
-      if (this.#today > 0 && this.#needsCatchingUp(expression, new Set())) {
-        alone.#add(expression);
-        alone.#renewViews();
-        alone.#catchUp(this.#today);
-      }
-      return this.#add(expression, alone.#nodes);
+      this.#startMissing(expression, fresh);
+      const remembers = [...fresh.values()].some((node) => node.expression.lookbackBars !== undefined);
+      if (remembers && this.#today > 0) this.#memory.scoped(() => this.#replay(expression, fresh));
+      return this.#add(expression, fresh);
     } finally {
       this.#renewViews();
     }
+  }
+
+  #startMissing(expression: Expression, fresh: Map<number, Node>): void {
+    const key = this.#key(expression);
+    if (this.#nodes.has(key) || fresh.has(key)) return;
+    for (const input of expression.inputs) this.#startMissing(input, fresh);
+    fresh.set(key, this.#start(expression));
+  }
+
+  /** Takes the `fresh` steps through the days so far. The steps that they share with other signals are copied for that. */
+  #replay(expression: Expression, fresh: ReadonlyMap<number, Node>): void {
+    const alone = new SignalEvaluator(this.#market, this.universe);
+    alone.#memory = this.#memory;
+    alone.#add(expression, fresh);
+    alone.#renewViews();
+    alone.#catchUp(this.#today);
   }
 
   /** Adding a step may have grown the memory, which empties every view of it. */
@@ -153,21 +166,12 @@ export class SignalEvaluator {
     }
   }
 
-  #needsCatchingUp(expression: Expression, seen: Set<number>): boolean {
-    if (seen.has(expression.id) || this.#nodes.has(this.#key(expression))) return false;
-    seen.add(expression.id);
-    return (
-      expression.lookbackBars !== undefined ||
-      expression.inputs.some((input) => this.#needsCatchingUp(input, seen))
-    );
-  }
-
-  #add(expression: Expression, started?: ReadonlyMap<number, Node>): Node {
+  #add(expression: Expression, started: ReadonlyMap<number, Node>): Node {
     const key = this.#key(expression);
     const known = this.#nodes.get(key);
     if (known) return known;
     const inputs = expression.inputs.map((input) => this.#add(input, started));
-    const node = started?.get(key) ?? this.#start(expression);
+    const node = started.get(key) ?? this.#start(expression);
     node.inputs = inputs;
     this.#nodes.set(key, node);
     if (expression.lookbackBars !== undefined) this.#remembering.push(node);

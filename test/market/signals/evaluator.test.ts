@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { EqualWeight, Signal, SignalUniverse, sampleMarket } from "../../../src/index.js";
 import { withOtherFuture } from "../../../src/research/contract/other-future.js";
 import { alphaOf, runOn } from "../../support/runs.js";
@@ -142,4 +142,14 @@ test("a signal keeps its windows when a later one needs far more memory", () => 
     return readAll(history, signal);
   });
   expect(values).toEqual(expected);
+});
+
+test("a signal that joins in mid-run keeps no copy of the windows that it shares", () => {
+  const wide = close.sma(100_000).orElse(close);
+  const later = historiesOf(market)[20];
+  const grow = vi.spyOn(WebAssembly.Memory.prototype, "grow");
+  const values = [1, 2, 3, 4, 5, 6].map((bars) => later.read(wide.lag(bars), market.symbols[0]));
+  expect(grow).not.toHaveBeenCalled();
+  grow.mockRestore();
+  expect(values).toEqual([1, 2, 3, 4, 5, 6].map((bars) => later.ago(bars).read(close, market.symbols[0])));
 });
