@@ -5,6 +5,7 @@ import { profitBySector, type SectorProfit, type SymbolProfit } from "../analyti
 import { analyseRisk, type RiskAnalysis } from "../analytics/risk-shares.js";
 import type { RoundTrip } from "../analytics/round-trips.js";
 import type { Chart } from "../core/chart.js";
+import type { Market } from "../data/market.js";
 import type { IssuedInsight } from "../engine/insights/insight.js";
 import { listInsights } from "../engine/insights/insight-batch.js";
 import type { LogLine } from "../engine/journal/journal.js";
@@ -87,7 +88,6 @@ export interface BacktestResult {
   readonly records: ResultRecords;
 }
 
-/** The lists are built when first read, since a search over many runs reads none of them. */
 export function buildResult(
   strategy: PreparedStrategy,
   run: Run,
@@ -97,21 +97,8 @@ export function buildResult(
   const { journal, broker } = run;
   const { market, barsPerYear } = settings;
   const dates = market.dates.slice(firstIndex, firstIndex + journal.curves.length);
-  const { log: events } = broker.ledger;
   const { squaredExposure, ...curves } = journal.curves.read();
-  const records = new ResultRecords(run, settings, curves.equity, firstIndex);
-  let positions: DatedPositions[] | undefined;
-  let pnl: SymbolProfit[] | undefined;
-  let roundTrips: RoundTrip[] | undefined;
-  let ledger: LedgerEntry[] | undefined;
-  let insights: IssuedInsight[] | undefined;
-  let targets: DatedTargets[] | undefined;
-  let attributions: ExplainedRebalance[] | undefined;
-  let alphaSummaries: AlphaSummary[] | undefined;
-  let risk: RiskAnalysis | undefined;
-  let trades: Trade[] | undefined;
-  let charts: AlphaCharts[] | undefined;
-  return {
+  const figures: Omit<BacktestResult, ListName> = {
     name: strategy.name,
     isBaseline: strategy.isBaseline,
     placesOrders:
@@ -127,65 +114,66 @@ export function buildResult(
     interest: broker.ledger.interest,
     alphas: strategy.stages.alphas.map(({ name }) => name),
     log: journal.log,
-    get insights(): IssuedInsight[] {
-      insights ??= listInsights(journal.insights);
-      return insights;
-    },
-    records,
-    get targets(): DatedTargets[] {
-      targets ??= journal.targets.read();
-      return targets;
-    },
-    get attributions(): ExplainedRebalance[] {
-      attributions ??= addFinalTargets(journal.attributions, records.targets());
-      return attributions;
-    },
-    get alphaSummaries(): AlphaSummary[] {
-      alphaSummaries ??= summariseAlphas(this, journal.insights, market, firstIndex + dates.length - 1);
-      return alphaSummaries;
-    },
-    get risk(): RiskAnalysis {
-      risk ??= analyseRisk(
-        {
-          dates,
-          unitValue: curves.unitValue,
-          holdings: records.holdings(),
-          symbols: market.symbols,
-          barsPerYear,
-        },
-        new History(market, firstIndex + dates.length - 1),
-      );
-      return risk;
-    },
-    get trades(): Trade[] {
-      trades ??= events.trades();
-      return trades;
-    },
-    get ledger(): LedgerEntry[] {
-      ledger ??= events.entries();
-      return ledger;
-    },
-    get positions(): DatedPositions[] {
-      positions ??= Array.from(records.holdings(), (day) => toPositions(day, market.symbols));
-      return positions;
-    },
-    get pnl(): SymbolProfit[] {
-      pnl ??= measureProfit(broker);
-      return pnl;
-    },
-    get pnlBySector(): SectorProfit[] {
-      return profitBySector(this.pnl);
-    },
-    get roundTrips(): RoundTrip[] {
-      roundTrips ??= [...records.roundTrips()];
-      return roundTrips;
-    },
-    get charts(): AlphaCharts[] {
-      charts ??= collectCharts(strategy);
-      return charts;
-    },
+    records: new ResultRecords(run, settings, curves.equity, firstIndex),
   };
+  const result = figures as BacktestResult;
+  const source: Source = {
+    result,
+    strategy,
+    run,
+    market,
+    lastIndex: firstIndex + dates.length - 1,
+    built: {},
+  };
+  return Object.defineProperties(Object.defineProperty(result, SOURCE, { value: source }), GETTERS);
 }
+
+/** What a result's lists are built from, and those that have been built. */
+interface Source {
+  readonly result: BacktestResult;
+  readonly strategy: PreparedStrategy;
+  readonly run: Run;
+  readonly market: Market;
+  readonly lastIndex: number;
+  readonly built: Record<string, unknown>;
+}
+
+/** The lists are built when first read, since a search over many runs reads none of them. */
+const LISTS = {
+  insights: ({ run }) => listInsights(run.journal.insights),
+  targets: ({ run }) => run.journal.targets.read(),
+  attributions: ({ run, result }) => addFinalTargets(run.journal.attributions, result.records.targets()),
+  alphaSummaries: ({ run, result, market, lastIndex }) =>
+    summariseAlphas(result, run.journal.insights, market, lastIndex),
+  risk({ result: { dates, unitValue, records, barsPerYear }, market, lastIndex }): RiskAnalysis {
+    const held = { dates, unitValue, holdings: records.holdings(), symbols: market.symbols, barsPerYear };
+    return analyseRisk(held, new History(market, lastIndex));
+  },
+  trades: ({ run }) => run.broker.ledger.log.trades(),
+  ledger: ({ run }) => run.broker.ledger.log.entries(),
+  positions: ({ result, market }) =>
+    Array.from(result.records.holdings(), (day) => toPositions(day, market.symbols)),
+  pnl: ({ run }) => measureProfit(run.broker),
+  pnlBySector: ({ result }) => profitBySector(result.pnl),
+  roundTrips: ({ result }) => [...result.records.roundTrips()],
+  charts: ({ strategy }) => collectCharts(strategy),
+} satisfies { [Name in keyof BacktestResult]?: (source: Source) => BacktestResult[Name] };
+
+type ListName = keyof typeof LISTS;
+
+const SOURCE = Symbol("source");
+
+/** All results share these. A getter of a result's own would keep its run alive until V8's next full collection. */
+const GETTERS: PropertyDescriptorMap = Object.fromEntries(
+  Object.entries(LISTS).map(([name, build]) => {
+    function get(this: { [SOURCE]: Source }): unknown {
+      const source = this[SOURCE];
+      source.built[name] ??= build(source);
+      return source.built[name];
+    }
+    return [name, { get, enumerable: true, configurable: true }];
+  }),
+);
 
 export function collectCharts({ stages }: PreparedStrategy): AlphaCharts[] {
   return stages.alphas
