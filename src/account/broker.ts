@@ -118,7 +118,10 @@ export class Broker {
     );
   }
 
-  /** The same for the first `count` of these orders, which are in whole lots or close a position, and each for another symbol. */
+  /**
+   * The same for the first `count` of these orders, each for another symbol, and in whole lots or closing a position. It
+   * may set the quantities of delisted symbols to 0.
+   */
   submitAll(symbolIds: Int32Array, quantities: Float64Array, count: number): void {
     const { orders, index } = this;
     if (orders.marketCount === 0 && !orders.onChange) {

@@ -40,6 +40,7 @@ interface Budget {
 
 /** Without leverage, short sales may still take the gross exposure this far, as in a US margin account. */
 const USUAL_MAX_GROSS = 2;
+/** A share of the equity or of a budget this small is an error of floating point. */
 const ROUNDING = 1e-9;
 /** Without this, errors of floating point would have half of all cuts done twice. */
 const FIRST_MARGIN = 1e-14;

@@ -26,7 +26,7 @@ export interface Trade {
 }
 
 /** By their numbers in the log. */
-const TYPES: readonly LedgerEvent["type"][] = [
+const TYPES = [
   "fill",
   "deposit",
   "dividend",
@@ -35,7 +35,7 @@ const TYPES: readonly LedgerEvent["type"][] = [
   "interest",
   "borrow",
   "correction",
-];
+] as const satisfies readonly LedgerEvent["type"][] & { length: typeof EVENT_TYPES };
 
 /** An event as it is stored. The `amount` is a fill's fee, or any other event's cash. */
 interface Row {

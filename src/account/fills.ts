@@ -20,7 +20,7 @@ export class Fills {
     this.#name = name;
   }
 
-  /** That of the first row. */
+  /** Where the kernels find the first row. */
   get address(): number {
     return 8 * this.#first;
   }
@@ -42,6 +42,7 @@ export class Fills {
   }
 
   clear(): this {
+    this.#memory.borrow();
     this.#first = this.#memory.fills[this.#name];
     this.count = 0;
     this.orderedValue = 0;

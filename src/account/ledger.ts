@@ -26,14 +26,14 @@ export class Ledger {
     this.log = new EventLog(market);
     this.positions = new Positions(memory);
     this.#memory = memory;
-    this.#single = new Fills(memory, "single");
+    this.#single = new Fills(memory, "given");
   }
 
   get cash(): number {
     return this.#cash;
   }
 
-  /** The ids of the symbols in which there is a position, ascending. The list holds until one is opened or closed. */
+  /** The ids of the symbols in which there is a position, ascending. The list is written over once one is opened or closed. */
   get held(): Int32Array {
     return this.#memory.held;
   }
@@ -77,6 +77,7 @@ export class Ledger {
     return fill;
   }
 
+  /** It does not call `onEvent`, so an account with a listener books its fills one at a time. */
   applyFills(index: number, { address, count }: Fills): void {
     const memory = this.#memory;
     this.#cash = memory.run.book(address, count, index, this.#cash);

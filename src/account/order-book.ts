@@ -17,7 +17,7 @@ export class OrderBook {
   marketCount = 0;
   /** The id of the latest order. */
   lastId = 0;
-  /** It has the quantity of each symbol's market order, or 0. */
+  /** Its `orders` column holds the quantity of each symbol's market order, or 0. */
   readonly #memory: AccountMemory;
   /** By symbol id: that order's id, and the record that stands for it once one is asked for. */
   readonly #marketIds: Int32Array;
@@ -44,12 +44,12 @@ export class OrderBook {
     const shares = this.#memory.orders;
     const open = new Array<OrderRecord>(this.marketCount);
     for (let id = 0, found = 0; found < open.length; id++)
-      if (shares[id] !== 0) open[found++] = this.findMarket(id);
+      if (shares[id] !== 0) open[found++] = this.recordMarket(id);
     return open;
   }
 
-  /** The symbol's market order, which must be open. Its next one will have the same record. */
-  findMarket(symbolId: number): OrderRecord {
+  /** Writes the symbol's open market order into a record. Its next one will use the same record. */
+  recordMarket(symbolId: number): OrderRecord {
     this.#marketRecords[symbolId] ??= new OrderRecord(symbolId, "market");
     const order = this.#marketRecords[symbolId];
     order.id = this.#marketIds[symbolId];
@@ -83,7 +83,7 @@ export class OrderBook {
 
   findOpen(symbolId: number): readonly OrderRecord[] {
     const resting = this.#restingBySymbol[symbolId];
-    return this.#memory.orders[symbolId] === 0 ? resting : [this.findMarket(symbolId), ...resting];
+    return this.#memory.orders[symbolId] === 0 ? resting : [this.recordMarket(symbolId), ...resting];
   }
 
   /** The shares of the symbol's market order. */
@@ -103,12 +103,12 @@ export class OrderBook {
   placeMarket(symbolId: number, quantity: number): void {
     const before = this.#memory.orders[symbolId];
     if (before === quantity) return;
-    if (before !== 0) this.close(this.findMarket(symbolId), quantity === 0 ? "cancelled" : "replaced");
+    if (before !== 0) this.close(this.recordMarket(symbolId), quantity === 0 ? "cancelled" : "replaced");
     if (quantity === 0) return;
     this.#memory.orders[symbolId] = quantity;
     this.#marketIds[symbolId] = ++this.lastId;
     this.marketCount++;
-    this.onChange?.(this.findMarket(symbolId));
+    this.onChange?.(this.recordMarket(symbolId));
   }
 
   /** The same for the first `count` of these symbols, for a book that has no market order and that nobody follows. */

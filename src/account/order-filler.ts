@@ -62,7 +62,8 @@ export class OrderFiller {
   /** These are filled again for each moment's trades. */
   readonly #sales: Fills;
   readonly #purchases: Fills;
-  readonly #exit: Fills;
+  /** A row for one exit, or for an estimate. */
+  readonly #spare: Fills;
   #freshExits: FreshExit[] = [];
   /** Whether a sale is waiting today for its market to open. */
   #awaitsSale = false;
@@ -74,7 +75,7 @@ export class OrderFiller {
     this.#orders = books.orders;
     this.#sales = new Fills(books.memory, "sales");
     this.#purchases = new Fills(books.memory, "purchases");
-    this.#exit = new Fills(books.memory, "exit");
+    this.#spare = new Fills(books.memory, "spare");
     this.exits = new Exits(books.ledger, books.orders);
   }
 
@@ -140,7 +141,7 @@ export class OrderFiller {
   /** The fee and slippage of a trade at this quote today, or for one that cannot slip only the fee. */
   estimateCost(symbolId: number, quantity: number, quote: number, slips: boolean): number {
     const order = new OrderRecord(symbolId, "market");
-    const fills = this.#exit.clear().add(order, quantity, quote, slips ? Number.NaN : quote);
+    const fills = this.#spare.clear().add(order, quantity, quote, slips ? Number.NaN : quote);
     fills.price(this.#settings.costs, this.#books.index);
     const { price, fee } = fills.read(0, order);
     return fee + quantity * (price - quote);
@@ -177,7 +178,7 @@ export class OrderFiller {
     if (!open || !high || !low) this.#books.warn(open ? NO_RANGES : CLOSES_ONLY, [symbolId]);
   }
 
-  /** Makes the sales and the purchases of one moment those of these matches, after the plain market orders if wanted. */
+  /** Starts one moment's sales and purchases: the plain market orders if `withMarket`, and then the `matches`. */
   #gather(matches: readonly Match[], withMarket: boolean): void {
     this.#books.memory.reserve(this.#settings.market.symbols.length + 1 + matches.length);
     this.#sales.clear();
@@ -235,7 +236,7 @@ export class OrderFiller {
     for (const kind of ["stop-loss", "take-profit"]) {
       for (const { order, from } of exits) {
         if (order.kind === kind)
-          this.#bookExits(this.#match([order], "intraday", from || undefined), order.quantity);
+          this.#bookExits(this.#match([order], "intraday", from || undefined), Math.sign(order.quantity));
       }
     }
   }
@@ -265,9 +266,9 @@ export class OrderFiller {
       books.warn(ORDERS_CUT, [], cut / books.equity);
   }
 
-  /** Books those with the sign of `side`, one at a time, since each may shrink or cancel the next. */
+  /** Books the sales for a `side` of −1, or the purchases for 1. It goes one at a time, since each may shrink or cancel the next. */
   #bookExits(exits: readonly Match[], side: number): void {
-    const fills = this.#exit;
+    const fills = this.#spare;
     for (let i = 0; i < exits.length; i++) {
       const { order, quote, worstPrice } = exits[i];
       if (order.status !== "open" || order.quantity * side < 0) continue;
@@ -309,7 +310,7 @@ export class OrderFiller {
 
   #findOrder(fills: Fills, row: number): OrderRecord {
     const { marketCount, resting } = fills;
-    return row < marketCount ? this.#orders.findMarket(fills.symbolId(row)) : resting[row - marketCount];
+    return row < marketCount ? this.#orders.recordMarket(fills.symbolId(row)) : resting[row - marketCount];
   }
 }
 

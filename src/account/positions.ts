@@ -54,7 +54,8 @@ export class Positions {
 
   /** `before` is the shares that were held. */
   addTransfer(index: number, { type, symbolId, quantity, price, cash }: Transfer, before: number): void {
-    const { positions: cells, run } = this.#memory;
+    const { run } = this.#memory.borrow();
+    const cells = this.#memory.positions;
     const at = symbolId * POSITION_CELLS;
     if (type === "dividend") cells[at + DIVIDENDS] += cash;
     else if (type === "correction") {

@@ -1,4 +1,4 @@
-import { concatMap, defer, type Observable } from "rxjs";
+import { concatMap, defer, finalize, type Observable } from "rxjs";
 import { IDLE_SHARE } from "../account/sizing.js";
 import { NOTABLE_MISS } from "../account/warnings.js";
 import { Clock } from "./clock.js";
@@ -49,6 +49,12 @@ export function buildPipeline(phase: Phase, run: Run): Pipeline {
       manageRisk(stages.risk, run, insights, phase.live),
       recordTargets(run.settings, targets),
       placeOrders(stages, run.settings, targets),
+    )
+    .pipe(
+      finalize(() => {
+        run.broker.memory.release();
+        phase.live?.broker.memory.release();
+      }),
     );
   const { portfolio } = stages;
   const prepared = defer(async () => portfolio.prepare?.());

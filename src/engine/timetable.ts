@@ -36,7 +36,7 @@ export class Timetable {
     return isDue;
   }
 
-  /** Of the schedules that are followed. */
+  /** Whether any schedule that was given to `follow` is due today. */
   isAnyDue(): boolean {
     const followed = this.#followed;
     for (let i = 0; i < followed.length; i++) if (followed[i]()) return true;

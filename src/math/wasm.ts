@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { builtFile } from "../core/built-file.js";
+import { append } from "../core/lists.js";
 
 const PAGE_BYTES = 65_536;
 /** The first page holds the module's own constants. */
@@ -12,7 +13,8 @@ const ALIGNMENT = 64;
 const FIRST_PAGES = 256;
 
 const compiled = new Map<string, WebAssembly.Module>();
-const spares = new Map<string, Kernels<unknown>>();
+const spares = new Map<string, Kernels<unknown>[]>();
+const MOST_SPARES = 4;
 
 /**
  * One instance of `kernels/<name>.kernel.ts`, with a memory of its own that is handed out as a stack.
@@ -30,9 +32,7 @@ export class Kernels<Exports> {
 
   /** An instance for a run to keep its own numbers in. A new one costs a good part of a short run, so it may be a used one. */
   static borrow<Exports>(name: string): Kernels<Exports> {
-    const kernels = spares.get(name) ?? new Kernels(name);
-    spares.delete(name);
-    return kernels as Kernels<Exports>;
+    return (spares.get(name)?.pop() ?? new Kernels(name)) as Kernels<Exports>;
   }
 
   constructor(name: string) {
@@ -43,10 +43,11 @@ export class Kernels<Exports> {
     this.run = new WebAssembly.Instance(module, { env: { memory: this.memory } }).exports as Exports;
   }
 
-  /** Frees all that was allocated, and leaves the instance to the next borrower. One that is never given back is collected. */
+  /** Frees all that was allocated, and leaves the instance to the next borrower. A memory cannot shrink, so a grown one is dropped. */
   giveBack(): void {
     this.top = HEAP_START;
-    spares.set(this.#name, this);
+    const hasGrown = this.#buffer.byteLength > FIRST_PAGES * PAGE_BYTES;
+    if (!hasGrown && (spares.get(this.#name)?.length ?? 0) < MOST_SPARES) append(spares, this.#name, this);
   }
 
   /** Reserves `bytes`, which are not cleared, and returns their address. */

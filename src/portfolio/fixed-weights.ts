@@ -22,10 +22,10 @@ export class FixedWeights implements PortfolioModel {
     }
   }
 
-  targets({ account }: PortfolioContext): Targets {
+  targets({ slice: { history } }: PortfolioContext): Targets {
     const targets = new Map<string, number>();
     this.#weights.forEach((weight, symbol) => {
-      if (account.price(symbol) > 0) targets.set(symbol, weight);
+      if (!Number.isNaN(history.trailingReturn(symbol, 0))) targets.set(symbol, weight);
     });
     return targets;
   }

@@ -10,14 +10,19 @@ import type { Settings } from "./settings.js";
 import type { Span } from "./span.js";
 
 /** A strategy and the days that it trades. */
-export interface Leg extends Span, Pick<Phase, "live" | "playback" | "skipsIdleDays"> {
+export interface Leg extends Span, Pick<Phase, "live" | "playback"> {
   readonly strategy: PreparedStrategy;
 }
 
 /** The days of one leg, including those before it on which the alphas build their records. */
-export function runLeg(leg: Leg, run: Run, onProgress: Listeners["onProgress"]): Observable<TargetDay> {
+export function runLeg(
+  leg: Leg,
+  run: Run,
+  onProgress: Listeners["onProgress"],
+  skipsIdleDays = false,
+): Observable<TargetDay> {
   const { strategy, lastIndex } = leg;
-  const { days, startIndex } = buildPipeline({ ...leg, stages: strategy.stages }, run);
+  const { days, startIndex } = buildPipeline({ ...leg, stages: strategy.stages, skipsIdleDays }, run);
   if (!onProgress) return days;
   const before = startIndex - 1;
   return days.pipe(
@@ -34,11 +39,10 @@ export async function simulate(
   const { strategy } = legs[legs.length - 1];
   const run = openRun(settings, strategy.isBaseline ? undefined : onLog);
   for (const leg of legs) {
-    await lastValueFrom(runLeg({ ...leg, skipsIdleDays: !onProgress }, run, onProgress), {
+    await lastValueFrom(runLeg(leg, run, onProgress, !onProgress), {
       defaultValue: undefined,
     });
   }
-  run.broker.memory.release();
   const { notes, targets } = run.journal;
   const result = buildResult(strategy, run, settings, legs[0].firstIndex);
   const lacksCaps = strategy.isBaseline && notes.get(NO_CAPS)?.indices.size === targets.length;

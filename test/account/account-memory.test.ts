@@ -1,6 +1,18 @@
-import { expect, test } from "vitest";
-import { backtest, EqualWeight, FixedWeights, sampleMarket } from "../../src/index.js";
-import { alphaOf, ordersOn, runOn, strategyWith } from "../support/runs.js";
+import { join } from "node:path";
+import { lastValueFrom, take } from "rxjs";
+import { expect, test, vi } from "vitest";
+import {
+  backtest,
+  EqualWeight,
+  FixedWeights,
+  orders,
+  paper,
+  Signal,
+  sampleMarket,
+  stream,
+} from "../../src/index.js";
+import { folderWith } from "../support/files.js";
+import { alphaOf, ordersOn, runOn, scripted, strategyWith } from "../support/runs.js";
 
 const market = sampleMarket({ symbols: 6, years: 1 });
 const read = ({ equity, pnl, roundTrips, ledger }) => ({ equity, pnl, roundTrips, ledger });
@@ -46,4 +58,28 @@ test("more orders than the memory was made for all fill, and the holdings surviv
   const { equity, trades } = await runOn(prices, { onBar }, { cash: 50_000 });
   expect(trades).toHaveLength(40_001);
   expect(equity.at(-1)).toBe(50_000 + 14 + 40_000);
+});
+
+test("no kind of run keeps a memory of the kernels, whether it ends, fails or is cut short", async () => {
+  const Weekly = strategyWith({
+    portfolio: models[0],
+    universe: Signal.close.sma(3).top(4),
+    rebalance: "weekly",
+  });
+  const Failing = strategyWith({
+    portfolio: scripted({ [market.symbols[0]]: 1 }, { [market.symbols[0]]: 5 }),
+  });
+  const runAll = async () => [
+    await Promise.all([1, 2, 3, 4, 5, 6].map(() => backtest(Weekly, { market }))),
+    await lastValueFrom(stream(Weekly, { market })),
+    await lastValueFrom(stream(Weekly, { market }).pipe(take(50))),
+    await orders(Weekly, { market, cash: 1000, holdings: { [market.symbols[0]]: 5 } }),
+    await paper(Weekly, { market, account: join(folderWith(), "account"), from: market.dates[200] }),
+    await expect(backtest(Failing, { market })).rejects.toThrow("leverage"),
+  ];
+  await runAll();
+  const instances = vi.spyOn(WebAssembly, "Instance");
+  for (let round = 0; round < 5; round++) await runAll();
+  expect(instances).not.toHaveBeenCalled();
+  instances.mockRestore();
 });

@@ -31,7 +31,8 @@ export const CLOSED_AT = 9;
 export const SYMBOL_ID = 10;
 export const POSITION_CELLS = 11;
 
-// An event in the log. Its code is (its symbol's id + 1) × EVENT_TYPES + its type, and a fill's type is 0.
+// An event in the log. Its code is (its symbol's id + 1) × EVENT_TYPES + its type. A fill's type is 0, and an event
+// that concerns only cash has the id −1.
 export const CODE = 0;
 export const CHANGE = 1;
 export const EVENT_PRICE = 2;

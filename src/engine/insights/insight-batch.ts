@@ -26,7 +26,7 @@ export class InsightBatch {
   #columns: InsightColumns | undefined;
   #objects: readonly IssuedInsight[] | undefined;
 
-  /** It takes `columns`, or `scores`: one for each of the symbols that were asked about, and 0 or NaN for no view. */
+  /** `scores` has one for each symbol that was asked about, and 0 or NaN for no view. With them, `columns` may be left out. */
   constructor(
     readonly origin: BatchOrigin,
     columns: InsightColumns | undefined,

@@ -13,7 +13,7 @@ export interface DatedTargets {
 interface LoggedDay {
   readonly index: number;
   readonly isRebalance: boolean;
-  /** A day whose targets are those of the day before has the same rows. */
+  /** Where the log ends with the same targets already, a day shares those rows. */
   readonly firstRow: number;
   readonly endRow: number;
 }

@@ -6,8 +6,8 @@ import type { Timetable } from "../timetable.js";
 import type { Universe } from "../universe.js";
 
 /**
- * Takes the account through a day, up to its close. Most days of a monthly strategy need no more than that, so a phase
- * that `skipsIdleDays` passes on only the others.
+ * Takes the account through a day, up to its close, and moves the candidates and the timetable to that day. Most days of a
+ * monthly strategy need no more than that, so a phase that `skipsIdleDays` passes on only the others.
  */
 export function settleAccount(
   { stages, firstIndex, playback, skipsIdleDays }: Phase,

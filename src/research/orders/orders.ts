@@ -78,6 +78,7 @@ export async function orders(strategy: StrategySource, options: OrdersOptions): 
   // That purchases for targets shrink to the cash is expected.
   broker.filler.notableCut = leg.strategy.stages.rules.onBar ? IDLE_SHARE : Infinity;
   const { immediate, resting, halted } = rehearseOrders(live);
+  broker.memory.release();
   return {
     name: leg.strategy.name,
     date,

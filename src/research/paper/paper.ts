@@ -127,6 +127,7 @@ async function advance(
   const result = buildResult(leg.strategy, run, settings, leg.firstIndex);
   const comparison = buildComparison([result], { ...settings, cash: result.equity[0] }, leg);
   const evening = describeEvening(plan, run, days, history);
+  run.broker.memory.release();
   const notes = [
     ...(stored.opening
       ? []
