@@ -47,6 +47,15 @@ interface Row {
   readonly amount: number;
 }
 
+export interface ShareChange {
+  /** The day's calendar index. */
+  readonly index: number;
+  /** By symbol id, at its close. The array is used again for the next day. */
+  readonly shares: Float64Array;
+  /** Whether the same holdings are only counted in other shares. */
+  readonly isOnlySplit: boolean;
+}
+
 /** Every event of an account. They are kept as numbers, and become objects only when they are read. */
 export class EventLog {
   fillCount = 0;
@@ -82,19 +91,23 @@ export class EventLog {
     cells[at + AMOUNT] = cash;
   }
 
-  /** Each day on which shares changed: its calendar index, and the shares at its close by symbol id, in an array that is reused. */
-  *replayShares(): Generator<{ readonly index: number; readonly shares: Float64Array }> {
+  /** Each day on which shares changed. */
+  *replayShares(): Generator<ShareChange> {
     const rows = this.#rows;
     const shares = new Float64Array(this.#market.symbols.length);
     for (let day = 0; day < this.#days.length; day++) {
       let hasChanged = false;
+      let isOnlySplit = true;
       for (let row = this.#firstRows[day], end = this.#firstRows[day + 1] ?? rows.length; row < end; row++) {
         const quantity = rows.get(row, CHANGE);
         if (quantity === 0) continue;
-        shares[readSymbolId(rows.get(row, CODE))] += quantity;
+        const code = rows.get(row, CODE);
+        const id = readSymbolId(code);
+        shares[id] += quantity;
         hasChanged = true;
+        isOnlySplit &&= TYPES[code % EVENT_TYPES] === "split" && shares[id] !== 0;
       }
-      if (hasChanged) yield { index: this.#days[day], shares };
+      if (hasChanged) yield { index: this.#days[day], shares, isOnlySplit };
     }
   }
 

@@ -1,4 +1,4 @@
-import type { EventLog } from "../account/event-log.js";
+import type { EventLog, ShareChange } from "../account/event-log.js";
 import type { Market } from "../data/market.js";
 import { PriceRows } from "../market/price-rows.js";
 import { dueDays } from "../market/schedule.js";
@@ -45,11 +45,12 @@ export function* replayHoldings(
   }
 
   for (let index = firstIndex, next = changes.next(); index <= lastIndex; index++) {
-    const changed: Float64Array | undefined = next.value?.index === index ? next.value.shares : undefined;
-    if (!changed && !isMonthEnd(index) && index < lastIndex) continue;
-    const count = weigh(changed ?? shares, index);
-    if (changed) next = changes.next();
-    if (equity[index - firstIndex] > 0)
+    const change: ShareChange | undefined = !next.done && next.value.index === index ? next.value : undefined;
+    const isListed = change?.isOnlySplit === false || isMonthEnd(index) || index === lastIndex;
+    if (!isListed && change) shares.set(change.shares);
+    const count = isListed ? weigh(change?.shares ?? shares, index) : 0;
+    if (change) next = changes.next();
+    if (isListed && equity[index - firstIndex] > 0)
       yield { date: dates[index], ids: ids.subarray(0, count), weights: weights.subarray(0, count) };
   }
 }

@@ -127,6 +127,23 @@ describe("corporate actions", () => {
     expect([result.cash[2], result.equity[2]]).toEqual([400, 10_000]);
   });
 
+  test("positions list a split's day only if it ends the position, and count the new shares afterwards", async () => {
+    const list = async (last, split) => {
+      const prices = { A: { close: [100, 100, last, last], split: [0, 0, split, 0] } };
+      const { positions } = await runOn(prices, allIn("A"));
+      return positions.map(({ date, weights }) => [date.slice(5), weights.get("A")]);
+    };
+    expect(await list(50, 2)).toEqual([
+      ["01-02", 1],
+      ["01-06", 1],
+    ]);
+    expect(await list(100_000, 0.001)).toEqual([
+      ["01-02", 1],
+      ["01-03", 0],
+      ["01-06", undefined],
+    ]);
+  });
+
   test("a reverse split pays the fraction out in cash", async () => {
     const result = await runOn({ A: { close: [100, 100, 300], split: [0, 0, 1 / 3] } }, allIn("A"));
     expect(result.cash[2]).toBeCloseTo(100, 9);
