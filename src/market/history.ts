@@ -4,6 +4,7 @@ import { latestBar, type Market, type Security } from "../data/market.js";
 import { newVector } from "../math/linalg/vector.js";
 import { countUpTo } from "../math/statistics.js";
 import { adjustPrices, adjustVolumes, sumTradedValue } from "./adjusted-windows.js";
+import { marketCalendar } from "./calendar.js";
 import { MarketPrior } from "./equilibrium.js";
 import { checkFieldOptions, type FieldOptions, FieldReader } from "./field-reader.js";
 import { findSeries } from "./find-series.js";
@@ -15,7 +16,7 @@ import { expectSignal, type Signal } from "./signals/signal.js";
 import type { UniverseRecord } from "./signals/universe-record.js";
 import { SnapshotReader } from "./snapshots.js";
 import { SymbolTable } from "./symbol-table.js";
-import { dailyReturns, totalReturn } from "./total-returns.js";
+import { DailyReturns, totalReturn } from "./total-returns.js";
 import { measureBarsPerYear } from "./year-length.js";
 
 export interface Post {
@@ -31,6 +32,7 @@ export interface Post {
 interface HistoryContext {
   readonly ids: SymbolTable;
   readonly closes: PriceRows;
+  readonly returns: DailyReturns;
   readonly snapshots: SnapshotReader;
   readonly prior: MarketPrior;
   readonly barsPerYear: number;
@@ -48,6 +50,7 @@ export function historyContext(
   return {
     ids: SymbolTable.of(market),
     closes: PriceRows.of(market, "close"),
+    returns: DailyReturns.of(market),
     snapshots: SnapshotReader.of(market),
     prior,
     barsPerYear: measureBarsPerYear(market.days),
@@ -249,12 +252,13 @@ export class History {
 
   /** @internal The same without a copy. Those of a symbol that has been delisted are padded with zeros. */
   alignedViews(symbols: readonly string[], count: number): Float64Array[] {
-    const securities = symbols.map((symbol) => this.#security(symbol));
-    const listed = securities.reduce((latest, { firstIndex }) => Math.max(latest, firstIndex), 0);
+    const { firstIndices } = marketCalendar(this.#market);
+    const ids = symbols.map((symbol) => this.#ids.require(symbol));
+    const listed = ids.reduce((latest, id) => Math.max(latest, firstIndices[id]), 0);
     const length = fit(count, Math.max(this.#index - listed, 0));
-    return securities.map((security) => {
-      const end = this.#index + 1 - security.firstIndex;
-      const view = dailyReturns(security).subarray(end - length, end);
+    return ids.map((id) => {
+      const end = this.#index + 1 - firstIndices[id];
+      const view = this.#context.returns.column(id).subarray(end - length, end);
       if (view.length === length) return view;
       const padded = new Float64Array(length);
       padded.set(view);
@@ -264,9 +268,9 @@ export class History {
 
   /** @internal One symbol's window of `alignedReturns`. It is not a copy, so it must not be changed or handed on. */
   returnsView(symbol: string, count: number): Float64Array {
-    const security = this.#security(symbol);
-    const end = Math.max(this.#index + 1 - security.firstIndex, 1);
-    return dailyReturns(security).subarray(end - fit(count, end - 1), end);
+    const id = this.#ids.require(symbol);
+    const end = Math.max(this.#index + 1 - this.#market.securities[id].firstIndex, 1);
+    return this.#context.returns.column(id).subarray(end - fit(count, end - 1), end);
   }
 
   /**

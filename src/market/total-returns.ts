@@ -1,4 +1,4 @@
-import type { Security } from "../data/market.js";
+import type { Market, Security } from "../data/market.js";
 
 /** The simple total return from one bar's close to another's. */
 export function totalReturn(
@@ -12,22 +12,39 @@ export function totalReturn(
   return (toClose * factors[to]) / (fromClose * factors[from]) - 1;
 }
 
-const known = new WeakMap<Security, Float64Array>();
+const known = new WeakMap<Market, DailyReturns>();
 
-/**
- * A return for each of the market's days from the security's first bar to its last: 0 on the first, and while it is
- * halted. Windows overlap, and strategies share them with their baselines, so each is worked out once.
- */
-export function dailyReturns(security: Security): Float64Array {
-  let returns = known.get(security);
-  if (returns) return returns;
-  const { barAt, barCount } = security;
-  returns = new Float64Array(barAt?.length ?? barCount);
-  for (let day = 1; day < returns.length; day++) {
+/** Each symbol's daily returns. Windows overlap, and strategies share them with their baselines, so each is worked out once. */
+export class DailyReturns {
+  readonly #market: Market;
+  readonly #columns: (Float64Array | undefined)[];
+
+  static of(market: Market): DailyReturns {
+    const returns = known.get(market) ?? new DailyReturns(market);
+    known.set(market, returns);
+    return returns;
+  }
+
+  private constructor(market: Market) {
+    this.#market = market;
+    this.#columns = market.symbols.map(() => undefined);
+  }
+
+  /** One for each of the market's days on which the symbol is listed: 0 on the first, and on those with no bar. */
+  column(id: number): Float64Array {
+    this.#columns[id] ??= listReturns(this.#market.securities[id], this.#market.days.length);
+    return this.#columns[id];
+  }
+}
+
+function listReturns(security: Security, dayCount: number): Float64Array {
+  const { barAt, barCount, firstIndex, delistedIndex } = security;
+  const pricedDays = barAt?.length ?? barCount;
+  const returns = new Float64Array(Math.max(pricedDays, Math.min(delistedIndex, dayCount) - firstIndex));
+  for (let day = 1; day < pricedDays; day++) {
     returns[day] = barAt
       ? totalReturn(security, barAt[day - 1], barAt[day])
       : totalReturn(security, day - 1, day);
   }
-  known.set(security, returns);
   return returns;
 }

@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { BlackLitterman, backtest, marketFromArrays, sampleMarket } from "../../src/index.js";
 import { MarketPrior } from "../../src/market/equilibrium.js";
-import { History } from "../../src/market/history.js";
+import { History, historyContext } from "../../src/market/history.js";
+import { daysBetween, isWeekday, marketOn, walk } from "../support/calendars.js";
 import { strategyWith } from "../support/runs.js";
 
 const GAP = Number.NaN;
@@ -160,4 +161,17 @@ test("traded value is the sum of adjusted closes × adjusted volumes, across spl
       expect(Math.abs(history.tradedValue(symbol, 200) - expected)).toBeLessThanOrEqual(1e-12 * expected);
     }
   }
+});
+
+test("a symbol whose file is a day late keeps its correlation with the others", () => {
+  const days = daysBetween("2019-01-01", "2020-06-30", isWeekday);
+  const [common, ...own] = [0, 1, 2, 3].map(walk);
+  const price = (i) => (day) => common(day) ** 3 * own[i](day);
+  const findImplied = (lastDays) => {
+    const symbols = { A: [days, price(0)], B: [days, price(1)], C: [lastDays, price(2)] };
+    const market = marketOn(symbols, {}, { late: new Set(["C"]) });
+    const context = historyContext(market, new BlackLitterman({ covariance: "factor" }).prior);
+    return new History(market, days.length - 1, context).impliedReturns(market.symbols)[2];
+  };
+  expect(findImplied(days.slice(0, -1)) / findImplied(days)).toBeCloseTo(1, 1);
 });
