@@ -4,6 +4,7 @@ import { isSameList } from "../core/lists.js";
 import { count, parseOptions } from "../core/options.js";
 import { covarianceMatrix, type Rows } from "../math/array-input.js";
 import type { Covariance } from "../math/covariance/covariance.js";
+import { DayProducts } from "../math/covariance/day-products.js";
 import {
   type CovarianceMethod,
   covarianceMethod,
@@ -69,6 +70,7 @@ export class CovarianceEstimator {
   readonly windowBars: number;
   readonly #settings: CovarianceSettings;
   readonly #defaultMethod: (symbols: number) => CovarianceMethod;
+  readonly #dayProducts = new DayProducts();
   #lastFactors: { readonly symbols: readonly string[]; readonly basis: Matrix } | undefined;
 
   /** By default it takes the sample covariance, until the symbols exceed half of the window, and then Ledoit-Wolf. */
@@ -90,8 +92,14 @@ export class CovarianceEstimator {
     if (symbols.length === 0) return new FullCovariance(zeros(0, 0));
     if (method === "factor") return this.#estimateFactors(history, symbols, barsPerYear);
     if (typeof method === "string") {
-      const views = history.alignedViews(symbols, this.windowBars);
-      return estimateCovariance(views, { method, halfLifeBars, scale: barsPerYear });
+      const windows = history.alignedViews(symbols, this.windowBars);
+      const dated = { windows, lastDay: history.tradingDays };
+      return estimateCovariance(windows, {
+        method,
+        halfLifeBars,
+        scale: barsPerYear,
+        findSquaredNorm: (kernels, days) => this.#dayProducts.squaredNorm(kernels, days, dated),
+      });
     }
 
     const returns = history.alignedReturns(symbols, this.windowBars);

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { InputError } from "../../core/errors.js";
 import { dot, zeros } from "../linalg/matrix.js";
 import { multiplyEntries, newVector } from "../linalg/vector.js";
-import { withLinalg } from "../linalg/workspace.js";
+import { type Linalg, type Placed, withLinalg } from "../linalg/workspace.js";
 import { clamp, sum } from "../statistics.js";
 import type { Covariance } from "./covariance.js";
 import { FactorCovariance } from "./factor-covariance.js";
@@ -18,6 +18,11 @@ export interface CovarianceOptions {
   readonly halfLifeBars?: number;
   /** Multiplies the result: 252 turns daily into annual. Default 1. */
   readonly scale?: number;
+}
+
+interface EstimateOptions extends CovarianceOptions {
+  /** A quicker way to ‖S‖² for Ledoit-Wolf with more assets than days. It is given the windows before they are centred. */
+  readonly findSquaredNorm?: (kernels: Linalg, days: Placed) => number;
 }
 
 export const HALF_LIFE_BARS = 63;
@@ -38,7 +43,7 @@ export const covarianceMethod: z.ZodType<CovarianceMethod> = z.enum([
  */
 export function estimateCovariance(
   returns: readonly Float64Array[],
-  { method = "ledoit-wolf", halfLifeBars = HALF_LIFE_BARS, scale = 1 }: CovarianceOptions = {},
+  { method = "ledoit-wolf", halfLifeBars = HALF_LIFE_BARS, scale = 1, findSquaredNorm }: EstimateOptions = {},
   inFull = method !== "ledoit-wolf" || returns.length <= returns[0]?.length,
 ): Covariance {
   const n = returns.length;
@@ -53,6 +58,7 @@ export function estimateCovariance(
   return withLinalg((kernels) => {
     const { run } = kernels;
     const days = kernels.placeWindows(returns, length);
+    const knownNorm = inFull ? undefined : findSquaredNorm?.(kernels, days);
     const roots = rootWeights(bars, length, method === "exponential" ? 0.5 ** (1 / halfLifeBars) : 1);
     const weights = multiplyEntries(roots, roots);
     const meansAt = kernels.allocate(8 * n);
@@ -66,10 +72,8 @@ export function estimateCovariance(
     const own = newVector(n);
     if (method === "ledoit-wolf") {
       const trace = sum(kernels.f64(squaresAt, length));
-      const squaredNorm = run.sumOfSquares(
-        products ?? kernels.columnProducts(days),
-        (inFull ? n : length) ** 2,
-      );
+      const squaredNorm =
+        knownNorm ?? run.sumOfSquares(products ?? kernels.columnProducts(days), (inFull ? n : length) ** 2);
       const shrinkage = ledoitWolfShrinkage(
         squaredNorm - trace ** 2 / n,
         run.sumOfSquares(squaresAt, length) - squaredNorm / bars,
