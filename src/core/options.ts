@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { InputError } from "./errors.js";
+import { remember } from "./remember.js";
 
 /** A share from 0 to 1. */
 export const fraction: z.ZodNumber = z
@@ -37,8 +38,7 @@ export function parseOptions<Shape extends z.ZodRawShape>(
   shape: Shape,
   options: unknown = {},
 ): z.output<z.ZodObject<Shape>> {
-  const schema = (schemas.get(shape) ?? z.strictObject(shape)) as z.ZodObject<Shape>;
-  schemas.set(shape, schema);
+  const schema = remember(schemas, shape, () => z.strictObject(shape)) as z.ZodObject<Shape>;
   const parsed = schema.safeParse(options, { reportInput: true, jitless: true });
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;

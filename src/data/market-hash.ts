@@ -1,12 +1,15 @@
 import { createHash } from "node:crypto";
+import { remember } from "../core/remember.js";
 import type { Market } from "./market.js";
 
 const hashes = new WeakMap<Market, string>();
 
 /** The SHA-256, in hexadecimal, of all in a market that can change a result. Where it was read from does not count. */
 export function marketHash(market: Market): string {
-  const known = hashes.get(market);
-  if (known !== undefined) return known;
+  return remember(hashes, market, computeHash);
+}
+
+function computeHash(market: Market): string {
   const hash = createHash("sha256");
   const { securities, membership, series, simulated, fields = [] } = market;
   const outline = JSON.stringify(
@@ -18,7 +21,5 @@ export function marketHash(market: Market): string {
       return value.byteLength;
     },
   );
-  const digest = hash.update(outline).digest("hex");
-  hashes.set(market, digest);
-  return digest;
+  return hash.update(outline).digest("hex");
 }

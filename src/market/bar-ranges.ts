@@ -1,3 +1,4 @@
+import { remember } from "../core/remember.js";
 import type { Security } from "../data/market.js";
 
 /** Each bar's extremes. They always enclose its open and close. */
@@ -10,14 +11,13 @@ const known = new WeakMap<Security, BarRanges>();
 
 /** The data's own columns, where it has them and they are consistent. Without opens, a bar is only its close. */
 export function findRanges(security: Security): BarRanges {
-  let ranges = known.get(security);
-  if (ranges) return ranges;
-  const { open, close, high = close, low = close } = security;
-  ranges = open
+  return remember(known, security, computeRanges);
+}
+
+function computeRanges({ open, close, high = close, low = close }: Security): BarRanges {
+  return open
     ? { high: enclose(high, open, close, 1), low: enclose(low, open, close, -1) }
     : { high: close, low: close };
-  known.set(security, ranges);
-  return ranges;
 }
 
 function enclose(

@@ -1,4 +1,5 @@
 import { append } from "../core/lists.js";
+import { remember } from "../core/remember.js";
 import { indexFrom } from "../data/day.js";
 import { type BarAction, latestBar, type Market, type Security } from "../data/market.js";
 import { countUpTo } from "../math/statistics.js";
@@ -61,9 +62,7 @@ export function findNextBreak(market: Market, index: number): number {
 const calendars = new WeakMap<Market, Calendar>();
 
 export function marketCalendar(market: Market): Calendar {
-  const calendar = calendars.get(market) ?? indexEvents(market);
-  calendars.set(market, calendar);
-  return calendar;
+  return remember(calendars, market, indexEvents);
 }
 
 /** The security's bar at a calendar index; −1 if it has none that day. */

@@ -1,6 +1,7 @@
 import { InputError } from "../core/errors.js";
 import { listNames } from "../core/lists.js";
 import { count, limit, parseOptions } from "../core/options.js";
+import { remember } from "../core/remember.js";
 import type { Day } from "../data/day.js";
 import type { Field, FieldRows } from "../data/fields/field.js";
 import { plainHeading } from "../data/files/header.js";
@@ -45,9 +46,9 @@ export class FieldReader {
   readonly #found: number[] = [];
 
   static of(market: Market, name: string): FieldReader {
-    const known = readers.get(market) ?? new Map<string, FieldReader>();
+    const known = remember(readers, market, () => new Map<string, FieldReader>());
     const reader = known.get(name) ?? new FieldReader(market, findField(market, name));
-    readers.set(market, known.set(name, reader));
+    known.set(name, reader);
     return reader;
   }
 

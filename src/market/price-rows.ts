@@ -1,3 +1,4 @@
+import { remember } from "../core/remember.js";
 import { latestBar, type Market } from "../data/market.js";
 import { barOn } from "./calendar.js";
 
@@ -19,11 +20,10 @@ export class PriceRows {
 
   /** On a day with no bar, an open is NaN and a close is the latest one. The close stands in where the data has no opens. */
   static of(market: Market, column: Column): PriceRows {
-    const rows = known.get(market) ?? {
+    const rows = remember(known, market, () => ({
       open: new PriceRows(market, "open"),
       close: new PriceRows(market, "close"),
-    };
-    known.set(market, rows);
+    }));
     return rows[column];
   }
 

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { count } from "../core/options.js";
+import { remember } from "../core/remember.js";
 import { guessNextDay, type Period, periodNumber } from "../data/day.js";
 
 const PERIODS = {
@@ -39,7 +40,9 @@ export function barsBetween(schedule: Schedule, barsPerYear: number): number {
     : Math.max(1, Math.round(barsPerYear / PERIODS_PER_YEAR[PERIODS[schedule]]));
 }
 
-const marks = new WeakMap<Int32Array, Partial<Record<CalendarSchedule, Uint8Array>>>();
+type Marks = Partial<Record<CalendarSchedule, Uint8Array>>;
+
+const marks = new WeakMap<Int32Array, Marks>();
 
 /** Whether a schedule is due at a calendar index, for a run that first trades at `firstIndex`. */
 export function dueDays(
@@ -49,8 +52,7 @@ export function dueDays(
 ): (index: number) => boolean {
   if (schedule === "daily") return () => true;
   if (typeof schedule === "number") return (index) => (index - firstIndex) % schedule === 0;
-  const known = marks.get(days) ?? {};
-  marks.set(days, known);
+  const known = remember(marks, days, (): Marks => ({}));
   known[schedule] ??= markDueDays(days, schedule);
   const isDue = known[schedule];
   return (index) => index === firstIndex || isDue[index] === 1;

@@ -1,3 +1,4 @@
+import { remember } from "../core/remember.js";
 import { splitsUpTo } from "../data/adjustment.js";
 import type { Day } from "../data/day.js";
 import { latestBar, type Market, type Security, type Snapshot } from "../data/market.js";
@@ -26,9 +27,7 @@ export class SnapshotReader {
   readonly #standings: (Standing | undefined)[];
 
   static of(market: Market): SnapshotReader {
-    const reader = readers.get(market) ?? new SnapshotReader(market);
-    readers.set(market, reader);
-    return reader;
+    return remember(readers, market, () => new SnapshotReader(market));
   }
 
   private constructor(market: Market) {

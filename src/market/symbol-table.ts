@@ -1,3 +1,4 @@
+import { remember } from "../core/remember.js";
 import { unknownSymbol } from "../data/files/symbols.js";
 import type { Market } from "../data/market.js";
 
@@ -10,9 +11,7 @@ export class SymbolTable {
   #latest = 0;
 
   static of(market: Market): SymbolTable {
-    const table = tables.get(market) ?? new SymbolTable(market.symbols);
-    tables.set(market, table);
-    return table;
+    return remember(tables, market, () => new SymbolTable(market.symbols));
   }
 
   private constructor(symbols: readonly string[]) {

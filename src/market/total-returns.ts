@@ -1,3 +1,4 @@
+import { remember } from "../core/remember.js";
 import type { Market, Security } from "../data/market.js";
 
 /** The simple total return from one bar's close to another's. */
@@ -20,9 +21,7 @@ export class DailyReturns {
   readonly #columns: (Float64Array | undefined)[];
 
   static of(market: Market): DailyReturns {
-    const returns = known.get(market) ?? new DailyReturns(market);
-    known.set(market, returns);
-    return returns;
+    return remember(known, market, () => new DailyReturns(market));
   }
 
   private constructor(market: Market) {

@@ -1,3 +1,4 @@
+import { remember } from "../../core/remember.js";
 import { mean } from "../../math/statistics.js";
 import type { ForecastTarget } from "../forecaster.js";
 import { type ArimaModel, arimaPredictor } from "./arima.js";
@@ -17,8 +18,7 @@ export function linearRule(
   horizon: number,
   kind: ForecastTarget["kind"],
 ): Rule {
-  const known = rules.get(model) ?? new Map<string, Rule>();
-  rules.set(model, known);
+  const known = remember(rules, model, () => new Map<string, Rule>());
   const key = `${rows} ${horizon} ${kind}`;
   let rule = known.get(key);
   if (rule) return rule;

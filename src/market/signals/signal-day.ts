@@ -1,3 +1,4 @@
+import { remember } from "../../core/remember.js";
 import { latestBar, type Market, type Security } from "../../data/market.js";
 import { countUpTo } from "../../math/statistics.js";
 import { findNextBreak, marketCalendar } from "../calendar.js";
@@ -83,7 +84,7 @@ function findStretches(securities: readonly Security[], index: number): Stretch[
     const offset = index - firstIndex;
     if (offset < 0 || offset >= (barAt ? barAt.length : barCount)) continue;
     if (barAt && offset > 0 && barAt[offset] === barAt[offset - 1]) continue;
-    const step = barAt ? index - countUpTo(listMissed(barAt), offset) : index;
+    const step = barAt ? index - countUpTo(remember(missedOffsets, barAt, listMissed), offset) : index;
     if (latest?.end === id && latest.step === step) latest.end++;
     else {
       latest = { start: id, end: id + 1, step };
@@ -97,12 +98,9 @@ const missedOffsets = new WeakMap<Int32Array, number[]>();
 
 /** The places in a security's `barAt` at which it has no new bar. */
 function listMissed(barAt: Int32Array): number[] {
-  let missed = missedOffsets.get(barAt);
-  if (missed) return missed;
-  missed = [];
+  const missed: number[] = [];
   for (let offset = 1; offset < barAt.length; offset++)
     if (barAt[offset] === barAt[offset - 1]) missed.push(offset);
-  missedOffsets.set(barAt, missed);
   return missed;
 }
 
