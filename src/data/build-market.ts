@@ -1,7 +1,6 @@
 import { InputError } from "../core/errors.js";
-import { countUpTo } from "../math/statistics.js";
 import { adjustmentFactors, placeActions, splitsUpTo } from "./adjustment.js";
-import { formatDay, indexFrom } from "./day.js";
+import { formatDay, indexFrom, indexUpTo } from "./day.js";
 import type { BarAction, Bars, Market, MarketParts, Security, Snapshot } from "./market.js";
 
 /** Lays bars on one calendar, and settles each symbol's adjustments and delisting date. */
@@ -63,7 +62,7 @@ function dateByPublication(
   actions: readonly BarAction[],
 ): Snapshot[] {
   const worth = (day: number): number => {
-    const bar = Math.max(countUpTo(days, day) - 1, 0);
+    const bar = Math.max(indexUpTo(days, day), 0);
     return close[bar] * splitsUpTo(actions, bar);
   };
   return snapshots

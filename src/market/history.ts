@@ -1,5 +1,5 @@
 import { InputError } from "../core/errors.js";
-import { type Day, formatDay, indexFrom, type Period, parseDay } from "../data/day.js";
+import { type Day, formatDay, indexFrom, indexUpTo, type Period, parseDay } from "../data/day.js";
 import { latestBar, type Market, type Security } from "../data/market.js";
 import { newVector } from "../math/linalg/vector.js";
 import { countUpTo } from "../math/statistics.js";
@@ -353,10 +353,10 @@ export class History {
   alignedSeries(name: string, count: number): Float64Array {
     const { values, factors, knownOn } = findSeries(this.#market, name);
     const { days } = this.#market;
-    const latest = countUpTo(knownOn, days[this.#index]) - 1;
+    const latest = indexUpTo(knownOn, days[this.#index]);
     const window = days.subarray(this.tradingDays - fit(count, this.tradingDays), this.tradingDays);
     return Float64Array.from(window, (day) => {
-      const known = countUpTo(knownOn, day) - 1;
+      const known = indexUpTo(knownOn, day);
       if (known < 0) return Number.NaN;
       return factors ? values[known] * (factors[known] / factors[latest]) : values[known];
     });

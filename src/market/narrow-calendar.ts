@@ -1,8 +1,7 @@
 import { buildMarket } from "../data/build-market.js";
-import { indexFrom } from "../data/day.js";
+import { indexFrom, indexUpTo } from "../data/day.js";
 import { findEarlyEnds, lateSymbols } from "../data/delistings.js";
 import type { Market, Security } from "../data/market.js";
-import { countUpTo } from "../math/statistics.js";
 
 /** The runs of a search ask for the same calendar again and again. */
 const latest = new WeakMap<Market, { readonly key: string; readonly narrowed: Market }>();
@@ -51,6 +50,6 @@ function placeOutsider(
   return {
     firstIndex,
     delistedIndex: delistedIndex < whole.length ? indexFrom(calendar, whole[delistedIndex]) : calendar.length,
-    barAt: calendar.subarray(firstIndex, lastIndex + 1).map((day) => countUpTo(days, day) - 1),
+    barAt: calendar.subarray(firstIndex, lastIndex + 1).map((day) => indexUpTo(days, day)),
   };
 }

@@ -1,8 +1,8 @@
 import { remember } from "../core/remember.js";
 import { splitsUpTo } from "../data/adjustment.js";
-import type { Day } from "../data/day.js";
+import { type Day, indexUpTo } from "../data/day.js";
 import { latestBar, type Market, type Security, type Snapshot } from "../data/market.js";
-import { countItemsUpTo, countUpTo } from "../math/statistics.js";
+import { countItemsUpTo } from "../math/statistics.js";
 import { PriceRows } from "./price-rows.js";
 
 /** What is known of a symbol from one day up to but not including another. */
@@ -71,7 +71,7 @@ function findStanding({ snapshots, days, close, actions }: Security, today: Day)
     return undefined;
   };
   const capped = findLatest("marketCap");
-  const bar = capped ? Math.max(countUpTo(days, capped.day) - 1, 0) : 0;
+  const bar = capped ? Math.max(indexUpTo(days, capped.day), 0) : 0;
   return {
     from: count > 0 ? snapshots[count - 1].day : -Infinity,
     until: count < snapshots.length ? snapshots[count].day : Infinity,

@@ -1,8 +1,8 @@
 import { InputError } from "../core/errors.js";
 import { listNames } from "../core/lists.js";
-import { formatDay, indexFrom, sortGaps } from "../data/day.js";
+import { formatDay, indexFrom, indexUpTo, sortGaps } from "../data/day.js";
 import type { Market, Series } from "../data/market.js";
-import { countUpTo, quantile } from "../math/statistics.js";
+import { quantile } from "../math/statistics.js";
 import type { Span } from "./span.js";
 
 /** What one unit of a series is, as an annual fraction. */
@@ -47,7 +47,7 @@ export function readRiskFreeRates(
   const unit = UNITS[riskFreeUnit ?? inferUnit(series)];
   const riskFreeFrom = indexFrom(market.days, series.knownOn[0]);
   for (let index = riskFreeFrom; index < rates.length; index++) {
-    rates[index] = series.values[countUpTo(series.knownOn, market.days[index]) - 1] * unit;
+    rates[index] = series.values[indexUpTo(series.knownOn, market.days[index])] * unit;
   }
   return { riskFreeRates: rates, riskFreeFrom };
 }
@@ -64,7 +64,7 @@ export function checkRiskFreeRates(
   const oldest = findLongestWait(series) + GRACE_DAYS;
   const isStated = riskFreeUnit !== undefined || series.period !== undefined;
   for (let index = firstIndex; index <= lastIndex; index++) {
-    const latest = countUpTo(series.knownOn, market.days[index]) - 1;
+    const latest = indexUpTo(series.knownOn, market.days[index]);
     if (market.days[index] - series.knownOn[latest] > oldest) {
       throw new InputError(
         `On ${market.dates[index]}, the latest value of the risk-free series ${riskFree} is that of ` +

@@ -1,7 +1,6 @@
 import { InputError } from "../../core/errors.js";
 import { append, listNames } from "../../core/lists.js";
-import { countUpTo } from "../../math/statistics.js";
-import { indexFrom } from "../day.js";
+import { indexFrom, indexUpTo } from "../day.js";
 import type { Finding } from "../findings.js";
 import type { Bars, Series, Snapshot } from "../market.js";
 import { describeMissingRate, findRate, type Pair, type Rate } from "./rates.js";
@@ -47,7 +46,7 @@ export function convertCurrencies(given: Amounts, currencies: Currencies): Amoun
       mainUnit(target)[0],
     );
     return rate
-      ? { ...snapshot, marketCap: marketCap * rate(days[Math.max(countUpTo(days, day) - 1, 0)]) }
+      ? { ...snapshot, marketCap: marketCap * rate(days[Math.max(indexUpTo(days, day), 0)]) }
       : snapshot;
   });
   const series = given.series.map((entry) => {

@@ -1,5 +1,4 @@
-import { countUpTo } from "../../math/statistics.js";
-import { type Day, formatDay } from "../day.js";
+import { type Day, formatDay, indexUpTo } from "../day.js";
 import type { Series } from "../market.js";
 import { LEAST_SLOW_GAP, usualGap } from "../series/frequency.js";
 
@@ -50,7 +49,7 @@ export function findRate(
 }
 
 export function rateOn({ days, values }: Pick<Pair, "days" | "values">, day: Day): number {
-  const at = countUpTo(days, day) - 1;
+  const at = indexUpTo(days, day);
   const isNear = day - days[at] <= (at === days.length - 1 ? LONGEST_DELAY_DAYS : LONGEST_GAP_DAYS);
   return isNear && values[at] > 0 ? values[at] : NaN;
 }

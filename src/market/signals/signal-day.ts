@@ -1,4 +1,5 @@
 import { remember } from "../../core/remember.js";
+import { indexUpTo } from "../../data/day.js";
 import { latestBar, type Market, type Security } from "../../data/market.js";
 import { countUpTo } from "../../math/statistics.js";
 import { findNextBreak, marketCalendar } from "../calendar.js";
@@ -116,8 +117,8 @@ function listAdjustments(market: Market, index: number): Adjustment[] {
   }
   for (const { name, factors, knownOn } of market.series) {
     if (!factors || index === 0) continue;
-    const before = countUpTo(knownOn, market.days[index - 1]) - 1;
-    const ratio = before < 0 ? 1 : factors[before] / factors[countUpTo(knownOn, market.days[index]) - 1];
+    const before = indexUpTo(knownOn, market.days[index - 1]);
+    const ratio = before < 0 ? 1 : factors[before] / factors[indexUpTo(knownOn, market.days[index])];
     if (ratio !== 1) adjustments.push({ kind: `series ${name}`, ratio });
   }
   return adjustments;

@@ -1,6 +1,6 @@
 import { InputError } from "../../core/errors.js";
+import { indexUpTo } from "../../data/day.js";
 import type { Market } from "../../data/market.js";
-import { countUpTo } from "../../math/statistics.js";
 import { type FieldOptions, FieldReader } from "../field-reader.js";
 import { findSeries } from "../find-series.js";
 import { PriceRows } from "../price-rows.js";
@@ -78,7 +78,7 @@ export function series(name: string): Expression {
   return source(`series ${JSON.stringify(name)}`, adjustedBy(`series ${name}`), (market) => {
     const { values, knownOn } = findSeries(market, name);
     return (output, _, { index }) => {
-      output.fill(values[countUpTo(knownOn, market.days[index]) - 1] ?? Number.NaN);
+      output.fill(values[indexUpTo(knownOn, market.days[index])] ?? Number.NaN);
     };
   });
 }
