@@ -1,5 +1,5 @@
 import type { Market } from "../data/market.js";
-import { barOn } from "../market/calendar.js";
+import { barOn, listAbsent } from "../market/calendar.js";
 import { findShut } from "../market/closures.js";
 import type { AccountMemory } from "./account-memory.js";
 import type { BuyingPowerModel, Valuation } from "./buying-power.js";
@@ -211,9 +211,8 @@ export class OrderFiller {
   #hasShutSale(orders: readonly OrderRecord[]): boolean {
     const { market } = this.#settings;
     const { index } = this.#books;
-    const absent = orders
-      .map(({ symbolId }) => symbolId)
-      .filter((id) => barOn(market.securities[id], market.days, index) < 0);
+    const ids = orders.map(({ symbolId }) => symbolId);
+    const absent = listAbsent(market, ids, index);
     return [...findShut(market, absent, index)].some((id) => this.#orders.marketShares(id) < 0);
   }
 

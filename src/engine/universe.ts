@@ -1,7 +1,7 @@
 import { InputError } from "../core/errors.js";
 import { isSameList } from "../core/lists.js";
 import { latestBar, type Market } from "../data/market.js";
-import { barOn, findNextBreak, listWithin } from "../market/calendar.js";
+import { barOn, findNextBreak, listAbsent, listWithin } from "../market/calendar.js";
 import { findShut } from "../market/closures.js";
 import { UniverseRecord } from "../market/signals/universe-record.js";
 import { SymbolTable } from "../market/symbol-table.js";
@@ -96,7 +96,7 @@ export class Universe {
   }
 
   haltedMembers(index: number): string[] {
-    const absent = this.#listAbsent(this.#members, index);
+    const absent = listAbsent(this.#market, this.#members, index);
     if (absent.length === 0) return [];
     const shut = this.#findShut(index);
     return this.#table.names(absent.filter((id) => !shut.has(id)));
@@ -111,13 +111,8 @@ export class Universe {
     return this.#recall(this.#readyCandidates, this.#candidates, index, warmUpBars);
   }
 
-  #listAbsent(ids: readonly number[], index: number): number[] {
-    const { securities, days } = this.#market;
-    return ids.filter((id) => barOn(securities[id], days, index) < 0);
-  }
-
   #findShut(index: number): Set<number> {
-    return findShut(this.#market, this.#listAbsent(this.#candidates, index), index);
+    return findShut(this.#market, listAbsent(this.#market, this.#candidates, index), index);
   }
 
   #recall(spans: ReadySpan[], pool: readonly number[], index: number, warmUpBars: number): ReadySymbols {

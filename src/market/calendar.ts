@@ -73,6 +73,11 @@ export function barOn(security: Security, days: Int32Array, index: number): numb
   return bar >= 0 && security.days[bar] === days[index] ? bar : -1;
 }
 
+/** Those of the symbols that have no bar at a calendar index. */
+export function listAbsent({ securities, days }: Market, ids: readonly number[], index: number): number[] {
+  return ids.filter((id) => barOn(securities[id], days, index) < 0);
+}
+
 /** The security's bars after one calendar index, up to and including another. */
 export function countBars(security: Security, from: number, to: number): number {
   return latestBar(security, to) - latestBar(security, from);

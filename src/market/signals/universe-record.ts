@@ -1,6 +1,14 @@
 import type { Market } from "../../data/market.js";
 import { countUpTo } from "../../math/statistics.js";
-import { barOn, findNextBreak, isWithin, listWithin, marketCalendar, type Spell } from "../calendar.js";
+import {
+  barOn,
+  findNextBreak,
+  isWithin,
+  listAbsent,
+  listWithin,
+  marketCalendar,
+  type Spell,
+} from "../calendar.js";
 import { findShut } from "../closures.js";
 
 /** Who was in a run's universe on each day so far, for signals that compare symbols. */
@@ -36,9 +44,8 @@ export class UniverseRecord {
   candidates(index: number): readonly number[] {
     const latest = this.#latest;
     if (latest && latest.from <= index && index < latest.until) return latest.ids;
-    const { securities, days } = this.#market;
     const within = listWithin(this.#spells, index);
-    const absent = within.ids.filter((id) => barOn(securities[id], days, index) < 0);
+    const absent = listAbsent(this.#market, within.ids, index);
     const shut = findShut(this.#market, absent, index);
     const halted = new Set(absent.filter((id) => !shut.has(id)));
     const ids = halted.size > 0 ? within.ids.filter((id) => !halted.has(id)) : within.ids;
